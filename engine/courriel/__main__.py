@@ -1,0 +1,3 @@
+from courriel.cli import main
+
+main(prog_name="courriel")

@@ -1,0 +1,1 @@
+"""The worker: claims outbox rows, delivers them and records what happened."""

@@ -1,0 +1,119 @@
+"""Addresses as apps write them: `zoe@example.com` or `Zoé Martin <zoe@example.com>`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from email.errors import HeaderParseError
+from email.header import decode_header, make_header
+from email.utils import quote
+from itertools import groupby, islice
+
+from email_validator import SPECIAL_USE_DOMAIN_NAMES, EmailNotValidError, validate_email
+
+from courriel.errors import MessageError
+from courriel.message.headers import encoded_word, one_line
+
+MAX_RECIPIENTS = 500
+MAX_NAME_BYTES = 600
+
+Addresses = str | Iterable[str] | None
+
+_NAMED = re.compile(r"(.*)<([^<>]*)>")
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
+_ATOM = re.compile(r"(?!.*=\?)[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+")
+_ENCODED = re.compile(r"(?:=\?utf-8\?[bq]\?[^?\s]*\?= ?)+", re.IGNORECASE)
+_ADDRESS_THEN_MORE = re.compile(r"@[^\s@,;>]+(?:>|\s*[,;])")
+
+
+@dataclass(frozen=True)
+class Address:
+    email: str
+    """As the envelope has it: the domain is in lower case, and in IDNA."""
+    name: str = ""
+
+    @property
+    def domain(self) -> str:
+        return self.email.rpartition("@")[2]
+
+    def encoded(self) -> str:
+        """The form that a header holds."""
+        return f"{_phrase(self.name)} <{self.email}>" if self.name else self.email
+
+
+def parse_address(text: object, what: str = "the address", *, production: bool = False) -> Address:
+    """One address. Its name needs no quotes, since apps write `f"{name} <{email}>"`.
+
+    Reserved domains, such as `shop.test` and `localhost`, pass outside production.
+    """
+    line = one_line(text, what, limit=2000).strip()
+    named = _NAMED.fullmatch(line)
+    name, email = (named[1].strip(), named[2].strip()) if named else ("", line)
+    if not _QUOTED.fullmatch(name) and _ADDRESS_THEN_MORE.search(name or email):
+        raise MessageError(
+            f"{what} {line!r:.200} reads as several addresses",
+            hint="Pass a list with one address in each item, or put the name in double quotes.",
+        )
+    try:
+        return Address(_normalise(email, production), _name(name, what))
+    except EmailNotValidError as error:
+        raise MessageError(
+            f"{what} {line!r:.200} is not valid: {error}",
+            hint="Write it as zoe@example.com or Zoé Martin <zoe@example.com>.",
+        ) from None
+
+
+def parse_addresses(value: Addresses, argument: str, *, production: bool = False) -> list[Address]:
+    """What was passed as `to`, `cc` and so on: nothing, one address or several."""
+    if not value:
+        return []
+    items = [value] if isinstance(value, str | bytes) or not isinstance(value, Iterable) else value
+    texts = list(islice(items, MAX_RECIPIENTS + 1))
+    if len(texts) > MAX_RECIPIENTS:
+        raise MessageError(
+            f"{argument} has over {MAX_RECIPIENTS} addresses", hint="Send one mail to each person."
+        )
+    what = f"the {argument} address"
+    return [parse_address(text, what, production=production) for text in texts]
+
+
+def _normalise(email: str, production: bool) -> str:
+    # email-validator can allow `.test` alone, so the other reserved names borrow it.
+    reserved = re.split("[@.]", email)[-1].lower() in SPECIAL_USE_DOMAIN_NAMES
+    suffix = ".test" if reserved else ""
+    valid = validate_email(
+        email + suffix,
+        allow_quoted_local=True,
+        check_deliverability=False,
+        test_environment=not production,
+    )
+    return f"{valid.local_part}@{valid.ascii_domain.removesuffix(suffix)}"
+
+
+def _name(text: str, what: str) -> str:
+    if quoted := _QUOTED.fullmatch(text):
+        text = re.sub(r"\\(.)", r"\1", quoted[1])
+    elif _ENCODED.fullmatch(text):  # what email.utils.formataddr makes of an accent
+        try:
+            decoded = str(make_header(decode_header(text)))
+        except (HeaderParseError, UnicodeError):
+            decoded = text
+        text = one_line(decoded, what)
+    if len(text.encode()) > MAX_NAME_BYTES:
+        raise MessageError(
+            f"the name in {what} is over {MAX_NAME_BYTES} bytes long", hint="Shorten it."
+        )
+    return re.sub(r"[ \t]+", " ", text).strip()
+
+
+def _phrase(name: str) -> str:
+    words = name.split(" ")
+    if all(map(_ATOM.fullmatch, words)):
+        return name
+    if name.isascii() and "=?" not in name and len(quote(name)) <= MAX_NAME_BYTES:
+        return f'"{quote(name)}"'
+    # Parsers disagree on the space between two encoded words of a name, so none are adjacent:
+    # as with formataddr, a long run is one long word.
+    runs = groupby(words, key=lambda word: bool(_ATOM.fullmatch(word)))
+    return " ".join(
+        " ".join(run) if plain else encoded_word(" ".join(run).encode()) for plain, run in runs
+    )

@@ -1,0 +1,121 @@
+"""Header fields as they go on the wire.
+
+The `email` package is ten times slower, and its folding loses spaces and encodes long URLs.
+"""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+
+from courriel.errors import MessageError
+
+MAX_HEADER_CHARS = 8000
+MAX_HEADERS = 100
+
+_MAX_LINE = 998  # RFC 5322, 2.1.1
+_FOLD_AT = 76
+_LINE_BREAK = re.compile("[\n\v\f\r\x85\u2028\u2029]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_NAME = re.compile(r"[!-9;-~]{1,76}")
+_BEFORE_SPACES = re.compile(r"(?<! )(?= )")
+# 39 bytes fit on a line once encoded, and RFC 2047 forbids a cut inside a character.
+_WHOLE_CHARACTERS = re.compile(rb".{1,39}(?![\x80-\xbf])", re.DOTALL)
+# Programs read these, and do not decode encoded words in them.
+_STRUCTURED = re.compile(r"list-.*|references|in-reply-to|.*-to|feedback-id", re.IGNORECASE)
+_OURS = re.compile(
+    r"date|message-id|mime-version|return-path|content-.*|resent-.*|dkim-signature", re.IGNORECASE
+)
+_INSTEAD = {
+    "from": "Pass sender= instead.",
+    "sender": "Pass sender= instead.",
+    "to": "Pass to= instead.",
+    "cc": "Pass cc= instead.",
+    "bcc": "Pass bcc= instead.",
+    "reply-to": "Pass reply_to= instead.",
+    "subject": "Write it in the mail's subject.txt.",
+}
+
+
+def one_line(text: object, what: str, limit: int = MAX_HEADER_CHARS) -> str:
+    """Text that is safe in a header: a line break is refused, other control characters go."""
+    if not isinstance(text, str):
+        raise MessageError(f"{what} is {type(text).__name__}, not text", hint="Pass a str.")
+    if len(text) > limit:
+        raise MessageError(f"{what} is over {limit} characters long", hint="Shorten it.")
+    if found := _LINE_BREAK.search(text):
+        raise MessageError(
+            f"{what} holds a line break ({found[0]!r})",
+            hint="Remove it: it would start another header.",
+        )
+    return _CONTROL.sub("", text)
+
+
+def encoded_word(data: bytes) -> str:
+    return f"=?utf-8?b?{b64encode(data).decode()}?="
+
+
+def fold(name: str, value: str) -> str:
+    """The field, cut before spaces into short lines."""
+    first, *words = _BEFORE_SPACES.split(value)
+    lines = [f"{name}: {first}"]
+    for word in words:
+        if len(lines[-1]) + len(word) > _FOLD_AT:
+            lines.append(word)
+        else:
+            lines[-1] += word
+    return "\r\n".join(lines) + "\r\n"
+
+
+def text_field(name: str, text: str) -> str:
+    """A field of free text, which decodes to exactly `text`."""
+    if text.isascii() and text == text.strip() and "=?" not in text:
+        field = fold(name, text)
+        if _fits(field):
+            return field
+    words = map(encoded_word, _WHOLE_CHARACTERS.findall(text.encode()))
+    return fold(name, " ".join(words))
+
+
+def custom_fields(headers: Mapping[str, object], idempotency_header: str) -> list[str]:
+    """The fields for a caller's `headers=`."""
+    if len(headers) > MAX_HEADERS:
+        raise MessageError(f"there are over {MAX_HEADERS} headers", hint="Pass fewer.")
+    fields = []
+    for name, value in headers.items():
+        _check_name(name, idempotency_header)
+        text = one_line(str(value) if isinstance(value, int) else value, f"the header {name}")
+        encode = _structured_field if _STRUCTURED.fullmatch(name) else text_field
+        fields.append(encode(name, text.strip()))
+    return fields
+
+
+def _check_name(name: object, idempotency_header: str) -> None:
+    if not isinstance(name, str) or not _NAME.fullmatch(name):
+        raise MessageError(
+            f"{name!r:.100} is not a header name", hint="Use letters, digits and hyphens."
+        )
+    if name.lower() in _INSTEAD:
+        raise MessageError(f"headers cannot set {name}", hint=_INSTEAD[name.lower()])
+    if _OURS.fullmatch(name) or name.lower() == idempotency_header.lower():
+        raise MessageError(
+            f"headers cannot set {name}", hint="Remove it: courriel or the relay writes it."
+        )
+
+
+def _structured_field(name: str, value: str) -> str:
+    if not value.isascii():
+        raise MessageError(
+            f"the header {name} is not ASCII, so mail clients would ignore it",
+            hint="Percent-encode its URLs with urllib.parse.quote.",
+        )
+    field = fold(name, value)
+    if not _fits(field):
+        raise MessageError(
+            f"the header {name} does not fit in SMTP's lines of {_MAX_LINE} bytes",
+            hint="Shorten its longest URL or word.",
+        )
+    return field
+
+
+def _fits(field: str) -> bool:
+    return all(len(line) <= _MAX_LINE for line in field.split("\r\n"))

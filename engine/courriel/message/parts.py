@@ -1,0 +1,82 @@
+"""The MIME tree of a mail. A part is a list of chunks, so that a large file is copied once."""
+
+import re
+from base64 import encodebytes
+from binascii import b2a_qp
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from courriel.mail import InlineImage, Mail
+from courriel.message.attachments import Attachment
+from courriel.message.headers import fold
+
+Part = list[bytes]
+
+_PLAIN_FILENAME = re.compile(r"(?!.*=\?)[ !#-\[\]-~]+")
+_SECTION_CHARS = 60
+
+
+def body(mail: Mail, attachments: Sequence[Attachment], token: str) -> Part:
+    """`mixed(alternative(text, related(html, images)), files)`, less the levels not needed."""
+    html = _text("html", mail.html)
+    if mail.images:
+        html = _multipart("related", [html, *map(_image, mail.images)], token)
+    content = _multipart("alternative", [_text("plain", mail.text), html], token)
+    if attachments:
+        content = _multipart("mixed", [content, *map(_attachment, attachments)], token)
+    return content
+
+
+def _multipart(subtype: str, parts: list[Part], token: str) -> Part:
+    # Neither quoted-printable nor base64 can produce "=_", so no content holds the boundary.
+    boundary = f"=_{subtype}_{token}"
+    root = ' type="text/html";' if subtype == "related" else ""
+    chunks = [f'Content-Type: multipart/{subtype};{root}\r\n boundary="{boundary}"\r\n'.encode()]
+    for part in parts:
+        chunks += [f"\r\n--{boundary}\r\n".encode(), *part]
+    return [*chunks, f"\r\n--{boundary}--\r\n".encode()]
+
+
+def _text(subtype: str, text: str) -> Part:
+    head = (
+        f"Content-Type: text/{subtype}; charset=utf-8\r\n"
+        "Content-Transfer-Encoding: quoted-printable\r\n\r\n"
+    )
+    data = text.encode(errors="replace")
+    if b"\r" in data:  # b2a_qp would let a lone CR through
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return [head.encode(), b2a_qp(data).replace(b"\n", b"\r\n")]
+
+
+def _image(image: InlineImage) -> Part:
+    fields = f"Content-ID: <{image.content_id}>\r\n{_disposition('inline', image.filename)}"
+    return _file(image.content_type, fields, image.data)
+
+
+def _attachment(file: Attachment) -> Part:
+    return _file(file.content_type, _disposition("attachment", file.filename), file.data)
+
+
+def _file(content_type: str, fields: str, data: bytes) -> Part:
+    head = f"{fold('Content-Type', content_type)}{fields}Content-Transfer-Encoding: base64\r\n\r\n"
+    return [head.encode(), encodebytes(data).replace(b"\n", b"\r\n")]
+
+
+def _disposition(kind: str, filename: str) -> str:
+    parameters = ";\r\n ".join(_filename_parameters(filename))
+    return f"Content-Disposition: {kind};\r\n {parameters}\r\n"
+
+
+def _filename_parameters(filename: str) -> list[str]:
+    if _PLAIN_FILENAME.fullmatch(filename):
+        return [f'filename="{filename}"']
+    # RFC 2231. Some parsers decode each section alone, so none ends inside a character.
+    sections = ["utf-8''"]
+    for character in filename:
+        escaped = quote(character, safe="")
+        if len(sections[-1]) + len(escaped) > _SECTION_CHARS:
+            sections.append("")
+        sections[-1] += escaped
+    if len(sections) == 1:
+        return [f"filename*={sections[0]}"]
+    return [f"filename*{number}*={section}" for number, section in enumerate(sections)]

@@ -1,0 +1,88 @@
+"""The server's files: where they go, and making them the first time."""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from courriel.errors import CourrielError
+from courriel_studio.postgres.account import Account
+from courriel_studio.postgres.programs import CHOICE_VARIABLE, Programs, installed_programs
+
+SUPERUSER = "postgres"
+
+_REFUGE = Path("/var/tmp")
+_REFUGE_PREFIX = "courriel-postgres-"
+
+
+def prepare_cluster(folder: Path, account: Account) -> tuple[Path, Programs]:
+    """The data directory that belongs to `folder`, and the programs that can run it."""
+    usable = _usable_programs(account)
+    data = _home(folder, account) / "data"
+    version_file = data / "PG_VERSION"
+    if not version_file.exists():
+        _initdb(data, usable[0], account)
+    major = version_file.read_text().strip()
+    for programs in usable:
+        if str(programs.major) == major:
+            account.give(data)
+            return data, programs
+    raise CourrielError(
+        f"PostgreSQL {major} made this folder, but version {usable[0].major} is installed",
+        path=folder,
+        hint="Delete the folder, which holds only the studio's test mails, "
+        f"or set {CHOICE_VARIABLE} to the programs of version {major}.",
+    )
+
+
+def _usable_programs(account: Account) -> list[Programs]:
+    installed = installed_programs()
+    if usable := [programs for programs in installed if account.can_reach(programs.folder)]:
+        return usable
+    raise CourrielError(
+        f"PostgreSQL does not run as root, and {account.name} cannot enter {installed[0].folder}",
+        hint="Run the studio as an ordinary user, or install PostgreSQL for the whole machine.",
+    )
+
+
+def _home(folder: Path, account: Account) -> Path:
+    """`folder`, or, where the account cannot enter it (under /root), a place that it links to."""
+    link = folder / "moved"
+    if link.is_dir():
+        return link.resolve()
+    link.unlink(missing_ok=True)
+    if account.can_reach(folder):
+        return folder
+    _remove_abandoned_refuges()
+    refuge = Path(tempfile.mkdtemp(prefix=_REFUGE_PREFIX, dir=_REFUGE))
+    refuge.chmod(0o711)
+    link.symlink_to(refuge)
+    (refuge / "origin").symlink_to(link)
+    return refuge
+
+
+def _remove_abandoned_refuges() -> None:
+    """Deleting a project leaves its moved data behind, with an `origin` that leads nowhere."""
+    for origin in (refuge / "origin" for refuge in _REFUGE.glob(f"{_REFUGE_PREFIX}*")):
+        if origin.is_symlink() and not origin.exists() and origin.lstat().st_uid == 0:
+            shutil.rmtree(origin.parent, ignore_errors=True)
+
+
+def _initdb(data: Path, programs: Programs, account: Account) -> None:
+    """Build aside, then rename: an interrupted first start leaves no half-made cluster."""
+    for leftover in [data, *data.parent.glob("draft-*")]:
+        shutil.rmtree(leftover, ignore_errors=True)
+    draft = Path(tempfile.mkdtemp(prefix="draft-", dir=data.parent))
+    account.give(draft)
+    # Trust is safe: the only way in is a socket in a private folder.
+    options = ["--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
+    initdb = account.spawn(
+        [programs.folder / "initdb", *options, f"--username={SUPERUSER}", draft],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    )
+    _, errors = initdb.communicate()
+    if initdb.returncode:
+        reason = errors.decode(errors="replace").strip()
+        raise CourrielError(f"initdb could not make the studio's database: {reason}")
+    draft.rename(data)

@@ -1,0 +1,125 @@
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import psutil
+import psycopg
+import pytest
+
+from courriel import CourrielError
+from courriel_studio.postgres import PrivatePostgres, programs
+from tests.support.processes import Process
+from tests.support.waiting import wait_until
+
+HOLDER = """
+import sys, time
+from courriel_studio.postgres import PrivatePostgres
+with PrivatePostgres(sys.argv[1]) as server:
+    print("ready", server.socket_folder, flush=True)
+    time.sleep(100)
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Deep, oddly named, and closed to other users, so that root has to move the data."""
+    folder = tmp_path_factory.mktemp("private") / ("l'été à 100% " * 9) / "postgres"
+    with PrivatePostgres(folder) as server, psycopg.connect(server.url) as conn:
+        conn.execute("CREATE TABLE kept AS SELECT 'Zoé' AS name")
+    yield folder
+    shutil.rmtree(data_of(folder).parent)
+
+
+def data_of(folder):
+    return next(folder.glob("moved/data"), folder / "data").resolve()
+
+
+def ask(server, query="SELECT name FROM kept"):
+    with psycopg.connect(server.url) as conn:
+        return conn.execute(query).fetchone()[0]
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_server_is_private_keeps_its_data_and_tidies_up(folder, monkeypatch):
+    monkeypatch.setenv("PGPORT", "1")
+    with PrivatePostgres(folder) as server:
+        assert ask(server, "SHOW listen_addresses") == ""
+        assert server.socket_folder.stat().st_mode & 0o777 == 0o700
+        started = ask(server, "SELECT pg_postmaster_start_time()")
+        server.restart()
+        assert ask(server, "SELECT pg_postmaster_start_time()") > started
+        assert ask(server) == "Zoé"
+    assert not server.socket_folder.exists()
+    assert not (data_of(folder) / "postmaster.pid").exists()
+
+
+def test_server_stops_when_its_parent_is_killed(folder):
+    with Process([sys.executable, "-c", HOLDER, folder], ready="ready") as holder:
+        family = psutil.Process(holder.pid).children(recursive=True)
+        assert "postgres" in [process.name() for process in family]
+        holder.kill()
+    wait_until(lambda: all(map(is_gone, family)))
+    assert not Path(holder.output.split()[1]).exists()
+
+
+def test_server_left_behind_without_its_supervisor_is_replaced(folder):
+    with Process([sys.executable, "-c", HOLDER, folder], ready="ready") as holder:
+        for process in psutil.Process(holder.pid).children(recursive=True):
+            if process.name() != "postgres":
+                process.send_signal(signal.SIGKILL)
+        holder.kill()
+    with PrivatePostgres(folder) as server:
+        assert ask(server) == "Zoé"
+    shutil.rmtree(holder.output.split()[1])
+
+
+def test_stale_pid_file_and_loose_permissions_do_not_stop_it(folder):
+    (data_of(folder) / "postmaster.pid").write_text(f"{os.getpid()}\nready\n")
+    data_of(folder).chmod(0o755)
+    with PrivatePostgres(folder) as server:
+        assert ask(server) == "Zoé"
+
+
+def test_second_studio_on_one_folder_is_refused_and_harms_nothing(folder):
+    with PrivatePostgres(folder) as server:
+        with pytest.raises(CourrielError, match="another studio"), PrivatePostgres(folder):
+            pass
+        assert ask(server) == "Zoé"
+
+
+def test_folder_of_another_version_is_named_and_kept(folder):
+    version = data_of(folder) / "PG_VERSION"
+    original = version.read_text()
+    version.write_text("12\n")
+    with pytest.raises(CourrielError, match="PostgreSQL 12 made"), PrivatePostgres(folder):
+        pass
+    assert version.read_text() == "12\n"
+    version.write_text(original)
+
+
+def test_server_that_cannot_start_says_why(folder):
+    with pytest.raises(CourrielError, match="no_such"), PrivatePostgres(folder, {"no_such": "1"}):
+        pass
+
+
+def test_missing_programs_say_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.delenv(programs.CHOICE_VARIABLE, raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(programs, "_USUAL_PLACES", ())
+    monkeypatch.setattr(programs, "VENV_PROGRAMS", tmp_path)
+    with pytest.raises(CourrielError, match="apt install postgresql"), PrivatePostgres(tmp_path):
+        pass
+
+
+def test_wrong_choice_of_programs_is_not_passed_over(tmp_path, monkeypatch):
+    monkeypatch.setenv(programs.CHOICE_VARIABLE, str(tmp_path))
+    with pytest.raises(CourrielError, match=programs.CHOICE_VARIABLE), PrivatePostgres(tmp_path):
+        pass

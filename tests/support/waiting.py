@@ -1,0 +1,14 @@
+"""Waiting on a condition."""
+
+import time
+
+
+def wait_until(condition, timeout=30, what=None):
+    """The first true value of `condition()`. The time-out is long: the machine may be busy."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            code = condition.__code__ if hasattr(condition, "__code__") else condition
+            raise AssertionError(f"waited {timeout} s for {what or code}; last saw {value!r}")
+        time.sleep(0.02)
+    return value

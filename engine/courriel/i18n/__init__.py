@@ -1,0 +1,1 @@
+"""Translation: gettext catalogs, read and edited as plain `.po` files."""

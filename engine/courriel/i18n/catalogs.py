@@ -1,0 +1,93 @@
+"""A locale's catalog, parsed once for each content of its file."""
+
+import re
+from pathlib import Path
+
+from courriel.errors import TemplateError
+from courriel.files import Files
+from courriel.i18n.plurals import PluralRule, parse_rule, usual_rule
+from courriel.i18n.po import Entry, read_entries, read_lines
+from courriel.i18n.source import Key, Source
+
+_PLURAL_FORMS = re.compile(r"^\s*Plural-Forms:(.*)", re.IGNORECASE | re.MULTILINE)
+
+_latest: dict[Path, tuple[bytes, "Catalog | TemplateError"]] = {}
+
+
+class Catalog:
+    def __init__(self, data: bytes, path: Path, locale: str) -> None:
+        self.data = data
+        self.path = path
+        self.locale = locale
+        self.lines, self.encoding = read_lines(data, path)
+        self.header: Entry | None = None
+        self.entries: list[Entry] = []
+        self.obsolete: list[Entry] = []
+        self._by_key: dict[Key, Entry] = {}
+        self._by_spelling: dict[Key, Entry] = {}
+        for entry in read_entries(self.lines, path):
+            self._add(entry)
+        self.stated_rule = self._read_rule()
+        self.rule = self.stated_rule or usual_rule(locale)
+
+    def find(self, source: Source) -> Entry | None:
+        """Of an entry for "20%" and another for "20%%", the one that is spelt like the source."""
+        exact = self._by_spelling.get((source.context, source.singular))
+        return exact or self._by_key.get(source.key)
+
+    def _add(self, entry: Entry) -> None:
+        source = entry.source
+        if entry.obsolete:
+            self.obsolete.append(entry)
+            return
+        is_header = not source.singular and source.context is None
+        first = (
+            self.header if is_header else self._by_spelling.get((source.context, source.singular))
+        )
+        if first:
+            raise TemplateError(
+                f"duplicate msgid {source.singular[:60]!r}, first on line {first.line}",
+                path=self.path,
+                line=entry.line,
+                hint="Keep one of the two entries.",
+            )
+        if is_header:
+            self.header = entry
+        else:
+            self.entries.append(entry)
+            self._by_spelling[source.context, source.singular] = entry
+            self._by_key.setdefault(source.key, entry)
+
+    def _read_rule(self) -> PluralRule | None:
+        stated = self.header and _PLURAL_FORMS.search(self.header.translations[0])
+        if not stated or not stated[1].strip() or "INTEGER" in stated[1]:  # as in a fresh .pot
+            return None
+        try:
+            return parse_rule(stated[1].strip())
+        except ValueError as error:
+            lines = (n for n, line in enumerate(self.lines, 1) if "plural-forms" in line.lower())
+            raise TemplateError(
+                f"the Plural-Forms header is wrong: {error}",
+                path=self.path,
+                line=next(lines, 1),
+                hint=f"The usual one is {usual_rule(self.locale).header!r}.",
+            ) from None
+
+
+def load_catalog(path: Path, locale: str, files: Files) -> Catalog | None:
+    """None if there is no such file. Raises TemplateError if it is broken."""
+    data = files.read(path)
+    if data is None:
+        return None
+    latest = _latest.get(path)
+    if latest is None or latest[0] != data:
+        try:
+            latest = data, Catalog(data, path, locale)
+        except TemplateError as error:
+            latest = data, error.with_traceback(None)
+        _latest[path] = latest
+    result = latest[1]
+    if isinstance(result, TemplateError):
+        # A new one each time: an error that is raised again keeps growing its traceback.
+        raise TemplateError(result.message, path=path, line=result.line, hint=result.hint)
+    return result

@@ -1,0 +1,52 @@
+"""How a translation differs from its source. Rendering, `check` and the workbench all ask here."""
+
+import re
+from collections.abc import Set
+from dataclasses import dataclass
+
+from courriel.i18n.markup import Vocabulary
+from courriel.i18n.placeholders import PERCENT, placeholders
+from courriel.i18n.source import Source
+
+_ATTEMPT = re.compile(r"% ?\( ?\w+ ?\)\w?")
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    dropped: frozenset[str]
+    """Names of the source's placeholders that the translation lacks."""
+    unknown: tuple[str, ...]
+    """Placeholders, as typed, that are misspelt or that the source lacks."""
+    unclosed: tuple[str, ...]
+
+    def is_usable(self, counters: Set[str]) -> bool:
+        """`counters` name the count, which a plural form may spell out or leave unsaid."""
+        return not self.unknown and not self.unclosed and self.dropped <= counters
+
+
+def compare(source: Source, text: str, *, serves_one: bool) -> Comparison:
+    """`serves_one`: this is the form for a count of one, which may follow the singular."""
+    used = placeholders(text)
+    models = [placeholders(model).keys() for model in source.texts]
+    implied = set() if source.plural is None else {"num"}
+    known = implied.union(*models)
+    gaps = [model - used.keys() - implied for model in (models if serves_one else models[-1:])]
+    unknown = [spelling for name, spelling in used.items() if name not in known]
+    unknown += [typo for typo in _typos(text) if not any(typo in own for own in source.texts)]
+    return Comparison(
+        dropped=frozenset(min(gaps, key=len)),
+        unknown=tuple(unknown),
+        unclosed=tuple(Vocabulary(source.texts).unclosed(text)) if "<" in text else (),
+    )
+
+
+def _typos(text: str) -> list[str]:
+    """What was meant as a placeholder and is none, such as `%(code)` or `% (code)s`."""
+    signs = (match.start() for match in PERCENT.finditer(text) if match[0] == "%")
+    attempts = (_ATTEMPT.match(text, start) for start in signs)
+    # "20 % (TTC)" and "20%(税込)" are prose.
+    return [
+        match[0]
+        for match in attempts
+        if match and (match[0].endswith(")s") or re.fullmatch(r"%\([a-z_]+\)[A-Z]?", match[0]))
+    ]

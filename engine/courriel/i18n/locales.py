@@ -1,0 +1,128 @@
+"""Locale names, and where their catalogs are."""
+
+import os
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from babel import Locale, UnknownLocaleError
+from babel.core import get_global, parse_locale
+
+from courriel.errors import SettingsError
+from courriel.settings import Settings
+
+_NAME = re.compile(
+    r"""([a-z]{2,3}) (?:[-_]([a-z]{4}))? (?:[-_]([a-z]{2}|[0-9]{3}))?
+        (?:[-_]([a-z0-9]{5,8}))? (?:-[a-z0-9](?:-[a-z0-9]{1,8})+)? (?:\.[\w-]+)? (?:@([a-z]+))?""",
+    re.ASCII | re.VERBOSE,
+)
+_SCRIPT_MODIFIERS = {"latin": "latn", "cyrillic": "cyrl"}
+MAX_NAME_CHARS = 64
+
+# Two changes can share a timestamp, so a folder this young is listed again.
+_SETTLING_NS = 2 * 10**9
+
+
+def normalize(name: str) -> str | None:
+    """`fr_CA` for `fr-ca` or `fr_CA.UTF-8`, `sr_Latn` for `sr@latin`; None if it is no locale."""
+    match = _NAME.fullmatch(name[:MAX_NAME_CHARS].strip().lower())
+    if not match:
+        return None
+    language, script, region, variant, modifier = match.groups("")
+    script = script or _SCRIPT_MODIFIERS.get(modifier, "")
+    if modifier not in (*_SCRIPT_MODIFIERS, "euro"):
+        variant = variant or modifier
+    return _join(language, script.title(), region.upper(), variant.upper())
+
+
+def language_of(locale: str) -> str:
+    return locale.partition("_")[0]
+
+
+def source_locale(default_locale: str) -> str:
+    name = normalize(default_locale)
+    if not name:
+        raise SettingsError(
+            f"default_locale is {default_locale!r}, which is not a locale",
+            hint="Write it as 'en' or 'pt_BR'.",
+        )
+    return name
+
+
+def lineage(locale: str) -> list[str]:
+    """The catalogs that may serve a locale, nearest first: `zh_TW`, then `zh_Hant`, then `zh`."""
+    language, *rest = locale.split("_")
+    script = next((part for part in rest if len(part) == 4), "")
+    region = next((part for part in rest if len(part) < 4), "")
+    names = [locale]
+    if region:
+        usual = _likely(_join(language, region))[0] or _likely(language)[0]
+        names.append(_join(language, script or usual, region))
+        if script in ("", usual):
+            names.append(_join(language, region))
+        script = script or usual
+    return list(dict.fromkeys([*names, _join(language, script), language]))
+
+
+def likely_lineage(locale: str) -> list[str]:
+    """Where a bare language is mostly spoken: `pt_BR` for `pt`, `zh_Hans` for `zh`."""
+    script, region = _likely(locale)
+    return lineage(_join(language_of(locale), script, region))
+
+
+def _likely(locale: str) -> tuple[str, str]:
+    _, region, script, *_ = parse_locale(get_global("likely_subtags").get(locale, "und"))
+    return script or "", region or ""
+
+
+def _join(*parts: str) -> str:
+    return "_".join(filter(None, parts))
+
+
+@lru_cache(maxsize=512)
+def formats_for(locale: str) -> Locale | None:
+    """The nearest locale that Babel has data for."""
+    for name in lineage(locale):
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(name)
+    return None
+
+
+def available_locales(settings: Settings) -> list[str]:
+    """The default locale, then each that has a catalog."""
+    return list(dict.fromkeys([source_locale(settings.default_locale), *catalog_paths(settings)]))
+
+
+def catalog_paths(settings: Settings) -> dict[str, Path]:
+    folders = locale_folders(settings.locales, folder_version(settings.locales))
+    paths = {name: path_in(settings.locales, folders[name], settings.domain) for name in folders}
+    return {name: path for name, path in sorted(paths.items()) if path.is_file()}
+
+
+def path_in(root: Path, folder: str, domain: str) -> Path:
+    return root / folder / "LC_MESSAGES" / f"{domain}.po"
+
+
+def folder_version(root: Path) -> object:
+    """A value that changes when a locale's folder comes or goes. It mostly costs one stat."""
+    try:
+        status = os.stat(root)
+        if time.time_ns() - status.st_ctime_ns > _SETTLING_NS:
+            return status.st_ino, status.st_ctime_ns
+        return tuple(os.listdir(root))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+@lru_cache(maxsize=32)
+def locale_folders(root: Path, version: object) -> Mapping[str, str]:
+    """Each locale's folder, whether it is spelt `pt_BR`, `pt-BR` or `pt_br`."""
+    folders: dict[str, str] = {}
+    for folder in sorted(path.name for path in root.glob("*")):
+        name = normalize(folder)
+        if name and "." not in folder and (name == folder or name not in folders):
+            folders[name] = folder
+    return folders

@@ -1,0 +1,23 @@
+"""Serves each part's `static` folder as `/static/<part>/`, and `vendor` as `/static/vendor/`."""
+
+import mimetypes
+from pathlib import Path
+
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from courriel_studio.shell.rendering import PACKAGE
+
+# Windows' registry can call scripts text/plain, which browsers refuse to run.
+mimetypes.add_type("text/javascript", ".js")
+
+
+def static_folders() -> dict[str, Path]:
+    parts = {folder.parent.name: folder for folder in PACKAGE.glob("*/static")}
+    return {**parts, "vendor": PACKAGE / "vendor"}
+
+
+def static_route() -> Mount:
+    folders = static_folders().items()
+    mounts = [Mount(f"/{part}", StaticFiles(directory=folder)) for part, folder in folders]
+    return Mount("/static", routes=mounts)

@@ -1,0 +1,110 @@
+"""Pages. Each part of the studio keeps its own in a `pages` folder."""
+
+from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from babel import dates, numbers, units
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from courriel.errors import location
+from courriel.i18n.translator import Source, Translator
+from courriel_studio.shell.language import as_markup, interface_translator
+
+PACKAGE = Path(__file__).parent.parent
+STUDIO_KEY = "courriel.studio"
+"""In the ASGI scope of a request to the studio. Absent where the admin runs on its own."""
+
+
+@dataclass(frozen=True)
+class _Reader:
+    translator: Translator
+    root: str
+
+
+# Imported macros see only globals, so the globals find the current reader here.
+_reader: ContextVar[_Reader] = ContextVar("reader")
+
+
+def render(
+    request: Request,
+    page: str,
+    context: Mapping[str, Any] | None = None,
+    *,
+    status: int = 200,
+    headers: Mapping[str, str] | None = None,
+) -> HTMLResponse:
+    html = render_text(
+        page,
+        {"request": request, "studio": request.scope.get(STUDIO_KEY), **(context or {})},
+        languages=request.headers.get("accept-language", ""),
+        root=request.scope.get("root_path", ""),
+    )
+    return HTMLResponse(html, status, headers)
+
+
+def render_text(page: str, context: Mapping[str, Any], *, languages: str, root: str) -> str:
+    translator = interface_translator(languages)
+    token = _reader.set(_Reader(translator, root))
+    try:
+        return _pages.get_template(page).render(context, root=root, language=translator.locale)
+    finally:
+        _reader.reset(token)
+
+
+def _translate(source: Source, values: dict[str, object], count: object = None) -> Markup:
+    return as_markup(_reader.get().translator, source, values, count)
+
+
+@cache
+def _icon(name: str) -> Markup:
+    svg = (PACKAGE / "vendor/lucide" / f"{name}.svg").read_text(encoding="utf-8")
+    return Markup(
+        " ".join(svg.partition("-->")[2].replace("class=", "aria-hidden=true class=").split())
+    )
+
+
+def _size(count: int) -> str:
+    unit, divisor = ("megabyte", 2**20) if count >= 2**20 else ("kilobyte", 2**10)
+    formats = _reader.get().translator.formats
+    return units.format_unit(count / divisor, f"digital-{unit}", "short", "#,##0.#", formats)
+
+
+def _ago(moment: datetime) -> str:
+    elapsed = moment - datetime.now(moment.tzinfo)
+    formats = _reader.get().translator.formats
+    return dates.format_timedelta(elapsed, add_direction=True, locale=formats)
+
+
+_pages = Environment(
+    loader=FileSystemLoader(PACKAGE),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+    extensions=["jinja2.ext.i18n"],
+)
+_pages.newstyle_gettext = True  # type: ignore[attr-defined]
+_pages.policies["ext.i18n.trimmed"] = True
+_pages.globals.update(
+    gettext=lambda text, /, **values: _translate(Source(text), values),
+    ngettext=lambda one, many, count, /, **values: _translate(Source(one, many), values, count),
+    pgettext=lambda context, text, /, **values: _translate(Source(text, None, context), values),
+    static=lambda path: f"{_reader.get().root}/static/{path}",
+    icon=_icon,
+    location=location,
+)
+_pages.filters.update(
+    ago=_ago,
+    size=_size,
+    number=lambda value: numbers.format_decimal(value, locale=_reader.get().translator.formats),
+    duration=lambda span: dates.format_timedelta(span, locale=_reader.get().translator.formats),
+)

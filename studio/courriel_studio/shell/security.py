@@ -1,0 +1,49 @@
+"""Security headers on every response, and no change of state at another site's request."""
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",  # under no-referrer, forms post with `Origin: null`
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Security:
+    """A response that sets one of the headers itself keeps its own."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.setdefault("Cache-Control", "no-cache" if "etag" in headers else "no-store")
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        app = self._app
+        if scope["method"] not in ("GET", "HEAD") and _from_another_site(Headers(scope=scope)):
+            app = PlainTextResponse("This request comes from another site.", 403)
+        await app(scope, receive, send_with_headers)
+
+
+def _from_another_site(headers: Headers) -> bool:
+    # Sec-Fetch-Site survives a proxy that rewrites Host, but browsers omit it over plain HTTP.
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    origin = headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != headers.get("host")

@@ -1,0 +1,47 @@
+// Shortcuts are declared in the page: data-key="d", "g m" or "mod+k" presses or focuses its element.
+
+let previous = "";
+
+export function runShortcut(event) {
+  if (event.defaultPrevented || event.altKey || !event.key) return;
+  const modified = event.ctrlKey || event.metaKey;
+  const typing = event.target.closest?.("input:not([type=checkbox]), textarea, select, dialog");
+  if (typing && !modified) return;
+  const key = (modified ? "mod+" : "") + event.key.toLowerCase();
+  const element = declaring(`${previous} ${key}`) ?? declaring(key);
+  previous = element ? "" : key;
+  if (!element) return;
+  event.preventDefault();
+  if (element.matches("input, select")) element.focus();
+  else element.click();
+}
+
+function declaring(key) {
+  return document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+}
+
+addEventListener("keydown", runShortcut);
+
+addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-opens]");
+  if (opener) document.getElementById(opener.dataset.opens).showModal();
+  target.closest("[data-closes]")?.closest("dialog").close();
+});
+
+const switcher = document.getElementById("switcher");
+const query = switcher.querySelector("input");
+
+switcher.addEventListener("keydown", async (event) => {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) {
+    event.preventDefault();
+    const links = [...switcher.querySelectorAll("a")];
+    // The first result is already the chosen one while the field has the focus.
+    const index = Math.max(0, links.indexOf(event.target)) + step;
+    (index > 0 ? links[index] ?? links.at(-1) : query)?.focus();
+  } else if (event.key === "Enter" && event.target === query) {
+    // The list on screen may be a keystroke behind.
+    await htmx.ajax("GET", `/switcher?q=${encodeURIComponent(query.value)}`, "#destinations");
+    switcher.querySelector("a")?.click();
+  }
+});

@@ -1,0 +1,49 @@
+// One event stream for the page. It repaints each <mail-frame live>, and raises "studio:files",
+// "studio:delivery" and "studio:connected" on <body> for htmx and other scripts to act on.
+
+import "./mail-frame.js";
+
+// Names this page's unsaved drafts to the server.
+const pageId = crypto.getRandomValues(new Uint32Array(4)).join("-");
+let stream;
+let streamUrl;
+
+const liveFrames = () => [...document.querySelectorAll("mail-frame[live]")];
+const raise = (name) => document.body.dispatchEvent(new Event(`studio:${name}`, { bubbles: true }));
+const afterPaint = (action) => requestAnimationFrame(() => setTimeout(action));
+
+function connect() {
+  const query = new URLSearchParams(liveFrames().map((frame) => ["frame", frame.getAttribute("src")]));
+  // Browsers allow six connections to a host, so hidden tabs give theirs up.
+  const url = document.hidden ? null : `/events?page=${pageId}&${query}`;
+  if (url === streamUrl) return;
+  stream?.close();
+  streamUrl = url;
+  if (!url) return;
+
+  stream = new EventSource(url);
+  const offline = document.getElementById("offline");
+  stream.onerror = () => (offline.hidden = false);
+  stream.onopen = () => {
+    offline.hidden = true;
+    raise("connected");
+  };
+  stream.addEventListener("frame", ({ data }) => {
+    const { src, html } = JSON.parse(data);
+    liveFrames().find((frame) => frame.getAttribute("src") === src)?.show(html);
+  });
+  for (const topic of ["files", "delivery"]) {
+    stream.addEventListener(topic, ({ data }) => {
+      if (document.body.dataset[topic] === data) return;
+      document.body.dataset[topic] = data;
+      afterPaint(() => raise(topic));
+    });
+  }
+}
+
+addEventListener("htmx:config:request", ({ detail }) => {
+  detail.ctx.request.headers["Studio-Page"] = pageId;
+});
+addEventListener("htmx:after:swap", connect);
+document.addEventListener("visibilitychange", connect);
+connect();

@@ -1,0 +1,86 @@
+// <mail-frame src>: a mail that repaints in place, so that nothing flashes and the scroll stays.
+// Emits "mail-frame:paint" after each paint, and "mail-frame:click" with the element clicked.
+
+import { runShortcut } from "./keyboard.js";
+
+class MailFrame extends HTMLElement {
+  static observedAttributes = ["src", "width"];
+  #adopted;
+  #waiting;
+  #reloads = 0;
+
+  get document() {
+    return this.querySelector("iframe")?.contentDocument;
+  }
+
+  connectedCallback() {
+    this.addEventListener("load", this.#adopt, true);
+    this.#adopt();
+  }
+
+  attributeChangedCallback(name, before, value) {
+    if (name === "width") this.style.setProperty("--width", value && `${value}px`);
+    else if (before && before !== value && !this.hasAttribute("live")) this.reload();
+  }
+
+  async reload() {
+    const turn = ++this.#reloads;
+    const html = await (await fetch(this.getAttribute("src"))).text();
+    if (turn === this.#reloads) this.show(html);
+  }
+
+  show(html) {
+    this.#waiting = html;
+    const shown = this.document;
+    if (!shown || shown !== this.#adopted) return;
+    // The frame's own parser, since the page's policy forbids the mail's inline styles.
+    const next = new shown.defaultView.DOMParser().parseFromString(html, "text/html");
+    patch(shown.documentElement, next.documentElement);
+    this.#emit("paint");
+  }
+
+  #adopt = () => {
+    const shown = this.document;
+    if (!shown || shown === this.#adopted || shown.URL === "about:blank") return;
+    if (shown.readyState === "loading") return;
+    this.#adopted = shown;
+    shown.addEventListener("keydown", runShortcut);
+    shown.addEventListener("scroll", () => this.#emit("scroll"));
+    shown.addEventListener("click", (event) => {
+      event.preventDefault();
+      const href = event.target.closest("a")?.getAttribute("href")?.trim();
+      const allowed = this.#emit("click", { target: event.target, x: event.clientX, y: event.clientY });
+      if (allowed && /^(https?|mailto):/i.test(href)) open(href, "_blank", "noopener,noreferrer");
+    });
+    if (this.#waiting === undefined) this.#emit("paint");
+    else this.show(this.#waiting);
+  };
+
+  #emit(name, detail) {
+    const options = { detail, bubbles: true, cancelable: true };
+    return this.dispatchEvent(new CustomEvent(`mail-frame:${name}`, options));
+  }
+}
+
+// htmx's morph would run the hx- attributes of a mail, with the studio's rights.
+function patch(node, next) {
+  if (node.isEqualNode(next)) return;
+  if (node.nodeType !== Node.ELEMENT_NODE || node.nodeName !== next.nodeName) {
+    node.replaceWith(next);
+    return;
+  }
+  for (const name of node.getAttributeNames()) {
+    if (!next.hasAttribute(name)) node.removeAttribute(name);
+  }
+  for (const attribute of next.attributes) {
+    if (node.getAttribute(attribute.name) !== attribute.value) {
+      node.setAttributeNode(attribute.cloneNode());
+    }
+  }
+  const children = [...node.childNodes];
+  const wanted = [...next.childNodes];
+  wanted.forEach((child, index) => (children[index] ? patch(children[index], child) : node.append(child)));
+  children.slice(wanted.length).forEach((child) => child.remove());
+}
+
+customElements.define("mail-frame", MailFrame);

@@ -12,7 +12,7 @@ from courriel.errors import CourrielError, TemplateError
 MAX_FILE_BYTES = 20 * 2**20
 
 # Two saves can share a timestamp (FAT counts in steps of 2 s), so a file this young is read again.
-_SETTLING_NS = 2 * 10**9
+SETTLING_NS = 2 * 10**9
 
 _settled: dict[Path, tuple[tuple[int, ...], bytes]] = {}
 
@@ -46,7 +46,7 @@ def _read(path: Path) -> bytes | None:
             return None
         if status.st_size > MAX_FILE_BYTES:
             raise TemplateError(f"the file is over {MAX_FILE_BYTES // 2**20} MB", path=path)
-        settled = time.time_ns() - status.st_ctime_ns > _SETTLING_NS
+        settled = time.time_ns() - status.st_ctime_ns > SETTLING_NS
         data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return None

@@ -1,0 +1,1 @@
+"""What `courriel check` and the studio report about mails."""

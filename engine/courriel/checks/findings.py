@@ -1,0 +1,24 @@
+"""A finding: what is wrong, where, and what to do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from courriel.errors import CourrielError
+
+Level = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    level: Level
+    path: Path
+    line: int
+    message: str
+    hint: str
+
+    @classmethod
+    def of(cls, id: str, error: CourrielError, fallback: Path) -> "Finding":
+        path, line = error.path or fallback, error.line or 1
+        return cls(id, "error", path, line, error.message, error.hint or "")

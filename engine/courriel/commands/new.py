@@ -1,0 +1,18 @@
+import click
+
+
+@click.command()
+@click.argument("name")
+@click.option("--like", metavar="MAIL", help="Copy this mail and its samples.")
+def new(name: str, like: str | None) -> None:
+    """Create a mail: its subject, MJML, text and a sample.
+
+    NAME may nest, as in `courriel new billing/reminder`.
+    """
+    from courriel.errors import location
+    from courriel.project import Project
+    from courriel.settings import Settings
+
+    folder = Project(Settings()).create(name, like)
+    for path in sorted(folder.rglob("*.*")):
+        click.echo(location(path))

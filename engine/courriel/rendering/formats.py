@@ -1,0 +1,126 @@
+"""The filters that write numbers and dates as the render's locale does."""
+
+from collections.abc import Callable
+from datetime import date, datetime, time
+from decimal import ROUND_HALF_UP, Decimal, InvalidOperation, localcontext
+from functools import wraps
+from typing import Any
+
+from babel import dates, numbers
+from jinja2 import Undefined
+
+from courriel.errors import TemplateError, did_you_mean
+from courriel.rendering.state import current
+
+_NAMED_FORMATS = ("short", "medium", "long", "full")
+
+
+def _blank_for_none(format_value: Callable[..., str]) -> Callable[..., str]:
+    @wraps(format_value)
+    def apply(value: Any, *args: Any, **kwargs: Any) -> str:
+        if isinstance(value, Undefined):
+            value._fail_with_undefined_error()
+        return "" if value is None or value == "" else format_value(value, *args, **kwargs)
+
+    return apply
+
+
+def _format_number(formatter: Callable[..., str], value: Any, *args: Any, **options: Any) -> str:
+    try:
+        number = Decimal(str(value))
+    except InvalidOperation:
+        number = Decimal("NaN")
+    if not number.is_finite() or number.adjusted() > 25:
+        raise TemplateError(f"{value!r} is not a number", hint="Pass a number, or text as '12.50'.")
+    # Babel rounds a half to the even digit; on a bill, 0.125 is 0.13.
+    with localcontext(rounding=ROUND_HALF_UP, prec=40):
+        return formatter(number, *args, locale=current.get().translator.formats, **options)
+
+
+def currency(value: Any, code: str, format: str | None = None) -> str:
+    code = str(code).upper()  # payment APIs write "eur"
+    if not (len(code) == 3 and code.isalpha()):
+        raise TemplateError(f"{code!r} is not a currency code such as 'EUR'")
+    return _format_number(numbers.format_currency, value, code, format)
+
+
+def number(value: Any, format: str | None = None) -> str:
+    return _format_number(numbers.format_decimal, value, format)
+
+
+def percent(value: Any, format: str | None = None) -> str:
+    if format is None and isinstance(value, float):
+        value = round(value, 6)
+    # Babel's default would print a 5.5% tax as 6%.
+    return _format_number(numbers.format_percent, value, format, decimal_quantization=bool(format))
+
+
+def _moment(value: Any) -> date | time:
+    """A datetime in the render's zone, where a naive one already is; or a bare date or time."""
+    if isinstance(value, str):
+        value = _parse_iso(value.strip())
+    if isinstance(value, datetime):
+        zone = current.get().timezone
+        return value.astimezone(zone) if value.tzinfo else value.replace(tzinfo=zone)
+    if isinstance(value, date | time):
+        return value
+    raise TemplateError(
+        f"{value!r} is not a date or a time",
+        hint="Pass a date, a datetime, or ISO 8601 text such as '2027-03-01T14:30:00Z'.",
+    )
+
+
+def _parse_iso(text: str) -> object:
+    for kind in (date, datetime, time) if ":" in text else (date, datetime):
+        try:
+            return kind.fromisoformat(text)
+        except ValueError:
+            continue
+    return text
+
+
+def _pattern(format: str) -> str:
+    """Babel would read a misspelt name, or strftime's codes, as a pattern, and print nonsense."""
+    if "%" in format:
+        raise TemplateError(
+            f"{format!r} is a strftime format", hint="Use 'long', or a CLDR pattern: 'd MMMM y'."
+        )
+    if format not in _NAMED_FORMATS and (hint := did_you_mean(format, _NAMED_FORMATS)):
+        raise TemplateError(f"there is no format {format!r}", hint=hint)
+    return format
+
+
+def _day(value: Any) -> date:
+    moment = _moment(value)
+    if isinstance(moment, time):
+        raise TemplateError(f"{value!r} is a time with no date", hint="Use the time filter.")
+    return moment
+
+
+def format_date(value: Any, format: str = "medium") -> str:
+    return dates.format_date(_day(value), _pattern(format), current.get().translator.formats)
+
+
+def format_time(value: Any, format: str = "short") -> str:
+    moment, state = _moment(value), current.get()
+    if not isinstance(moment, datetime | time):
+        raise TemplateError(f"{value!r} is a date with no time", hint="Use the date filter.")
+    zone = moment.tzinfo or state.timezone
+    return dates.format_time(moment, _pattern(format), zone, state.translator.formats)
+
+
+def format_datetime(value: Any, format: str = "medium") -> str:
+    moment, state = _day(value), current.get()
+    if not isinstance(moment, datetime):
+        return format_date(moment, format)
+    return dates.format_datetime(moment, _pattern(format), state.timezone, state.translator.formats)
+
+
+FORMAT_FILTERS = {
+    "currency": _blank_for_none(currency),
+    "number": _blank_for_none(number),
+    "percent": _blank_for_none(percent),
+    "date": _blank_for_none(format_date),
+    "time": _blank_for_none(format_time),
+    "datetime": _blank_for_none(format_datetime),
+}

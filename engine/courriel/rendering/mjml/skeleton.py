@@ -1,0 +1,110 @@
+"""Compiling a skeleton with mrml."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+import mrml
+
+from courriel.errors import TemplateError
+from courriel.rendering.mjml.tree import STRAY, Element
+from courriel.rendering.mjml.vocabulary import CHILDREN
+
+# By default mrml links to Google Fonts for five families, its default font among them.
+_OPTIONS = mrml.RenderOptions(fonts={})
+
+_DISGUISE = {ord("<"): "\U000f0002", ord(">"): "\U000f0003", ord("&"): "\U000f0004"}
+
+_DEFAULTS = {"mj-image": {"alt": ""}, "mj-carousel-image": {"alt": ""}}
+_RIGHT_TO_LEFT = {
+    **{tag: {"direction": "rtl"} for tag in ("mj-wrapper", "mj-section", "mj-group", "mj-column")},
+    **{tag: {"align": "right"} for tag in ("mj-text", "mj-table")},
+}
+
+
+@dataclass(frozen=True)
+class Language:
+    tag: str
+    direction: str
+    is_source: bool
+    """Whether the text is as its author wrote it, so that their own `lang` and `dir` hold."""
+
+
+def is_inline_style(element: Element) -> bool:
+    return element.tag == "mj-style" and "inline" in element.attributes
+
+
+def skeleton_html(root: Element, language: Language) -> str:
+    ours = {"lang": language.tag, "dir": language.direction}
+    attributes = ours | root.attributes if language.is_source else root.attributes | ours
+    attributes["lang"] = attributes["lang"].replace("_", "-")
+
+    # mrml keeps only the last mj-head, and takes no mj-raw beside it.
+    head = [_defaults(root, attributes["dir"])]
+    bodies, prologue = [], ""
+    for child in root.children:
+        if child.tag == "mj-head":
+            head += child.children
+        elif child.tag == "mj-raw":
+            prologue += f"{child.content}\n"
+        elif child.tag == "mj-body" and bodies:
+            raise child.error("there is a second <mj-body>", "Keep one, and move its sections.")
+        else:
+            bodies.append(child)
+    children = [Element("mj-head", root.path, root.line, children=head), *bodies]
+    pieces = list(_serialise(Element("mjml", root.path, root.line, attributes, {}, children)))
+    try:
+        html = mrml.to_html("".join(text for text, _ in pieces), render_options=_OPTIONS).content
+    except OSError as error:
+        raise _refusal(str(error), pieces) from None
+    for character, stand_in in _DISGUISE.items():
+        html = html.replace(stand_in, chr(character))
+    return prologue + html
+
+
+def _defaults(root: Element, direction: str) -> Element:
+    """An `mj-attributes` that comes first, so that the author's own override it."""
+    defaults = _DEFAULTS | _RIGHT_TO_LEFT if direction == "rtl" else _DEFAULTS
+    for_all = {name for each in root.walk() if each.tag == "mj-all" for name in each.attributes}
+    children = [
+        Element(tag, root.path, root.line, attributes)
+        for tag, attributes in defaults.items()
+        if for_all.isdisjoint(attributes)
+    ]
+    return Element("mj-attributes", root.path, root.line, children=children)
+
+
+def _serialise(element: Element) -> Iterator[tuple[str, Element]]:
+    tag = "mj-raw" if element.tag == STRAY else element.tag
+    attributes = "".join(
+        f' {name}="{value.replace(chr(34), "&quot;")}"'
+        for name, value in element.attributes.items()
+        if re.fullmatch(r"[A-Za-z][\w:-]*", name) and (value or name != "href")
+    )
+    if not element.content and not element.children:
+        yield f"<{tag}{attributes} />", element
+        return
+    # Stray HTML is no more XML than lifted content is, so it crosses mrml in disguise.
+    content = element.content.translate(_DISGUISE) if element.tag == STRAY else element.content
+    yield f"<{tag}{attributes}>{content}", element
+    for child in element.children:
+        if not is_inline_style(child):
+            yield from _serialise(child)
+    yield f"</{tag}>", element
+
+
+def _refusal(reason: str, pieces: list[tuple[str, Element]]) -> TemplateError:
+    position = re.search(r"position (\d+)", reason)
+    ends = list(accumulate(len(text.encode()) for text, _ in pieces))
+    index = bisect_right(ends, int(position[1])) if position else 0
+    element = pieces[min(index, len(pieces) - 1)][1]
+    if element.tag == STRAY:
+        return element.error("text or HTML cannot go here", "Put it in an mj-text or an mj-raw.")
+    if reason.startswith("unexpected"):
+        parents = [tag for tag, children in CHILDREN.items() if element.tag in children]
+        return element.error(
+            f"<{element.tag}> cannot go here", f"It goes inside {' or '.join(parents)}."
+        )
+    return element.error(f"<{element.tag}>: {reason.partition(' in ')[0]}")

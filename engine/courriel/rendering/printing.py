@@ -1,0 +1,43 @@
+"""How a value from the context becomes text."""
+
+import re
+from inspect import isroutine
+from typing import Any
+
+from markupsafe import Markup
+
+from courriel.errors import MessageError, TemplateError
+
+# All but tab and line ends; and lone surrogates, which no encoding can carry.
+CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
+
+
+def as_text(value: Any) -> str:
+    """Nothing for `None`, and no control characters. Markup stays markup."""
+    if isinstance(value, str):
+        text = value if type(value) in (str, Markup) else _convert(value)
+    elif value is None:
+        return ""
+    else:
+        text = _convert(value)
+    if text.isprintable() or not ("\r" in text or CONTROL_CHARACTERS.search(text)):
+        return text
+    return type(text)(CONTROL_CHARACTERS.sub("", text).replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def as_subject_text(value: Any) -> str:
+    text = as_text(value)
+    if LINE_BREAK.search(text):
+        raise MessageError(
+            "a value in the subject holds a line break",
+            hint="Remove it from the context: a subject is one line.",
+        )
+    return text
+
+
+def _convert(value: Any) -> str:
+    if callable(value) and isroutine(value):
+        name = value.__name__
+        raise TemplateError(f"{name!r} is a method, not a value", hint=f"Write {name}().")
+    return Markup(value) if hasattr(type(value), "__html__") else str(value)

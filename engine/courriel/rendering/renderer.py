@@ -1,0 +1,117 @@
+"""The one render path, shared by apps, the studio and `courriel check`."""
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from courriel.errors import TemplateError
+from courriel.files import Files
+from courriel.i18n.translator import Translator, translator_for
+from courriel.mail import Mail
+from courriel.project import Project
+from courriel.rendering.assets import asset
+from courriel.rendering.failures import explain
+from courriel.rendering.loader import Loader
+from courriel.rendering.mjml.compiler import Document, compile_mjml
+from courriel.rendering.mjml.skeleton import Language
+from courriel.rendering.sandbox import Part, Sandbox
+from courriel.rendering.state import RenderState, current
+from courriel.rendering.tag_lines import drop_tag_lines
+from courriel.settings import Settings
+
+
+class Renderer:
+    """Renders the mails of one project, from any thread, always from the current files."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.project = Project(settings)
+        loader = Loader(self.project)
+        values = {"asset": partial(asset, self.project, settings.asset_url), **settings.globals}
+        self._sandboxes = {part: Sandbox(part, loader, values) for part in Part}
+
+    def render(
+        self,
+        name: str,
+        context: Any = None,
+        *,
+        locale: str | None = None,
+        timezone: str | ZoneInfo | None = None,
+        files: Files | None = None,
+        translator: Translator | None = None,
+    ) -> Mail:
+        files = files or Files()
+        translator = translator or translator_for(self.settings, locale, files)
+        return self.render_with_document(name, context, files, translator, timezone)[0]
+
+    def render_with_document(
+        self,
+        name: str,
+        context: Any,
+        files: Files,
+        translator: Translator,
+        timezone: str | ZoneInfo | None = None,
+    ) -> tuple[Mail, Document]:
+        self.project.require(name, files)
+        state = RenderState(files, translator, _zone(timezone or self.settings.timezone))
+        variables = {"locale": translator.locale, "dir": translator.direction, **_fields(context)}
+        token = current.set(state)
+        try:
+            subject, mjml, text = (self._render_part(name, part, variables) for part in Part)
+        finally:
+            current.reset(token)
+
+        subject = re.sub("[ \t]+", " ", subject).strip(" ")
+        if not subject:
+            path = self.project.path(f"{name}/{Part.SUBJECT.value}")
+            raise TemplateError("the subject is empty", path=path, line=1)
+        language = Language(
+            tag=translator.locale.replace("_", "-"),
+            direction=translator.direction,
+            is_source=translator.locale == self.settings.default_locale,
+        )
+        start = self.project.path(f"{name}/{Part.HTML.value}")
+        document = compile_mjml(mjml, self.project.root, start, language)
+        mail = Mail(
+            template=name,
+            locale=translator.locale,
+            subject=subject,
+            html=document.html,
+            text=drop_tag_lines(text).strip("\n"),
+            preheader=document.preheader,
+            images=tuple(image for id, image in state.images.items() if id in document.html),
+        )
+        return mail, document
+
+    def _render_part(self, name: str, part: Part, variables: dict[str, Any]) -> str:
+        sandbox, start = self._sandboxes[part], f"{name}/{part.value}"
+        try:
+            return sandbox.get_template(start).render(variables)
+        except Exception as error:
+            known = [*variables, *sandbox.globals]
+            explained = explain(error, self.project, self.project.path(start), known)
+            if explained is error:
+                raise
+            raise explained from error
+
+
+def _fields(context: Any) -> Mapping[str, Any]:
+    if context is None or isinstance(context, Mapping):
+        return context or {}
+    if dataclasses.is_dataclass(context):
+        return {field.name: getattr(context, field.name) for field in dataclasses.fields(context)}
+    raise TemplateError(
+        f"the context is a {type(context).__name__}", hint="Pass a dict, as in {'user': user}."
+    )
+
+
+def _zone(timezone: str | ZoneInfo) -> ZoneInfo:
+    try:
+        return ZoneInfo(str(timezone))
+    except (KeyError, ValueError, OSError):
+        raise TemplateError(
+            f"{timezone!r} is not a time zone", hint="Use a name such as 'Europe/Paris'."
+        ) from None

@@ -1,0 +1,28 @@
+"""In a text part, a line that holds nothing but Jinja tags leaves no blank line.
+
+Jinja's `trim_blocks` drops every line end after a tag, which runs words together. Here such a line
+end is marked, and dropped only if the line has come out empty.
+"""
+
+import re
+
+from jinja2 import nodes
+
+_MARK = "\x1f"  # white space to `trim`, and never part of a value
+_AFTER_TAG = re.compile(r"[ \t]*\n")
+_EMPTY_LINE = re.compile(rf"^[ \t]*{_MARK}\n", re.MULTILINE)
+
+
+def mark_tag_lines(output: nodes.Output) -> None:
+    follows_tag = True
+    for node in output.nodes:
+        if isinstance(node, nodes.TemplateData):
+            if follows_tag and (line_end := _AFTER_TAG.match(node.data)):
+                node.data = f"{_MARK}\n{node.data[line_end.end() :]}"
+            follows_tag = True  # only a comment can part two runs of text
+        else:
+            follows_tag = False
+
+
+def drop_tag_lines(text: str) -> str:
+    return _EMPTY_LINE.sub("", text).replace(_MARK, "")

@@ -1,0 +1,38 @@
+"""Reading the JSON that stands in for a context."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from courriel.errors import TemplateError
+from courriel.files import decode
+
+
+def parse_sample(data: bytes, path: Path) -> dict[str, Any]:
+    text = decode(data, path)
+    try:
+        context = json.loads(text) if text.strip() else {}
+    except json.JSONDecodeError as error:
+        raise _explain(error, path) from None
+    except (RecursionError, ValueError):
+        raise TemplateError("the JSON is too deep, or a number too long", path=path) from None
+    if not isinstance(context, dict):
+        raise TemplateError(
+            "a sample is a JSON object", path=path, line=1, hint='Write it as {"name": "Zoé"}.'
+        )
+    return context
+
+
+def _explain(error: json.JSONDecodeError, path: Path) -> TemplateError:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    line, hint = error.lineno, None
+    if re.match(r",\s*[]}]", after) or (before.endswith(",") and after.startswith(("]", "}"))):
+        cause, line, hint = "a trailing comma", before.count("\n") + 1, "Remove it."
+    elif after.startswith(("//", "/*", "#")):
+        cause, hint = "a comment", "Remove it."
+    elif after.startswith(("'", "“", "”", "«")):
+        cause, hint = "the wrong kind of quote", 'Use straight double quotes: ".'
+    else:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+    return TemplateError(f"invalid JSON: {cause}", path=path, line=line, hint=hint)

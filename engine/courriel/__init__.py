@@ -1,11 +1,49 @@
 """Transactional e-mail: render three files, and enqueue the mail in your own transaction."""
 
-from courriel.errors import (
-    CourrielError,
-    MessageError,
-    PermanentError,
-    SettingsError,
-    TemplateError,
-)
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = ["CourrielError", "MessageError", "PermanentError", "SettingsError", "TemplateError"]
+if TYPE_CHECKING:
+    from courriel.errors import CourrielError as CourrielError
+    from courriel.errors import MessageError as MessageError
+    from courriel.errors import PermanentError as PermanentError
+    from courriel.errors import SettingsError as SettingsError
+    from courriel.errors import TemplateError as TemplateError
+    from courriel.mail import Mail as Mail
+    from courriel.mailer import Mailer as Mailer
+    from courriel.mailer import arender_and_enqueue as arender_and_enqueue
+    from courriel.mailer import check as check
+    from courriel.mailer import render as render
+    from courriel.mailer import render_and_enqueue as render_and_enqueue
+    from courriel.message.attachments import Attachment as Attachment
+    from courriel.outbox.entries import Outcome as Outcome
+    from courriel.outbox.entries import RateLimit as RateLimit
+    from courriel.outbox.entries import Receipt as Receipt
+    from courriel.outbox.handlers import Job as Job
+    from courriel.outbox.handlers import handler as handler
+    from courriel.outbox.jobs import aenqueue as aenqueue
+    from courriel.outbox.jobs import enqueue as enqueue
+    from courriel.settings import Settings as Settings
+else:
+    # Each name loads its module when first used, so that `import courriel` costs an app nothing.
+    _NAMES = {
+        "errors": "CourrielError MessageError PermanentError SettingsError TemplateError",
+        "mail": "Mail",
+        "mailer": "Mailer arender_and_enqueue check render render_and_enqueue",
+        "message.attachments": "Attachment",
+        "outbox.entries": "Outcome RateLimit Receipt",
+        "outbox.handlers": "Job handler",
+        "outbox.jobs": "aenqueue enqueue",
+        "settings": "Settings",
+    }
+    _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'courriel' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"courriel.{_MODULES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

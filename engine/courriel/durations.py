@@ -12,3 +12,9 @@ def parse_duration(text: str) -> timedelta:
     if not match:
         raise ValueError(f"{text!r} is not a duration; write it as 90s, 5m, 2h or 30d")
     return timedelta(seconds=float(match[1]) * _SECONDS[match[2].lower()])
+
+
+def format_duration(seconds: float) -> str:
+    """In the largest unit that still says enough: `45s`, `12m`, `3h`, `9d`."""
+    unit = next((unit for unit in "dhm" if seconds >= 2 * _SECONDS[unit]), "s")
+    return f"{seconds // _SECONDS[unit]:.0f}{unit}"

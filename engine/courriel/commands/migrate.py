@@ -1,0 +1,33 @@
+"""`courriel migrate`"""
+
+import click
+
+
+@click.command()
+@click.option("--sql", is_flag=True, help="Print the SQL, for Alembic or Django, and run nothing.")
+def migrate(sql: bool) -> None:
+    """Create or update the outbox's tables, in the schema `courriel`.
+
+    Safe to run at every deploy, also from several hosts at once.
+    """
+    import psycopg
+
+    from courriel.outbox import schema
+
+    if sql:
+        click.echo(schema.migration_sql(), nl=False)
+        return
+
+    from courriel.outbox.database import connect
+    from courriel.settings import Settings
+
+    with connect(Settings().require("database_url")) as conn:
+        try:
+            applied = schema.migrate(conn)
+        except psycopg.Error as error:
+            raise click.ClickException(
+                f"nothing was changed: {error.diag.message_primary or error}. "
+                "The user in database_url must be able to create a schema in PostgreSQL 14+."
+            ) from None
+    done = "Migrated the schema to" if applied else "The schema is already at"
+    click.echo(f"{done} version {schema.LATEST_VERSION}.")

@@ -1,0 +1,92 @@
+"""Calling `courriel.enqueue()` on whichever connection the app holds.
+
+No framework is imported here: an app that passes one of its objects has imported it already.
+"""
+
+import sys
+from typing import Any
+
+from courriel.errors import CourrielError
+
+_CALL = "SELECT row_id, outcome FROM courriel.enqueue(%s, %s)"
+_SQLALCHEMY_CALL = _CALL % (":fields", ":body")
+
+_PSYCOPG = "psycopg", ("Connection",)
+_ASYNC_PSYCOPG = "psycopg", ("AsyncConnection",)
+_SESSION = "sqlalchemy.orm", ("Session", "scoped_session")
+_SQLALCHEMY = "sqlalchemy.engine", ("Connection",)
+_ASYNC_SESSION = "sqlalchemy.ext.asyncio", ("AsyncSession", "async_scoped_session")
+_ASYNC_SQLALCHEMY = "sqlalchemy.ext.asyncio", ("AsyncConnection",)
+_DJANGO = "django.db.backends.base.base", ("BaseDatabaseWrapper",)
+_DJANGO_PROXY = "django.utils.connection", ("ConnectionProxy",)
+
+
+class WrongConnectionError(CourrielError, TypeError):
+    """`conn` is not something that courriel can enqueue on."""
+
+
+def call_enqueue(conn: Any, fields: str, body: bytes) -> Any:
+    """The id and the outcome."""
+    if _is(conn, _PSYCOPG):
+        psycopg = sys.modules["psycopg"]
+        # Our own cursor, whatever factories the app has set. PgBouncer loses prepared statements.
+        with psycopg.Cursor(conn, row_factory=psycopg.rows.tuple_row) as cursor:
+            return cursor.execute(_CALL, (fields, body), prepare=False).fetchone()
+    if _is(conn, _SESSION, _SQLALCHEMY):
+        connection = conn.connection() if _is(conn, _SESSION) else conn
+        _require_postgresql(connection.dialect.name)
+        statement = sys.modules["sqlalchemy"].text(_SQLALCHEMY_CALL)
+        return connection.execute(statement, {"fields": fields, "body": body}).one()
+    if _is(conn, _DJANGO, _DJANGO_PROXY):
+        _require_postgresql(conn.vendor)
+        with conn.cursor() as cursor:
+            cursor.execute(_CALL, (fields, body))
+            return cursor.fetchone()
+    if _is(conn, _ASYNC_PSYCOPG, _ASYNC_SESSION, _ASYNC_SQLALCHEMY):
+        raise WrongConnectionError(
+            "conn is asynchronous", hint="Await arender_and_enqueue() or aenqueue() instead."
+        )
+    raise _unknown(conn)
+
+
+async def acall_enqueue(conn: Any, fields: str, body: bytes) -> Any:
+    if _is(conn, _ASYNC_PSYCOPG):
+        psycopg = sys.modules["psycopg"]
+        async with psycopg.AsyncCursor(conn, row_factory=psycopg.rows.tuple_row) as cursor:
+            await cursor.execute(_CALL, (fields, body), prepare=False)
+            return await cursor.fetchone()
+    if _is(conn, _ASYNC_SESSION, _ASYNC_SQLALCHEMY):
+        connection = await conn.connection() if _is(conn, _ASYNC_SESSION) else conn
+        return await connection.run_sync(call_enqueue, fields, body)
+    if _is(conn, _PSYCOPG, _SESSION, _SQLALCHEMY, _DJANGO, _DJANGO_PROXY):
+        raise WrongConnectionError(
+            "conn is not asynchronous",
+            hint="Call render_and_enqueue() or enqueue() instead; in an async Django view, "
+            "inside the function that you pass to sync_to_async().",
+        )
+    raise _unknown(conn)
+
+
+def _is(conn: object, *kinds: tuple[str, tuple[str, ...]]) -> bool:
+    return any(
+        isinstance(conn, getattr(sys.modules.get(module), name, ()))
+        for module, names in kinds
+        for name in names
+    )
+
+
+def _require_postgresql(database: str) -> None:
+    if database != "postgresql":
+        raise WrongConnectionError(
+            f"conn leads to {database}, and the outbox lives in PostgreSQL",
+            hint="In tests with no PostgreSQL, capture mails with courriel.testing.",
+        )
+
+
+def _unknown(conn: object) -> WrongConnectionError:
+    kind = type(conn)
+    return WrongConnectionError(
+        f"cannot enqueue on a {kind.__module__}.{kind.__qualname__}",
+        hint="Pass what holds your transaction: a psycopg 3 connection, a SQLAlchemy Session or "
+        "Connection, or django.db.connection.",
+    )

@@ -1,0 +1,116 @@
+"""What goes into the outbox, checked before any SQL, and the receipt that comes back."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from typing import TYPE_CHECKING, Literal
+
+from courriel.errors import MessageError
+
+if TYPE_CHECKING:
+    from courriel.mail import Mail
+    from courriel.message.builder import Message
+
+MAX_NAME_CHARS = 255
+MAX_PRIORITY = 1_000_000
+MAX_RATE_LIMIT = 10_000
+MAX_DELAY = timedelta(days=36_500)
+
+
+class Outcome(StrEnum):
+    QUEUED = "queued"
+    DUPLICATE = "duplicate"
+    THROTTLED = "throttled"
+    BLOCKED = "blocked"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    id: int | None
+    """The row's id; for a duplicate, the first one's. None when throttled or blocked."""
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class RateLimit:
+    """At most `count` mails of one template to each `to` address, in any span of `per`."""
+
+    count: int
+    per: timedelta
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.count, int) or not 1 <= self.count <= MAX_RATE_LIMIT:
+            raise MessageError(f"a rate limit's count must be from 1 to {MAX_RATE_LIMIT:,}")
+        _check_span(self.per, "a rate limit's period")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    kind: Literal["mail", "job"]
+    name: str
+    """The template or the topic."""
+    body: bytes = field(repr=False)
+    environment: str
+    idempotency_window: timedelta
+    idempotency_key: str | None = None
+    due: datetime | timedelta | None = None
+    expires_in: timedelta | None = None
+    priority: int = 0
+
+    mail: "Mail | None" = None
+    message: "Message | None" = None
+    recipients: tuple[str, ...] = ()
+    """Who gets the mail, once `allowed_recipients` and `redirect_to` have had their say."""
+    rate_limit: RateLimit | None = None
+    limited: tuple[str, ...] = ()
+    """The addresses that the rate limit counts."""
+
+    def __post_init__(self) -> None:
+        if self.idempotency_key is not None:
+            check_name(self.idempotency_key, "idempotency_key")
+        if not isinstance(self.priority, int) or abs(self.priority) > MAX_PRIORITY:
+            raise MessageError(f"priority must be a whole number within ±{MAX_PRIORITY:,}")
+        if not isinstance(self.rate_limit, RateLimit | None):
+            raise MessageError(
+                "rate_limit is not a RateLimit",
+                hint="Write courriel.RateLimit(3, per=timedelta(hours=1)).",
+            )
+        wait = _wait(self.due, "send_at" if self.kind == "mail" else "run_after")
+        if self.expires_in is not None:
+            _check_span(self.expires_in, "expires_in")
+            if self.expires_in <= wait:
+                raise MessageError(
+                    "the mail would expire before send_at",
+                    hint="expires_in counts from now: add the wait to it.",
+                )
+
+
+def check_name(name: object, what: str) -> None:
+    if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME_CHARS or not name.isprintable():
+        raise MessageError(
+            f"{what} must be a string of 1 to {MAX_NAME_CHARS} printable characters",
+            hint='Write it as "reset-42", or hash a longer one.',
+        )
+
+
+def _check_span(span: object, what: str) -> None:
+    if not isinstance(span, timedelta) or not timedelta(0) < span <= MAX_DELAY:
+        raise MessageError(
+            f"{what} must be a timedelta above zero and within a century",
+            hint="Write it as timedelta(minutes=30).",
+        )
+
+
+def _wait(due: object, what: str) -> timedelta:
+    if due is None:
+        return timedelta(0)
+    if isinstance(due, datetime) and due.utcoffset() is not None:
+        due = due - datetime.now(UTC)
+    if not isinstance(due, timedelta):
+        raise MessageError(
+            f"{what} must be a timedelta, or a datetime with a time zone",
+            hint="Write it as datetime(2030, 1, 31, 9, tzinfo=ZoneInfo('Europe/Paris')).",
+        )
+    if abs(due) > MAX_DELAY:
+        raise MessageError(f"{what} is over a century away")
+    return due

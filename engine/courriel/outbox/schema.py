@@ -1,0 +1,71 @@
+"""Creating the schema `courriel` and keeping it up to date."""
+
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from psycopg.rows import scalar_row
+
+from courriel.errors import CourrielError
+
+MIGRATIONS = {
+    int(path.name.partition("_")[0]): path
+    for path in sorted(Path(__file__).with_name("migrations").glob("*.sql"))
+}
+LATEST_VERSION = max(MIGRATIONS)
+
+_LOCK = "SELECT pg_advisory_xact_lock(1668248946, -1)"
+
+
+def installed_version(conn: psycopg.Connection[Any]) -> int:
+    """The last migration applied, or 0."""
+    with conn.cursor(row_factory=scalar_row) as cursor:
+        # Unlike to_regclass(), a query sees a table that was created while we waited for the lock.
+        cursor.execute(
+            "SELECT count(*) FROM pg_tables WHERE (schemaname, tablename) = (%s, %s)",
+            ("courriel", "migrations"),
+        )
+        if not cursor.fetchone():
+            return 0
+        return cursor.execute("SELECT max(version) FROM courriel.migrations").fetchone() or 0
+
+
+def require_schema(conn: psycopg.Connection[Any]) -> None:
+    version = installed_version(conn)
+    if version < LATEST_VERSION:
+        problem = "is out of date" if version else "does not exist in this database"
+        raise CourrielError(f"courriel's schema {problem}", hint="Run `courriel migrate`.")
+
+
+def migrate(conn: psycopg.Connection[Any]) -> list[int]:
+    """Apply the missing migrations, all or none, and return their versions."""
+    with conn.transaction():
+        conn.execute(_LOCK)
+        installed = installed_version(conn)
+        missing = [version for version in MIGRATIONS if version > installed]
+        for version in missing:
+            conn.execute(_script(version))
+    return missing
+
+
+def migration_sql() -> str:
+    """Every migration, for another tool to run. It skips those that a database already has."""
+    steps = "".join(
+        f"IF installed < {version} THEN\nEXECUTE $migration$\n{_script(version)}$migration$;\n"
+        "END IF;\n"
+        for version in MIGRATIONS
+    )
+    # One statement, since asyncpg takes no more, and other tools split scripts in their own ways.
+    return (
+        "DO $courriel$\nDECLARE installed integer := 0;\nBEGIN\n"
+        f"{_LOCK.replace('SELECT', 'PERFORM')};\n"
+        "IF EXISTS (SELECT FROM pg_tables WHERE schemaname = 'courriel'"
+        " AND tablename = 'migrations') THEN\n"
+        "    SELECT max(version) INTO installed FROM courriel.migrations;\nEND IF;\n"
+        f"{steps}END $courriel$;\n"
+    )
+
+
+def _script(version: int) -> str:
+    sql = MIGRATIONS[version].read_text(encoding="utf-8")
+    return f"{sql}\nINSERT INTO courriel.migrations (version) VALUES ({version});\n"

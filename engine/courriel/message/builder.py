@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from email.utils import formatdate
+from datetime import UTC, datetime
+from email.utils import format_datetime
 from secrets import token_hex
 
 from courriel.errors import MessageError, SettingsError
@@ -40,7 +41,9 @@ def build_message(
     sender: str | None = None,
     attachments: Iterable[Attachment] | None = (),
     headers: Mapping[str, str] | None = None,
+    date: datetime | None = None,
 ) -> Message:
+    """`date` is for a mail that will leave later, since inboxes sort by it."""
     production = settings.environment == "production"
     author = _author(sender, settings, production)
     shown = {
@@ -53,7 +56,7 @@ def build_message(
     recipients = _envelope([*shown["To"], *shown["Cc"], *hidden])
     files = _checked(attachments or (), settings)
 
-    message_id, stamp = _stamp(author.domain, settings.idempotency_header)
+    message_id, stamp = _stamp(author.domain, settings.idempotency_header, date)
     fields = [stamp, *_address_fields(shown), *_other_fields(mail, headers or {}, settings)]
     data = b"".join(["".join(fields).encode(), *body(mail, files, token_hex(8))])
     _check_size("the mail, once encoded,", len(data), settings, "max_message_bytes")
@@ -72,13 +75,13 @@ def restamp(data: bytes) -> tuple[str, bytes]:
     return message_id, stamp.encode() + data[old.end() :]
 
 
-def _stamp(domain: str, idempotency_header: str) -> tuple[str, str]:
+def _stamp(domain: str, idempotency_header: str, date: datetime | None = None) -> tuple[str, str]:
     token = token_hex(16)
     message_id = f"<{token}@{domain}>"
-    date = formatdate(usegmt=True).replace("GMT", "+0000")
+    written = format_datetime(date.astimezone(UTC) if date else datetime.now(UTC))
     return (
         message_id,
-        f"Message-ID: {message_id}\r\nDate: {date}\r\n{idempotency_header}: {token}\r\n",
+        f"Message-ID: {message_id}\r\nDate: {written}\r\n{idempotency_header}: {token}\r\n",
     )
 
 

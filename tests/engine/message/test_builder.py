@@ -133,3 +133,8 @@ def test_restamping_changes_the_identity_and_nothing_else():
     assert [line.split(b":")[0] for line in changed] == [b"Message-ID", b"Date", b"X-Entity-Ref-ID"]
     assert changed[0] == f"Message-ID: {message_id}".encode()
     assert new.splitlines()[3:] == old.splitlines()[3:]
+
+
+def test_a_mail_that_leaves_later_bears_that_date():
+    later = datetime.fromisoformat("2040-01-31T09:00:00+01:00")
+    assert parse(build(date=later))["Date"] == "Tue, 31 Jan 2040 08:00:00 +0000"

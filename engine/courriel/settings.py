@@ -98,10 +98,12 @@ class Settings(BaseSettings):
     keep_bodies: Duration = timedelta(days=30)
     handlers: Words = ()
     job_timeout: Period = timedelta(minutes=10)
+    job_concurrency: int = Field(8, ge=1, le=1000)
 
     alert_after: Period = timedelta(minutes=10)
     alert_webhook_url: Secret = None
     admin_password: Secret = None
+    log_format: Annotated[Literal["text", "json"], BeforeValidator(_lower)] = "text"
 
     def __init__(self, **values: Any) -> None:
         _refuse_unknown(values, None)

@@ -34,7 +34,7 @@ def compare(source: Source, text: str, *, serves_one: bool) -> Comparison:
     unknown = [spelling for name, spelling in used.items() if name not in known]
     unknown += [typo for typo in _typos(text) if not any(typo in own for own in source.texts)]
     return Comparison(
-        dropped=frozenset(min(gaps, key=len)),
+        dropped=min(map(frozenset, gaps), key=len),
         unknown=tuple(unknown),
         unclosed=tuple(Vocabulary(source.texts).unclosed(text)) if "<" in text else (),
     )

@@ -12,6 +12,7 @@ from babel import Locale, UnknownLocaleError
 from babel.core import get_global, parse_locale
 
 from courriel.errors import SettingsError
+from courriel.files import SETTLING_NS
 from courriel.settings import Settings
 
 _NAME = re.compile(
@@ -21,9 +22,6 @@ _NAME = re.compile(
 )
 _SCRIPT_MODIFIERS = {"latin": "latn", "cyrillic": "cyrl"}
 MAX_NAME_CHARS = 64
-
-# Two changes can share a timestamp, so a folder this young is listed again.
-_SETTLING_NS = 2 * 10**9
 
 
 def normalize(name: str) -> str | None:
@@ -52,7 +50,8 @@ def source_locale(default_locale: str) -> str:
     return name
 
 
-def lineage(locale: str) -> list[str]:
+@lru_cache(maxsize=512)
+def lineage(locale: str) -> tuple[str, ...]:
     """The catalogs that may serve a locale, nearest first: `zh_TW`, then `zh_Hant`, then `zh`."""
     language, *rest = locale.split("_")
     script = next((part for part in rest if len(part) == 4), "")
@@ -64,10 +63,10 @@ def lineage(locale: str) -> list[str]:
         if script in ("", usual):
             names.append(_join(language, region))
         script = script or usual
-    return list(dict.fromkeys([*names, _join(language, script), language]))
+    return tuple(dict.fromkeys([*names, _join(language, script), language]))
 
 
-def likely_lineage(locale: str) -> list[str]:
+def likely_lineage(locale: str) -> tuple[str, ...]:
     """Where a bare language is mostly spoken: `pt_BR` for `pt`, `zh_Hans` for `zh`."""
     script, region = _likely(locale)
     return lineage(_join(language_of(locale), script, region))
@@ -102,6 +101,13 @@ def catalog_paths(settings: Settings) -> dict[str, Path]:
     return {name: path for name, path in sorted(paths.items()) if path.is_file()}
 
 
+def locate_catalog(settings: Settings, locale: str) -> Path:
+    """Where the locale's catalog is, or would be."""
+    folders = locale_folders(settings.locales, folder_version(settings.locales))
+    return path_in(settings.locales, folders.get(locale, locale), settings.domain)
+
+
+@lru_cache(maxsize=1024)
 def path_in(root: Path, folder: str, domain: str) -> Path:
     return root / folder / "LC_MESSAGES" / f"{domain}.po"
 
@@ -110,7 +116,7 @@ def folder_version(root: Path) -> object:
     """A value that changes when a locale's folder comes or goes. It mostly costs one stat."""
     try:
         status = os.stat(root)
-        if time.time_ns() - status.st_ctime_ns > _SETTLING_NS:
+        if time.time_ns() - status.st_ctime_ns > SETTLING_NS:
             return status.st_ino, status.st_ctime_ns
         return tuple(os.listdir(root))
     except (FileNotFoundError, NotADirectoryError):

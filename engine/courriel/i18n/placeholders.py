@@ -32,10 +32,10 @@ class Pattern:
 
     def fill(self, values: Mapping[str, str]) -> str:
         """Raises KeyError for a placeholder that has no value."""
-        text = self._head
+        pieces = [self._head]
         for name, layout, tail in self._slots:
-            text += (_lay_out(values[name], layout) if layout else values[name]) + tail
-        return text
+            pieces += _lay_out(values[name], layout) if layout else values[name], tail
+        return "".join(pieces)  # with `+`, a Markup value would escape its neighbours
 
 
 def _lay_out(value: str, layout: str) -> str:

@@ -20,3 +20,8 @@ class Source(NamedTuple):
     @property
     def texts(self) -> tuple[str, ...]:
         return (self.singular,) if self.plural is None else (self.singular, self.plural)
+
+
+def N_(text: str) -> str:
+    """Mark a string for extraction. It is translated later, where it is shown."""
+    return text

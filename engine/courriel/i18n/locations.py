@@ -1,0 +1,60 @@
+"""The `#:` lines, which tell the mails' entries from those of an app that shares the catalog."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from courriel.i18n.extract import Phrase
+from courriel.i18n.po import Entry
+
+_LOCATION = re.compile(r"\u2068?(?:\.{1,2}/)*(.*?)\u2069?(?::(\d+))?")
+
+
+class Locations:
+    def __init__(self, templates: Path, locales: Path, template_files: Iterable[Path]) -> None:
+        self._templates = templates
+        self._files = set(template_files)
+        # Not the current folder: the catalog must not depend on where a command was run.
+        self._root = Path(os.path.commonpath([templates.parent, locales.parent]))
+        # Other tools write paths from wherever they were run.
+        self._prefixes = tuple(
+            f"{templates.relative_to(up).as_posix()}/" for up in templates.parents
+        )
+        self._resolved: dict[str, Path | None] = {}
+
+    def write(self, phrase: Phrase) -> tuple[str, ...]:
+        places = ((use.path.relative_to(self._root).as_posix(), use.line) for use in phrase.uses)
+        # gettext isolates a name that holds a space.
+        written = (
+            f"\u2068{name}\u2069:{line}" if " " in name else f"{name}:{line}"
+            for name, line in places
+        )
+        return tuple(dict.fromkeys(written))
+
+    def read(self, entry: Entry) -> set[tuple[Path, int]] | None:
+        """Where the templates used the entry. None if it is the app's, wholly or in part."""
+        places = set()
+        for location in entry.locations:
+            match = _LOCATION.fullmatch(location.replace("\\", "/"))
+            path = match and self._template(match[1])
+            if not match or not path:
+                return None
+            places.add((path, int(match[2] or 0)))
+        return places or None
+
+    def _template(self, name: str) -> Path | None:
+        if name not in self._resolved:
+            self._resolved[name] = self._resolve(name.lstrip("/"))
+        return self._resolved[name]
+
+    def _resolve(self, name: str) -> Path | None:
+        prefix = next((prefix for prefix in self._prefixes if name.startswith(prefix)), None)
+        if prefix is None:
+            return None
+        inner = name.removeprefix(prefix)
+        path = self._templates / inner
+        # A web app may keep its own pages in the same folder.
+        was_ours = path.suffix == ".mjml" or path.name in ("subject.txt", "body.txt")
+        was_ours |= inner.startswith(("_layouts/", "_partials/"))
+        return path if path in self._files or (was_ours and not path.exists()) else None

@@ -1,0 +1,125 @@
+"""Bringing a catalog up to date with the templates' strings."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+
+from courriel.i18n.catalogs import Catalog
+from courriel.i18n.editing import Revision
+from courriel.i18n.extract import Phrase
+from courriel.i18n.locations import Locations
+from courriel.i18n.placeholders import placeholders, spell_percents
+from courriel.i18n.po import Entry
+from courriel.i18n.source import Key, Source
+
+
+@dataclass(frozen=True)
+class Merged:
+    catalog: Catalog
+    data: bytes
+    changes: Counter[str]
+    """How many entries are `new`, `reworded`, `revived`, `retired` or `annotated`."""
+
+
+class Merger:
+    def __init__(
+        self, catalog: Catalog, phrases: Mapping[Key, Phrase], locations: Locations
+    ) -> None:
+        self._catalog = catalog
+        self._phrases = phrases
+        self._locations = locations
+        self._obsolete = {entry.source.key: entry for entry in catalog.obsolete}
+
+    def merge(self) -> Merged:
+        """The app's entries are left as they are, also those that a mail uses too."""
+        revision = Revision(self._catalog)
+        changes: Counter[str] = Counter()
+        for entry in self._catalog.entries:
+            if entry.source.key not in self._phrases and self._locations.read(entry):
+                self._retire(entry, revision)
+                changes["retired"] += 1
+        for phrase in self._phrases.values():
+            old, new = self.stored(phrase.source), self.entry_for(phrase)
+            if old is None:
+                revision.add(new)
+            else:
+                revision.replace(old, new)
+            if change := self._describe(old, new):
+                changes[change] += 1
+        return Merged(self._catalog, revision.data(), changes)
+
+    def stored(self, source: Source) -> Entry | None:
+        """The string's entry in the file, be it obsolete."""
+        return self._catalog.find(source) or self._obsolete.get(source.key)
+
+    def entry_for(self, phrase: Phrase) -> Entry:
+        """The string's entry as it will be after the merge."""
+        source = phrase.source
+        entry = self.stored(source)
+        places = self._locations.read(entry) if entry else None
+        if entry and not entry.obsolete and not places:
+            return entry
+        if entry is None:
+            entry = self._reworded(self._ancestor(source) or Entry(source, ()), source)
+        elif _plural_of(entry.source) != _plural_of(source):
+            entry = self._reworded(entry, source)
+        if entry.obsolete or places != {(use.path, use.line) for use in phrase.uses}:
+            entry = replace(entry, locations=self._locations.write(phrase))
+        return replace(entry, notes=phrase.notes, obsolete=False)
+
+    def _reworded(self, entry: Entry, source: Source) -> Entry:
+        size = self._catalog.rule.size if source.plural else 1
+        forms = (*entry.translations, *[""] * size)[:size]
+        if not any(forms):
+            return Entry(source, forms, _format_flags(source), entry.comments)
+        previous = entry.previous if entry.fuzzy and entry.previous else entry.source
+        flags = ("fuzzy", *_format_flags(source))
+        return Entry(source, forms, flags, entry.comments, previous=previous)
+
+    def _ancestor(self, source: Source) -> Entry | None:
+        closest = get_close_matches(source.singular.lower(), self._departed, n=1)
+        return self._departed[closest[0]] if closest else None
+
+    @cached_property
+    def _departed(self) -> dict[str, Entry]:
+        """The translated entries whose string has left a template: it may have been reworded."""
+        departed = {}
+        for entry in self._catalog.entries:
+            if any(entry.translations) and (places := self._locations.read(entry)):
+                phrase = self._phrases.get(entry.source.key)
+                if {path for path, _ in places} - {
+                    use.path for use in (phrase.uses if phrase else ())
+                }:
+                    departed[entry.source.singular.lower()] = entry
+        return departed
+
+    def _retire(self, entry: Entry, revision: Revision) -> None:
+        if not any(entry.translations) and not entry.comments:
+            revision.remove(entry)
+            return
+        revision.replace(entry, replace(entry, notes=(), locations=(), obsolete=True))
+        if twin := self._obsolete.get(entry.source.key):
+            revision.remove(twin)  # msgfmt refuses two
+
+    def _describe(self, old: Entry | None, new: Entry) -> str | None:
+        """Line numbers shift with every edit of a template, and make no catalog stale."""
+        if old is None:
+            return "reworded" if new.fuzzy else "new"
+        if old.obsolete:
+            return "revived"
+        if old.source != new.source:
+            return "reworded"
+        before, after = ({path for path, _ in self._locations.read(e) or ()} for e in (old, new))
+        return "annotated" if before != after or old.notes != new.notes else None
+
+
+def _plural_of(source: Source) -> str:
+    return spell_percents(source.plural or "", "%%")
+
+
+def _format_flags(source: Source) -> tuple[str, ...]:
+    """The flag has Poedit and msgfmt check placeholders, but they would trip on a lone `%`."""
+    is_strict = all(spell_percents(text, "%%") == text for text in source.texts)
+    return ("python-format",) if is_strict and placeholders(" ".join(source.texts)) else ()

@@ -1,0 +1,41 @@
+"""Every string of a project's templates."""
+
+from pathlib import Path
+
+from courriel.errors import CourrielError
+from courriel.files import Files
+from courriel.i18n.catalogs import Catalog
+from courriel.i18n.extract import phrases_in
+from courriel.i18n.locations import Locations
+from courriel.i18n.merge import Merger
+from courriel.project import Project
+from courriel.settings import Settings
+
+
+class Strings:
+    """Raises TemplateError if a template does not parse."""
+
+    def __init__(self, settings: Settings, files: Files) -> None:
+        if not settings.templates.is_dir():
+            # Else a command run from the wrong folder would retire every translation.
+            raise CourrielError(
+                "there is no such folder",
+                path=settings.templates,
+                hint="Run the command from the project's root, or set `templates`.",
+            )
+        project = Project(settings)
+        self.sources = {name: project.sources(name, files) for name in project.mails()}
+        used = {path for paths in self.sources.values() for path in paths}
+        # The folder may hold a web app's pages too, which are not ours to read.
+        shared = (path for path in project.template_files() if _is_shared(path, settings.templates))
+        paths = sorted(used.union(shared))
+        self.phrases = phrases_in(paths, files)
+        self.locations = Locations(settings.templates, settings.locales, paths)
+
+    def merger(self, catalog: Catalog) -> Merger:
+        return Merger(catalog, self.phrases, self.locations)
+
+
+def _is_shared(path: Path, templates: Path) -> bool:
+    folders = path.relative_to(templates).parent.parts
+    return path.suffix == ".mjml" or any(folder.startswith("_") for folder in folders)

@@ -19,8 +19,11 @@ from courriel_studio.postgres.programs import CHOICE_VARIABLE, VENV_PROGRAMS, in
 from tests.support.programs import locate
 
 CONDA_PACKAGES = {"postgresql": "postgresql", "mailpit": "mailpit", "msgfmt": "gettext-tools"}
-# We found neither on conda-forge. Each is a Debian package, with its program's path.
-DEBIAN_PROGRAMS = {"pgbouncer": "usr/sbin/pgbouncer", "chromium": "usr/lib/chromium/chromium"}
+# We found neither on conda-forge. For each: its path, and the Debian packages that hold its files.
+DEBIAN_PROGRAMS = {
+    "pgbouncer": ("usr/sbin/pgbouncer", ["pgbouncer"]),
+    "chromium": ("usr/lib/chromium/chromium", ["chromium", "chromium-common"]),
+}
 
 
 def is_installed(name: str) -> bool:
@@ -58,17 +61,18 @@ def from_conda_forge(name: str) -> None:
 
 def from_debian(name: str) -> None:
     """Unpack the package, and what it needs, without installing them: any user may do that."""
+    path, own_packages = DEBIAN_PROGRAMS[name]
     prefix = VENV_PROGRAMS / name
     shutil.rmtree(prefix, ignore_errors=True)
     (prefix / "bin").mkdir(parents=True)
     plan = _output("apt-get", "install", "--simulate", "--no-install-recommends", name)
-    packages = {name, *re.findall(r"^Inst (\S+)", plan, re.MULTILINE)}
+    packages = {*own_packages, *re.findall(r"^Inst (\S+)", plan, re.MULTILINE)}
     with tempfile.TemporaryDirectory() as downloads:
         _output("apt-get", "download", *packages, cwd=downloads)
         for archive in Path(downloads).glob("*.deb"):
             _output("dpkg", "--extract", str(archive), str(prefix / "root"))
-    libraries = ":".join(sorted({str(path.parent) for path in prefix.rglob("lib*.so.*")}))
-    program = shlex.quote(str(prefix / "root" / DEBIAN_PROGRAMS[name]))
+    libraries = ":".join(sorted({str(file.parent) for file in prefix.rglob("lib*.so.*")}))
+    program = shlex.quote(str(prefix / "root" / path))
     launcher = prefix / "launcher"
     launcher.write_text(
         f'#!/bin/sh\nLD_LIBRARY_PATH={shlex.quote(libraries)} exec {program} "$@"\n'

@@ -1,7 +1,7 @@
-"""Settings: keywords, then `COURRIEL_*` variables, then `.env`, then `[tool.courriel]`."""
+"""The settings, and what makes a value of each acceptable."""
 
+import json
 import re
-import tomllib
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,25 +10,19 @@ from zoneinfo import ZoneInfo
 
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
     ByteSize,
+    ConfigDict,
     Field,
     ValidationError,
     field_validator,
     model_validator,
 )
-from pydantic_settings import (
-    BaseSettings,
-    InitSettingsSource,
-    NoDecode,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-)
-from pydantic_settings import SettingsError as SourceError
 
 from courriel.durations import parse_duration
-from courriel.errors import SettingsError, did_you_mean
-from courriel.files import decode
+from courriel.errors import SettingsError
+from courriel.setting_sources import gather
 
 
 def _split(value: object) -> object:
@@ -47,23 +41,16 @@ def _lower(value: object) -> object:
 
 Duration = Annotated[timedelta, BeforeValidator(_duration), Field(ge=timedelta(0))]
 Period = Annotated[Duration, Field(gt=timedelta(0))]
-Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+Words = Annotated[tuple[str, ...], BeforeValidator(_split)]
 AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 Secret = Annotated[str | None, Field(repr=False)]
 Environment = Literal["development", "staging", "production"]
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """Every setting. `docs/reference.md` describes them."""
 
-    model_config = SettingsConfigDict(
-        env_prefix="COURRIEL_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",  # .env is shared with the app
-        frozen=True,
-    )
+    model_config = ConfigDict(frozen=True, validate_default=True)
 
     templates: AbsolutePath = Path("templates")
     locales: AbsolutePath = Path("locales")
@@ -90,7 +77,7 @@ class Settings(BaseSettings):
     smtp_timeout: Period = timedelta(seconds=60)
     max_send_rate: float | None = Field(None, gt=0)
 
-    retry_delays: Annotated[tuple[Duration, ...], NoDecode, BeforeValidator(_split)] = tuple(
+    retry_delays: Annotated[tuple[Duration, ...], BeforeValidator(_split)] = tuple(
         timedelta(minutes=minutes) for minutes in (1, 5, 25, 120)
     )
     lease: Period = timedelta(minutes=2)
@@ -106,37 +93,24 @@ class Settings(BaseSettings):
     log_format: Annotated[Literal["text", "json"], BeforeValidator(_lower)] = "text"
 
     def __init__(self, **values: Any) -> None:
-        _refuse_unknown(values, None)
         try:
-            super().__init__(**values)
+            super().__init__(**gather(values, Settings.model_fields.keys()))
         except ValidationError as error:
             raise _explain(error) from None
-        except UnicodeDecodeError:
-            raise SettingsError(
-                "the file is not UTF-8", path=Path(".env"), hint="Save it again as UTF-8."
-            ) from None
-        except SourceError:
-            raise SettingsError(
-                "COURRIEL_GLOBALS is not JSON", hint='Write it as {"brand": "Acme"}.'
-            ) from None
-
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        pyproject = InitSettingsSource(settings_cls, _pyproject_table())
-        return init_settings, env_settings, dotenv_settings, pyproject
 
     def require(self, name: Literal["database_url", "smtp_url", "sender", "admin_password"]) -> str:
         value: str | None = getattr(self, name)
         if not value:
             raise SettingsError(f"{name} is not set", hint=_where_to_set(name))
         return value
+
+    @field_validator("globals", mode="before")
+    @classmethod
+    def _from_json(cls, value: object) -> object:
+        try:
+            return json.loads(value) if isinstance(value, str) else value
+        except ValueError:
+            raise ValueError('it must be JSON, as {"brand": "Acme"}') from None
 
     @field_validator("timezone")
     @classmethod
@@ -176,27 +150,6 @@ class Settings(BaseSettings):
                 if getattr(self, name):
                     raise ValueError(f"production refuses {name}, which withholds mail; unset it")
         return self
-
-
-def _pyproject_table() -> dict[str, Any]:
-    # pydantic-settings' own TOML source fails on a BOM.
-    path = Path("pyproject.toml")
-    if not path.is_file():
-        return {}
-    try:
-        document = tomllib.loads(decode(path.read_bytes(), path, SettingsError))
-    except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"the file is not valid TOML: {error}", path=path) from None
-    table = document.get("tool", {}).get("courriel", {})
-    values = {name.lower().replace("-", "_"): value for name, value in table.items()}
-    _refuse_unknown(values, path)
-    return values
-
-
-def _refuse_unknown(values: dict[str, Any], path: Path | None) -> None:
-    for name in values.keys() - Settings.model_fields.keys():
-        hint = did_you_mean(name, Settings.model_fields) or "Remove it."
-        raise SettingsError(f"there is no setting {name!r}", path=path, hint=hint)
 
 
 def _explain(error: ValidationError) -> SettingsError:

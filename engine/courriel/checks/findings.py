@@ -8,6 +8,15 @@ from courriel.errors import CourrielError
 
 Level = Literal["error", "warning"]
 
+CHECK_IDS = (
+    *("render", "unknown-element", "unknown-attribute", "misplaced-element"),
+    *("missing-translation", "fuzzy-translation", "broken-translation", "broken-catalog"),
+    *("untranslated-text", "french-spacing", "translation-markup", "unused-plural-form"),
+    *("link-not-in-text", "variable-not-in-text"),
+    *("relative-link", "insecure-link", "local-link", "unencoded-link"),
+    *("no-alt", "low-contrast", "client-support", "long-subject", "no-preheader", "gmail-clip"),
+)
+
 
 @dataclass(frozen=True)
 class Finding:

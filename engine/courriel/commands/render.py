@@ -44,7 +44,7 @@ def render(
     renderer, files = Renderer(Settings()), Files()
     renderer.project.require(name, files)
     if context:
-        values = parse_sample(context.read(), Path(context.name))
+        values = parse_sample(context.read(), Path(getattr(context, "name", "<stdin>")))
     else:
         values = renderer.project.sample(name, sample or "default", files)
     mail = renderer.render(name, values, locale=locale, timezone=timezone, files=files)

@@ -49,10 +49,9 @@ def number(value: Any, format: str | None = None) -> str:
 
 
 def percent(value: Any, format: str | None = None) -> str:
-    if format is None and isinstance(value, float):
-        value = round(value, 6)
     # Babel's default would print a 5.5% tax as 6%.
-    return _format_number(numbers.format_percent, value, format, decimal_quantization=bool(format))
+    usual = current.get().translator.formats.percent_formats[None].pattern
+    return _format_number(numbers.format_percent, value, format or usual.replace("0", "0.##"))
 
 
 def _moment(value: Any) -> date | time:

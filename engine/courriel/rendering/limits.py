@@ -13,7 +13,7 @@ MAX_WIDTH = 10_000
 MAX_NUMBER_BITS = 10_000
 
 _ITEM_COST = 8  # a list takes a pointer for each item, where text takes a byte
-_CHARGED_BETWEEN_CLOCK_READS = 5_000
+_CHARGED_BETWEEN_CLOCK_READS = 1_000
 _HINT = "Look for a loop, a repetition or a recursion that runs away."
 _FORMAT_WIDTH = re.compile(r"%[^a-zA-Z%]{0,20}(?:\d{5}|\*)|%\([^)]*\)[^a-zA-Z%]{0,20}\d{5}")
 

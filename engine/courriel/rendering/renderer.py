@@ -3,7 +3,6 @@
 import dataclasses
 import re
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -30,7 +29,8 @@ class Renderer:
         self.settings = settings
         self.project = Project(settings)
         loader = Loader(self.project)
-        values = {"asset": partial(asset, self.project, settings.asset_url), **settings.globals}
+        values = {"asset": lambda name: asset(self.project, settings.asset_url, name)}
+        values |= settings.globals
         self._sandboxes = {part: Sandbox(part, loader, values) for part in Part}
 
     def render(

@@ -15,7 +15,7 @@ from courriel.rendering.tag_lines import mark_tag_lines
 
 _NODE_COST = 10
 _UNQUOTED_ATTRIBUTE = re.compile(r"\s([\w:-]+)=[^\s\"'<>]*\Z")
-_TAG_BOUNDARY = re.compile(r"""<[A-Za-z]|[>"]""")
+_TAG_BOUNDARY = re.compile(r"""<[A-Za-z]|[>"']""")
 
 
 def rewrite(tree: nodes.Template, part: Part, name: str, path: Path) -> nodes.Template:
@@ -28,7 +28,7 @@ class _Rewriter:
 
     def __init__(self, part: Part, name: str, path: Path) -> None:
         self._part, self._name, self._path = part, name, path
-        self._in_tag = self._in_quotes = False
+        self._in_tag, self._open_quote = False, ""
 
     def visit(self, original: Any) -> Any:
         if isinstance(original, list):
@@ -65,11 +65,13 @@ class _Rewriter:
     def _refuse_unquoted_attribute(self, node: nodes.TemplateData) -> None:
         """Escaping leaves spaces alone, so such a value could add attributes of its own."""
         for boundary in _TAG_BOUNDARY.findall(node.data):
-            if boundary == '"':
-                self._in_quotes = self._in_tag and not self._in_quotes
-            elif not self._in_quotes:
+            if self._open_quote:
+                self._open_quote = "" if boundary == self._open_quote else self._open_quote
+            elif boundary in "\"'":
+                self._open_quote = boundary if self._in_tag else ""
+            else:
                 self._in_tag = boundary != ">"
-        if self._in_tag and not self._in_quotes:
+        if self._in_tag and not self._open_quote:
             match = _UNQUOTED_ATTRIBUTE.search(node.data[-200:])
             if match:
                 raise TemplateError(
@@ -81,6 +83,7 @@ class _Rewriter:
 
     def _with_values_as_keywords(self, node: nodes.Node) -> nodes.Node:
         """Turn `_("...") % values` and `_("...")|format(...)` into `_("...", **values)`."""
+        mapping: nodes.Expr | None
         match node:
             case nodes.Mod(left=nodes.Call() as call) if _is_gettext(call):
                 keywords, mapping = [], node.right

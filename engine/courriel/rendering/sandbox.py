@@ -94,7 +94,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         result = context.call(function, *args, **kwargs)
         current.get().budget.charge_for(result)
         if self.part is Part.TEXT and isinstance(function, Macro):
-            return drop_tag_lines(result)
+            return drop_tag_lines(str(result))
         return result
 
     def _check_call(

@@ -10,6 +10,7 @@ import css_inline
 
 from courriel.rendering.mjml.lifting import lift
 from courriel.rendering.mjml.links import defuse_links
+from courriel.rendering.mjml.origins import without_origins
 from courriel.rendering.mjml.skeleton import Language, is_inline_style, skeleton_html
 from courriel.rendering.mjml.tree import SLOT, Element, parse_skeleton
 
@@ -62,7 +63,7 @@ def compile_mjml(mjml: str, root: Path, path: Path, language: Language) -> Docum
     parts = [""] * (2 * len(skeleton.pieces) - 1)
     parts[::2] = skeleton.pieces
     parts[1::2] = [lifted[index] for index in skeleton.slots]
-    html = "".join(parts)
+    html = without_origins("".join(parts))
     if inlined:
         css = "\n".join(_fill(element.content, contents, values) for element in inlined)
         html = _inline(html, css, inlined[0])

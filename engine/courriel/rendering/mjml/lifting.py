@@ -19,9 +19,10 @@ _COMMENT = re.compile(
     """,
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
+# Content ends at its own tag; or, if that was forgotten, where its container does.
 _CONTENT = re.compile(
-    rf"(<mj-(?:{'|'.join(tag[3:] for tag in sorted(CONTENT_TAGS))})(?![\w-]){INSIDE_TAG}>)"
-    r"((?:[^<]++|<(?!/?mj[-m]))*+)"
+    rf"(<mj-({'|'.join(tag[3:] for tag in sorted(CONTENT_TAGS))})(?![\w-]){INSIDE_TAG}>)"
+    r"((?:[^<]++|<(?!/?mj-\2[\s/>]|/mj-(?:column|hero|section|body|head|attributes)))*+)"
 )
 _VALUE = re.compile(r'(="(?:(?<=\shref=")|(?<=\ssrc=")|(?<=\salt=")|(?<=\stitle=")))([^"]+)')
 
@@ -33,9 +34,9 @@ def lift(mjml: str) -> tuple[str, list[str], list[str]]:
 
     pieces = _CONTENT.split(mjml)
     contents = []
-    for index in range(2, len(pieces), 3):
-        whole = pieces[index]
-        if content := whole.strip(" \t\n"):
+    for index in range(3, len(pieces), 4):
+        pieces[index - 1] = ""  # the tag's name
+        if content := pieces[index].strip(" \t\n"):
             contents.append(content)
             pieces[index] = CONTENT
 

@@ -19,6 +19,11 @@ def mark_origins(data: str, template: str, line: int) -> str:
     return _OPENING_TAG.sub(mark, data)
 
 
+def without_origins(html: str) -> str:
+    """An MJML tag inside HTML content passes through, as it does in the reference compiler."""
+    return re.sub(f' {ORIGIN_ATTRIBUTE}="[^"]*"', "", html) if "<mj" in html else html
+
+
 def read_origin(mark: str) -> tuple[str, int]:
     template, _, line = mark.rpartition(":")
     return unquote(template), int(line)

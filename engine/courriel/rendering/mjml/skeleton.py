@@ -10,7 +10,7 @@ import mrml
 
 from courriel.errors import TemplateError
 from courriel.rendering.mjml.tree import STRAY, Element
-from courriel.rendering.mjml.vocabulary import CHILDREN
+from courriel.rendering.mjml.vocabulary import where_it_goes
 
 # By default mrml links to Google Fonts for five families, its default font among them.
 _OPTIONS = mrml.RenderOptions(fonts={})
@@ -43,7 +43,8 @@ def skeleton_html(root: Element, language: Language) -> str:
 
     # mrml keeps only the last mj-head, and takes no mj-raw beside it.
     head = [_defaults(root, attributes["dir"])]
-    bodies, prologue = [], ""
+    bodies: list[Element] = []
+    prologue = ""
     for child in root.children:
         if child.tag == "mj-head":
             head += child.children
@@ -54,7 +55,7 @@ def skeleton_html(root: Element, language: Language) -> str:
         else:
             bodies.append(child)
     children = [Element("mj-head", root.path, root.line, children=head), *bodies]
-    pieces = list(_serialise(Element("mjml", root.path, root.line, attributes, {}, children)))
+    pieces = list(_serialise(Element("mjml", root.path, root.line, attributes, children)))
     try:
         html = mrml.to_html("".join(text for text, _ in pieces), render_options=_OPTIONS).content
     except OSError as error:
@@ -103,8 +104,5 @@ def _refusal(reason: str, pieces: list[tuple[str, Element]]) -> TemplateError:
     if element.tag == STRAY:
         return element.error("text or HTML cannot go here", "Put it in an mj-text or an mj-raw.")
     if reason.startswith("unexpected"):
-        parents = [tag for tag, children in CHILDREN.items() if element.tag in children]
-        return element.error(
-            f"<{element.tag}> cannot go here", f"It goes inside {' or '.join(parents)}."
-        )
+        return element.error(f"<{element.tag}> cannot go here", where_it_goes(element.tag))
     return element.error(f"<{element.tag}>: {reason.partition(' in ')[0]}")

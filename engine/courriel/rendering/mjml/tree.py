@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from courriel.errors import TemplateError, did_you_mean, location
+from courriel.errors import TemplateError, did_you_mean
 from courriel.rendering.mjml.lifting import CONTENT, INSIDE_TAG, VALUE
 from courriel.rendering.mjml.origins import ORIGIN_ATTRIBUTE, read_origin
 from courriel.rendering.mjml.vocabulary import ATTRIBUTES, CONTENT_TAGS, UNSUPPORTED, VOID_TAGS
@@ -34,7 +34,6 @@ class Element:
     path: Path
     line: int
     attributes: dict[str, str] = field(default_factory=dict)
-    attribute_lines: dict[str, int] = field(default_factory=dict)
     children: list["Element"] = field(default_factory=list)
     content: str = ""
 
@@ -81,9 +80,8 @@ def _open(stack: list[Element], tag: re.Match[str], path: Path, line: int, root:
         if name == ORIGIN_ATTRIBUTE:
             template, element.line = read_origin(value)
             element.path = root / template
-        elif name not in element.attributes:
-            element.attributes[name] = value
-            element.attribute_lines[name] = element.line + inside.count("\n", 0, attribute.start(1))
+        else:
+            element.attributes.setdefault(name, value)
 
     if element.tag in UNSUPPORTED:
         raise element.error(*UNSUPPORTED[element.tag])
@@ -94,11 +92,7 @@ def _open(stack: list[Element], tag: re.Match[str], path: Path, line: int, root:
         raise element.error(f"<{element.tag} has no closing '>'", "Is a quote missing?")
     parent = stack[-1]
     if parent.tag in CONTENT_TAGS | VOID_TAGS or parent.tag == element.tag:
-        raise parent.error(
-            f"<{parent.tag}> is not closed before <{element.tag}> "
-            f"({location(element.path, element.line)}), which cannot go inside it",
-            _how_to_close(parent),
-        )
+        raise _not_closed(parent)
     if len(stack) > MAX_DEPTH:
         raise element.error(f"MJML is nested over {MAX_DEPTH} deep")
     parent.children.append(element)
@@ -139,8 +133,5 @@ def _root(document: Element) -> Element:
 
 
 def _not_closed(element: Element) -> TemplateError:
-    return element.error(f"<{element.tag}> is not closed", _how_to_close(element))
-
-
-def _how_to_close(element: Element) -> str:
-    return "End it with '/>'." if element.tag in VOID_TAGS else f"Add </{element.tag}>."
+    hint = "End it with '/>'." if element.tag in VOID_TAGS else f"Add </{element.tag}>."
+    return element.error(f"<{element.tag}> is not closed", hint)

@@ -1,4 +1,4 @@
-"""MJML's elements: their attributes, and what each may hold. These are MJML 5's rules."""
+"""MJML's elements: their attributes, and what each may hold. These are MJML 4's and 5's."""
 
 _SIDES = ("top", "right", "bottom", "left")
 
@@ -37,10 +37,10 @@ _ATTRIBUTES = {
     "mj-section": _SECTION,
     "mj-group": "background-color direction vertical-align width",
     "mj-column": """background-color border* border-radius direction inner-background-color
-        inner-border* inner-border-radius padding* vertical-align width""",
+        inner-border* inner-border-radius mobile-width padding* vertical-align width""",
     "mj-hero": """mode height background-url background-width background-height
         background-position background-color border-radius inner-background-color inner-padding*
-        padding* vertical-align""",
+        padding* vertical-align width""",
     "mj-text": f"""{_BLOCK} {_FONT} align background-color height letter-spacing text-transform
         vertical-align""",
     "mj-button": f"""{_BLOCK} {_FONT} align background-color border* border-radius height href
@@ -49,7 +49,7 @@ _ATTRIBUTES = {
     "mj-image": f"""{_BLOCK} align alt border* border-radius fluid-on-mobile font-size height href
         max-height name rel sizes src srcset target title usemap width""",
     "mj-divider": f"{_BLOCK} align border-color border-style border-width width",
-    "mj-spacer": f"{_BLOCK} border* height",
+    "mj-spacer": f"{_BLOCK} border* height vertical-align width",
     "mj-table": f"""{_BLOCK} align border cellpadding cellspacing color font-family font-size
         font-weight line-height role table-layout vertical-align width""",
     "mj-social": f"""{_BLOCK} {_FONT} align border border-radius icon-height icon-padding icon-size
@@ -112,3 +112,8 @@ UNSUPPORTED = {
     ),
     "mj-comment": ("this <!-- comment is not closed", "End it with -->."),
 }
+
+
+def where_it_goes(tag: str) -> str:
+    parents = [f"<{parent}>" for parent, children in CHILDREN.items() if tag in children]
+    return f"It goes inside {' or '.join(parents)}." if parents else "Remove it."

@@ -1,0 +1,160 @@
+"""Running every check on a mail, in every locale and with every sample."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from courriel.checks import links, markup, text_part
+from courriel.checks.contrast import low_contrast
+from courriel.checks.findings import CHECK_IDS, Finding
+from courriel.checks.rendered import Rendered, inbox_findings
+from courriel.checks.support import unsupported_features
+from courriel.checks.translations import translation_findings
+from courriel.checks.untranslated import untranslated_text
+from courriel.checks.written import read_written
+from courriel.errors import CourrielError, SettingsError, TemplateError, did_you_mean, location
+from courriel.files import Files
+from courriel.i18n.locales import available_locales
+from courriel.i18n.translator import translator_for
+from courriel.rendering.renderer import Renderer
+from courriel.rendering.syntax import GETTEXT_SIGNATURES, parse
+from courriel.rendering.undefined import MissingVariableError
+from courriel.rendering.usage import Usage
+
+_FATAL = ("render", "unknown-element", "broken-catalog")
+
+
+class Checker:
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer = renderer
+        self._settings, self._project = renderer.settings, renderer.project
+        for id in set(self._settings.ignore_checks).difference(CHECK_IDS):
+            hint = did_you_mean(id, CHECK_IDS) or "Remove it."
+            raise SettingsError(f"ignore_checks names {id!r}, which is not a check", hint=hint)
+
+    def mails(self) -> list[str]:
+        """Every mail. Having none is an error, or a wrong folder would pass every check."""
+        names = self._project.mails()
+        if not names:
+            raise TemplateError(
+                f"there is no mail in {location(self._project.root)}",
+                hint="Run `courriel init`, or correct the templates setting.",
+            )
+        return names
+
+    def mail(self, name: str, files: Files | None = None) -> list[Finding]:
+        files = files or Files()
+        html = self._project.usages([f"{name}/body.mjml"], files)
+        text = self._project.usages([f"{name}/body.txt"], files)
+        every = self._project.usages([f"{name}/subject.txt"], files) | text | html
+        locales = available_locales(self._settings)
+        is_translated = len(locales) > 1 or any(
+            not GETTEXT_SIGNATURES.keys().isdisjoint(each.words) for each in _parsed(every)
+        )
+
+        findings = translation_findings(self._settings, list(every), files)
+        for path in every:
+            findings += _written_findings(files.seen[path] or b"", path, path in html)
+        inputs = {each.path: each.data for each in _parsed(html | text)}
+        for result in self._renders(name, locales, inputs, files):
+            if isinstance(result, Finding):
+                findings.append(result)
+                continue
+            findings += inbox_findings(result)
+            findings += links.unusable_links(result)
+            if result.mail.locale == self._settings.default_locale:
+                # A translation changes words only, so these come out the same in each locale.
+                findings += markup.misplaced_mjml(result.document)
+                findings += markup.images_without_alt(result.document)
+                findings += low_contrast(result.document)
+                findings += text_part.links_not_in_text(result)
+                findings += text_part.variables_not_in_text(result, _parsed(html), _parsed(text))
+
+        ignored = {*self._settings.ignore_checks, *(() if is_translated else ["untranslated-text"])}
+        return distinct(finding for finding in findings if finding.id not in ignored)
+
+    def ensure(self) -> None:
+        """Raise if a mail cannot render. What only falls back, or looks wrong, is no reason to."""
+        locales, files = available_locales(self._settings), Files()
+        found: list[Finding] = []
+        for name in self.mails():
+            renders = self._renders(name, locales, {}, files, needs_sample=False)
+            found += (result for result in renders if isinstance(result, Finding))
+            for path in self._project.sources(name, files):
+                found += _written_findings(files.seen[path] or b"", path, path.suffix == ".mjml")
+        failures = distinct(finding for finding in found if finding.id in _FATAL)
+        if failures:
+            first, others = failures[0], len(failures) - 1
+            more = f" `courriel check` lists {others} more." if others else ""
+            hint = f"{first.hint}{more}".strip()
+            raise TemplateError(first.message, path=first.path, line=first.line, hint=hint)
+
+    def _renders(
+        self,
+        name: str,
+        locales: list[str],
+        inputs: dict[Path, bytes],
+        files: Files,
+        *,
+        needs_sample: bool = True,
+    ) -> Iterator[Rendered | Finding]:
+        folder = self._project.path(name)
+        try:
+            samples = self._project.samples(name)
+        except TemplateError as error:
+            yield Finding.of("render", error, folder)
+            return
+        for sample in samples or ["default"]:
+            sample_path = self._project.sample_path(name, sample)
+            for locale in locales:
+                label = _label(sample, None if locale == locales[0] else locale)
+                try:
+                    context = self._project.sample(name, sample, files)
+                    translator = translator_for(self._settings, locale, files)
+                    mail, document = self._renderer.render_with_document(
+                        name, context, files, translator
+                    )
+                except CourrielError as error:
+                    if samples or needs_sample or not isinstance(error, MissingVariableError):
+                        finding = Finding.of("render", error, folder / "body.mjml")
+                        in_template = finding.path.suffix not in (".po", ".json")
+                        yield replace(finding, message=finding.message + label * in_template)
+                else:
+                    with_sample = inputs | {sample_path: files.seen[sample_path] or b""}
+                    yield Rendered(mail, document, context, folder, with_sample, label)
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """In the order of files and lines, with one finding where several renders made the same."""
+    first: dict[tuple[object, ...], Finding] = {}
+    for finding in findings:
+        # Reading a file, and rendering it, can come upon the same error.
+        varies = finding.id in ("long-subject", "gmail-clip", "link-not-in-text")
+        kind = "fatal" if finding.id in _FATAL else (finding.id, "" if varies else finding.message)
+        first.setdefault((finding.path, finding.line, kind), finding)
+    return sorted(first.values(), key=lambda finding: (finding.path, finding.line, finding.id))
+
+
+@lru_cache(maxsize=4096)
+def _written_findings(data: bytes, path: Path, html: bool) -> tuple[Finding, ...]:
+    try:
+        written = read_written(parse(data, path), path, html=html)
+    except TemplateError as error:
+        return (Finding.of("render", error, path),)
+    return (
+        *markup.unknown_mjml(written),
+        *markup.html_images_without_alt(written),
+        *untranslated_text(written),
+        *links.unencoded_values(written),
+        *unsupported_features(written),
+    )
+
+
+def _parsed(usages: dict[Path, Usage | None]) -> list[Usage]:
+    return [each for each in usages.values() if each]
+
+
+def _label(sample: str, locale: str | None) -> str:
+    parts = [*([f"sample {sample}"] if sample != "default" else []), *([locale] if locale else [])]
+    return f" ({', '.join(parts)})" if parts else ""

@@ -1,0 +1,138 @@
+"""Text that is hard to read against its background, by WCAG 2's ratios."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from html.parser import HTMLParser
+
+from tinycss2.color3 import RGBA, parse_color
+
+from courriel.checks.cascade import Cascade
+from courriel.checks.findings import Finding
+from courriel.rendering.mjml.compiler import Document
+from courriel.rendering.mjml.tree import Element
+
+_MJML_DEFAULTS = {
+    "mj-text": {"color": "#000000"},
+    "mj-table": {"color": "#000000"},
+    "mj-button": {"color": "#ffffff", "background-color": "#414141"},
+}
+_BACKGROUNDS = ("container-background-color", "background-color", "inner-background-color")
+_VOID_TAGS = {"br", "col", "hr", "img", "input", "meta", "source", "wbr"}
+_TEXT = re.compile(r">[^<]*[^<\s][^<]*<")
+
+
+@dataclass(frozen=True)
+class _Paint:
+    """An empty colour is one that cannot be known, such as an image's."""
+
+    color: str = ""
+    background: str = "#ffffff"
+    size: float = 13
+    bold: bool = False
+
+    def with_styles(self, styles: dict[str, str]) -> "_Paint":
+        backgrounds = [styles[name] for name in (*_BACKGROUNDS, "background") if name in styles]
+        background = backgrounds[-1] if backgrounds else "transparent"
+        if "background-url" in styles or "background-image" in styles:
+            background = ""
+        size = re.fullmatch(r"(\d+(?:\.\d+)?)px", styles.get("font-size", ""))
+        weight = styles.get("font-weight")
+        return _Paint(
+            self.color if styles.get("color", "inherit") == "inherit" else styles["color"],
+            self.background if background in ("transparent", "none") else background,
+            float(size[1]) if size else self.size,
+            weight in ("bold", "700", "800", "900") if weight else self.bold,
+        )
+
+    @property
+    def required_ratio(self) -> float:
+        return 3 if self.size >= 24 or (self.bold and self.size >= 18.66) else 4.5
+
+
+def low_contrast(document: Document) -> Iterator[Finding]:
+    cascade = Cascade(document.skeleton.root)
+    for body in cascade.body[:1]:
+        yield from _visit(body, _Paint(), cascade, document)
+
+
+def _visit(
+    element: Element, paint: _Paint, cascade: Cascade, document: Document
+) -> Iterator[Finding]:
+    styles = _MJML_DEFAULTS.get(element.tag, {}) | cascade.of(element)
+    if element.tag in ("mj-text", "mj-table"):
+        styles.pop("background-color", None)  # MJML accepts it there, and paints nothing
+    paint = paint.with_styles(styles)
+    for child in element.children:
+        yield from _visit(child, paint, cascade, document)
+    if element.tag not in _MJML_DEFAULTS:
+        return
+    # The words do not matter, and without them the same content comes round again.
+    content = _TEXT.sub(">x<", f">{document.filled(element.content)}<")[1:-1]
+    for used in _paints_of_text(content, paint):
+        ratio = contrast_ratio(used.color, used.background)
+        if ratio and ratio < used.required_ratio and used.size > 1:
+            yield Finding(
+                "low-contrast",
+                "warning",
+                element.path,
+                element.line,
+                f"{used.color} on {used.background} has a contrast of {int(ratio * 10) / 10}",
+                f"Text of this size needs {used.required_ratio}: darken or lighten one of them.",
+            )
+
+
+@lru_cache(maxsize=512)
+def _paints_of_text(content: str, paint: _Paint) -> list[_Paint]:
+    reader = _PaintReader(paint)
+    reader.feed(content)
+    reader.close()
+    return list(reader.used)
+
+
+class _PaintReader(HTMLParser):
+    def __init__(self, paint: _Paint) -> None:
+        super().__init__()
+        self._open = [("", paint)]
+        self.used: dict[_Paint, None] = {}
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in _VOID_TAGS:
+            return
+        attributes, paint = dict(attrs), self._open[-1][1]
+        if tag == "a":
+            paint = replace(paint, color="")  # the client's own, unless it is set below
+        elif tag in ("b", "strong", "th", "h1", "h2", "h3"):
+            paint = replace(paint, bold=True, size=paint.size * {"h1": 2, "h2": 1.5}.get(tag, 1))
+        styles = {"background-color": bgcolor} if (bgcolor := attributes.get("bgcolor")) else {}
+        for declaration in (attributes.get("style") or "").lower().split(";"):
+            name, _, value = declaration.partition(":")
+            styles[name.strip()] = value.replace("!important", "").strip()
+        self._open.append((tag, paint.with_styles(styles)))
+
+    def handle_endtag(self, tag: str) -> None:
+        for depth in range(len(self._open) - 1, 0, -1):
+            if self._open[depth][0] == tag:
+                del self._open[depth:]
+                return
+
+    def handle_data(self, data: str) -> None:
+        if data.strip():
+            self.used[self._open[-1][1]] = None
+
+
+@lru_cache(maxsize=512)
+def contrast_ratio(color: str, background: str) -> float | None:
+    text, behind = parse_color(color), parse_color(background)
+    if not (
+        isinstance(text, RGBA) and isinstance(behind, RGBA) and text.alpha == behind.alpha == 1
+    ):
+        return None
+    dark, light = sorted((_luminance(text), _luminance(behind)))
+    return (light + 0.05) / (dark + 0.05)
+
+
+def _luminance(color: RGBA) -> float:
+    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in color[:3]]
+    return float(0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2])

@@ -1,0 +1,111 @@
+"""HTML, CSS and images that break in a major mail client, by caniemail's data.
+
+Only features whose absence breaks a layout or loses content are listed. Rounded corners, shadows
+and whatever stands in an `@media` rule are extras: a mail reads well without them.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import tinycss2
+from jinja2 import nodes
+
+from courriel.checks.findings import Finding
+from courriel.checks.written import EXPRESSION, Snippet, Written
+
+# caniemail's name for a feature, and how it reads as `property:value`.
+DECLARATIONS = {
+    "css-display-flex": r"^display:(inline-)?flex",
+    "css-display-grid": r"^display:(inline-)?grid",
+    "css-position": r"^position:(absolute|fixed|sticky)",
+    "css-float": r"^float:(left|right)",
+    "css-transform": r"^transform:",
+    "css-visibility": r"^visibility:hidden",
+    "css-aspect-ratio": r"^aspect-ratio:",
+    "css-object-fit": r"^object-fit:",
+    "css-clip-path": r"^clip-path:",
+    "css-column-count": r"^column(s|-count):",
+    "css-margin-inline-block": r"^margin-(inline|block)",
+    "css-padding-inline-block": r"^padding-(inline|block)",
+    "css-border-inline-block": r"^border-(inline|block)",
+    "css-background-image": r"^background(-image)?:.*url\(",
+    "css-linear-gradient": r"linear-gradient\(",
+    "css-radial-gradient": r"radial-gradient\(",
+    "css-variables": r"\bvar\(",
+    "css-unit-calc": r"\bcalc\(",
+    "css-function-clamp": r"\bclamp\(",
+    "css-function-light-dark": r"\blight-dark\(",
+    "css-modern-color": r"\b(ok)?(lch|lab)\(",
+    "css-unit-rem": r"[\s:][\d.]+rem\b",
+    "css-unit-vh": r"[\s:][\d.]+vh\b",
+    "css-unit-vw": r"[\s:][\d.]+vw\b",
+}
+SELECTORS = {"css-pseudo-element-before": ":before", "css-pseudo-element-after": ":after"}
+TAGS = {f"html-{tag}": tag for tag in ("audio", "form", "link", "object", "select", "svg", "video")}
+IMAGES = {
+    "image-base64": r"^data:",
+    **{f"image-{kind}": rf"\.{kind}(\?|$)" for kind in ("avif", "svg", "webp")},
+}
+
+_ANY_DECLARATION = re.compile("|".join(DECLARATIONS.values()))
+
+
+def unsupported_features(written: Written) -> Iterator[Finding]:
+    for slug, line in _features(written):
+        feature = caniemail()[slug]
+        if feature["breaks_in"]:
+            yield Finding(
+                "client-support",
+                "warning",
+                written.path,
+                line,
+                f"{feature['title']} does not work in {', '.join(feature['breaks_in'])}",
+                f"See https://www.caniemail.com/features/{slug}/",
+            )
+
+
+def _features(written: Written) -> Iterator[tuple[str, int]]:
+    for sheet in written.stylesheets:
+        for rule in tinycss2.parse_stylesheet(sheet.text, skip_comments=True):
+            if rule.type == "qualified-rule":
+                selector, line = tinycss2.serialize(rule.prelude), sheet.line + rule.source_line - 1
+                yield from ((slug, line) for slug, text in SELECTORS.items() if text in selector)
+                yield from _declared(rule.content, sheet)
+    for tag in written.tags:
+        yield from ((slug, tag.line) for slug, name in TAGS.items() if name == tag.name)
+        if style := tag.attributes.get("style"):
+            yield from _declared(style.text, style)
+        if source := tag.attributes.get("src"):
+            address = EXPRESSION.sub(lambda match: _asset_name(written, match), source.text).lower()
+            yield from (
+                (slug, source.line) for slug, it in IMAGES.items() if re.search(it, address)
+            )
+
+
+def _declared(block: Any, within: Snippet) -> Iterator[tuple[str, int]]:
+    for item in tinycss2.parse_blocks_contents(block):
+        if item.type == "declaration":
+            text = f"{item.lower_name}:{tinycss2.serialize(item.value).strip().lower()}"
+            if _ANY_DECLARATION.search(text):
+                line = within.line + item.source_line - 1
+                yield from (
+                    (slug, line) for slug, it in DECLARATIONS.items() if re.search(it, text)
+                )
+
+
+def _asset_name(written: Written, placeholder: re.Match[str]) -> str:
+    match written.expressions[int(placeholder[1])]:
+        case nodes.Call(node=nodes.Name(name="asset"), args=[nodes.Const(value=str(name))]):
+            return name
+    return placeholder[0]
+
+
+@cache
+def caniemail() -> dict[str, dict[str, Any]]:
+    extract = Path(__file__).with_name("caniemail") / "features.json"
+    features: dict[str, dict[str, Any]] = json.loads(extract.read_bytes())["features"]
+    return features

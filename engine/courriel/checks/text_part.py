@@ -1,0 +1,77 @@
+"""What the HTML says and the text part does not."""
+
+import re
+from collections.abc import Iterable, Iterator
+from html import unescape
+from urllib.parse import quote
+
+from courriel.checks.findings import Finding
+from courriel.checks.links import addresses_in
+from courriel.checks.rendered import Rendered
+from courriel.rendering.usage import Usage
+
+_HIDDEN = re.compile(r"<head>.*?</head>|<[^<>]*>", re.DOTALL)
+
+
+def links_not_in_text(rendered: Rendered) -> Iterator[Finding]:
+    body = rendered.mail.html.partition("</head>")[2]
+    # Icons that share or follow are not part of the message.
+    icons = tuple(filter(None, _social_links(rendered)))
+    for attribute, address in dict.fromkeys(addresses_in(body)):
+        if (
+            attribute == "href"
+            and address.lower().startswith("http")
+            and address.rstrip("/") not in rendered.mail.text
+            and not address.endswith(icons)
+        ):
+            yield Finding(
+                "link-not-in-text",
+                "warning",
+                *rendered.showing(address),
+                f"the link {address[:80]!r} is not in the text part",
+                "Add it to body.txt.",
+            )
+
+
+def _social_links(rendered: Rendered) -> Iterator[str]:
+    for element in rendered.document.skeleton.root.walk():
+        if element.tag == "mj-social-element":
+            yield unescape(rendered.document.filled(element.attributes.get("href", "")))
+
+
+def variables_not_in_text(
+    rendered: Rendered, html: list[Usage], text: list[Usage]
+) -> Iterator[Finding]:
+    html_words = set().union(*(each.words for each in html))
+    text_words = set().union(*(each.words for each in text))
+    if html_words <= text_words:
+        return
+    for keys, value in dict(_leaves(rendered.context, ())).items():
+        if not html_words.issuperset(keys) or text_words.issuperset(keys):
+            continue
+        if value.startswith("http") or value in rendered.mail.text:
+            continue
+        markup = unescape(rendered.mail.html)
+        is_there = value in markup or quote(value) in markup
+        if is_there and value not in unescape(_HIDDEN.sub("", rendered.mail.html)):
+            continue  # a colour, a width, part of a link: nothing to read
+        user = next(each for each in html if keys[-1] in each.words)
+        yield Finding(
+            "variable-not-in-text",
+            "warning",
+            user.path,
+            user.words[keys[-1]],
+            f"{'.'.join(keys)} is in the HTML, but not in the text part",
+            "Add it to body.txt.",
+        )
+
+
+def _leaves(value: object, keys: tuple[str, ...]) -> Iterable[tuple[tuple[str, ...], str]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _leaves(item, (*keys, key))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _leaves(item, keys)
+    elif value is not None and not isinstance(value, bool):
+        yield keys, str(value)

@@ -1,0 +1,33 @@
+"""Words that readers see and translators never will."""
+
+import re
+from collections.abc import Iterator
+
+from courriel.checks.findings import Finding
+from courriel.checks.written import EXPRESSION, Snippet, Written
+
+_ADDRESS = re.compile(r"(?<!\S)\S*?(?:://|@|www\.|[?&]\w+=)\S*|(?<=\ue001)/\S*")
+_WORD = re.compile(r"[^\W\d_]{2}")
+_HINT = 'Wrap it in {{ _("...") }}. For a name that never changes, write {{ "Name" }}.'
+
+
+def untranslated_text(written: Written) -> Iterator[Finding]:
+    labels = [
+        value
+        for tag in written.tags
+        for name, value in tag.attributes.items()
+        if name in ("alt", "title", "aria-label")
+    ]
+    for snippet in (*written.texts, *labels):
+        if found := _first_words(snippet):
+            words, line = found
+            message = f"{words!r} is outside any translation call"
+            yield Finding("untranslated-text", "warning", written.path, line, message, _HINT)
+
+
+def _first_words(snippet: Snippet) -> tuple[str, int] | None:
+    for line, text in enumerate(snippet.text.split("\n"), snippet.line):
+        if _WORD.search(text) and _WORD.search(_ADDRESS.sub("", text)):
+            words = " ".join(EXPRESSION.sub("…", text).split())
+            return words if len(words) <= 50 else f"{words[:49]}…", line
+    return None

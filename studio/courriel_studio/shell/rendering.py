@@ -72,7 +72,7 @@ def _icon(name: str) -> Markup:
 
 
 def _size(count: int) -> str:
-    unit, divisor = ("megabyte", 2**20) if count >= 2**20 else ("kilobyte", 2**10)
+    unit, divisor = ("megabyte", 10**6) if count >= 10**6 else ("kilobyte", 1000)
     formats = _reader.get().translator.formats
     return units.format_unit(count / divisor, f"digital-{unit}", "short", "#,##0.#", formats)
 
@@ -81,6 +81,15 @@ def _ago(moment: datetime) -> str:
     elapsed = moment - datetime.now(moment.tzinfo)
     formats = _reader.get().translator.formats
     return dates.format_timedelta(elapsed, add_direction=True, locale=formats)
+
+
+def _language_name(locale: str) -> str:
+    """From the reader's own locale data: loading each language's would cost time and memory."""
+    formats = _reader.get().translator.formats
+    language, *rest = locale.split("_")
+    name = str(formats.languages.get(language, language))
+    details = [formats.territories.get(part) or formats.scripts.get(part, part) for part in rest]
+    return name[:1].upper() + name[1:] + (f" ({', '.join(details)})" if details else "")
 
 
 _pages = Environment(
@@ -104,6 +113,7 @@ _pages.globals.update(
 )
 _pages.filters.update(
     ago=_ago,
+    language_name=_language_name,
     size=_size,
     number=lambda value: numbers.format_decimal(value, locale=_reader.get().translator.formats),
     duration=lambda span: dates.format_timedelta(span, locale=_reader.get().translator.formats),

@@ -1,5 +1,7 @@
 """Security headers on every response, and no change of state at another site's request."""
 
+import re
+
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -16,6 +18,10 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+_LOOPBACK_HOST = re.compile(
+    r"(localhost|[\w.-]+\.localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.I
+)
+
 
 class Security:
     """A response that sets one of the headers itself keeps its own."""
@@ -25,7 +31,8 @@ class Security:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -39,6 +46,23 @@ class Security:
         if scope["method"] not in ("GET", "HEAD") and _from_another_site(Headers(scope=scope)):
             app = PlainTextResponse("This request comes from another site.", 403)
         await app(scope, receive, send_with_headers)
+
+
+class LoopbackOnly:
+    """Any site can point its own name at 127.0.0.1, but it cannot change the Host that is sent."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        if "headers" in scope and not _LOOPBACK_HOST.fullmatch(
+            Headers(scope=scope).get("host", "")
+        ):
+            app = PlainTextResponse(
+                "The studio answers only to localhost. To share it, start it with --host.", 403
+            )
+        await app(scope, receive, send)
 
 
 def _from_another_site(headers: Headers) -> bool:

@@ -4,7 +4,7 @@
 import "./mail-frame.js";
 
 // Names this page's unsaved drafts to the server.
-const pageId = crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const pageId = crypto.getRandomValues(new Uint32Array(4)).join("-");
 let stream;
 let streamUrl;
 

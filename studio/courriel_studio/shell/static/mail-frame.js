@@ -4,7 +4,7 @@
 import { runShortcut } from "./keyboard.js";
 
 class MailFrame extends HTMLElement {
-  static observedAttributes = ["src", "width"];
+  static observedAttributes = ["src"];
   #adopted;
   #waiting;
   #reloads = 0;
@@ -19,8 +19,7 @@ class MailFrame extends HTMLElement {
   }
 
   attributeChangedCallback(name, before, value) {
-    if (name === "width") this.style.setProperty("--width", value && `${value}px`);
-    else if (before && before !== value && !this.hasAttribute("live")) this.reload();
+    if (before && before !== value && !this.hasAttribute("live")) this.reload();
   }
 
   async reload() {

@@ -1,0 +1,49 @@
+// Saving, and settling a conflict with the disk.
+
+import { setView } from "../preview/view.js";
+import "./code-editor.js";
+import { unsaved } from "./drafts.js";
+
+const conflict = document.getElementById("conflict");
+const editorOf = (file) => document.querySelector(`code-editor[file="${CSS.escape(file)}"]`);
+let saving = Promise.resolve();
+
+async function save(editor, version) {
+  if (!editor.dirty) return;
+  const values = { ...editor.draft, ...(version && { version }) };
+  const saved = ({ detail }) => editor.rebase({ text: values.text, version: detail.version });
+  editor.addEventListener("editor:saved", saved);
+  conflict.replaceChildren();
+  await htmx.ajax("POST", "/files", { source: editor, target: conflict, values });
+  editor.removeEventListener("editor:saved", saved);
+  if (!conflict.querySelector("form")) return;
+  conflict.returnValue = "";
+  conflict.showModal();
+  for (const side of conflict.querySelectorAll(".listing")) {
+    side.querySelector(".marked")?.scrollIntoView({ block: "center" });
+  }
+}
+
+conflict.addEventListener("close", () => {
+  const { file, text, version } = conflict.querySelector("form").dataset;
+  if (conflict.returnValue === "theirs") editorOf(file).reset({ text, version });
+  if (conflict.returnValue === "mine") saving = saving.then(() => save(editorOf(file), version));
+});
+
+addEventListener("click", ({ target }) => {
+  if (target.closest("#save") && !conflict.open) {
+    const editor = document.querySelector("code-editor:not([hidden])") ?? unsaved()[0];
+    if (editor) saving = saving.then(() => save(editor));
+  }
+  // The same link twice changes nothing in the URL.
+  const link = target.closest("a.place");
+  const query = new URLSearchParams(link?.dataset.set);
+  const editor = link && editorOf(query.get("edit"));
+  if (editor && !editor.hidden) editor.reveal(Number(query.get("line")));
+});
+
+addEventListener("editor:sample", ({ target, detail }) => {
+  target.closest("dialog").close();
+  editorOf(detail.original).reset();
+  setView(Object.entries({ sample: detail.sample, edit: detail.copy }));
+});

@@ -1,0 +1,54 @@
+"""The variables that a mail needs, and adding one to a sample."""
+
+import json
+import re
+import textwrap
+from dataclasses import dataclass
+
+from courriel.errors import CourrielError
+from courriel.files import Files
+from courriel_studio.editor.examples import example_for
+from courriel_studio.editor.saving import load, save
+from courriel_studio.preview.view import View
+from courriel_studio.studio import Studio
+
+_LONGEST_SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    value: str | None
+    """As JSON. None if the sample lacks it."""
+
+
+def variables_of(studio: Studio, view: View, files: Files) -> list[Variable]:
+    try:
+        sample = studio.project.sample(view.name, view.sample, files)
+    except CourrielError:  # the page shows it
+        sample = {}
+    shown = {
+        name: json.dumps(value, ensure_ascii=False, default=str)[:_LONGEST_SHOWN]
+        for name, value in sample.items()
+    }
+    return [Variable(name, shown.get(name)) for name in studio.project.variables(view.name, files)]
+
+
+def add_variable(studio: Studio, mail: str, sample: str, variable: str, drafts: Files) -> None:
+    """`drafts` has the templates as the page shows them, which may be where the name is new."""
+    path = studio.confine(studio.project.sample_path(mail, sample))
+    stored = load(path)
+    if variable not in studio.project.sample(mail, sample, studio.files()):
+        example = example_for(variable, studio.project.sources(mail, drafts), drafts)
+        save(path, with_member(stored.text, variable, example), stored.version)
+
+
+def with_member(text: str, key: str, value: object) -> str:
+    """Add to a JSON object, leaving the rest as it was typed."""
+    opening = text.rstrip().removesuffix("}").rstrip() or "{"
+    found = re.search(r'\n([ \t]+)"', opening)
+    indent = found[1] if found else "  "
+    member = f"{json.dumps(key, ensure_ascii=False)}: "
+    member += json.dumps(value, ensure_ascii=False, indent=indent)
+    comma = "" if opening.endswith("{") else ","
+    return f"{opening}{comma}\n{textwrap.indent(member, indent)}\n}}\n"

@@ -1,0 +1,1 @@
+"""A gallery of plain files, for reviewers who have no studio."""

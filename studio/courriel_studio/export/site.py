@@ -1,0 +1,94 @@
+"""Writes every mail, in each locale and with each sample, as pages that need no server."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from courriel.errors import CourrielError, location
+from courriel.i18n.locales import available_locales
+from courriel.rendering.renderer import Renderer
+from courriel.settings import Settings
+from courriel_studio.folders import Folders
+from courriel_studio.preview.documents import browser_html, in_scheme
+from courriel_studio.preview.previews import Preview, Previews
+from courriel_studio.shell.assets import static_folders
+from courriel_studio.shell.rendering import render_text
+
+_MARK = ".courriel-export"
+_WRITTEN_FOLDERS = ("mails", "static")
+_STYLED_PARTS = ("shell", "gallery", "preview", "export")
+
+
+@dataclass(frozen=True)
+class Export:
+    mails: list[str]
+    errors: list[str]
+
+
+def export_gallery(settings: Settings, folder: Path) -> Export:
+    renderer = Renderer(settings)
+    mails = renderer.project.mails()
+    if not mails:
+        raise CourrielError(
+            f"there is no mail in {location(settings.templates)}",
+            hint="Run `courriel init`, or correct the templates setting.",
+        )
+    _prepare(folder)
+    previews, locales = Previews(renderer, Folders(settings)), available_locales(settings)
+    cards, errors = [], []
+    for name in mails:
+        samples = renderer.project.samples(name) or ["default"]
+        for sample in samples:
+            renders = {locale: previews.get(name, locale, sample) for locale in locales}
+            errors += [str(each.error) for each in renders.values() if each.error]
+            for locale, preview in renders.items():
+                _write_render(folder / "mails" / name, f"{sample}.{locale}", preview)
+            context = {"name": name, "sample": sample, "samples": samples, "renders": renders}
+            _write_page(folder, f"mails/{name}/{sample}.html", "mail", settings, context)
+            if sample == samples[0]:
+                first = renders[locales[0]].mail
+                cards.append((name, sample, first.subject if first else None))
+    _write_page(folder, "index.html", "index", settings, {"cards": cards, "locales": locales})
+    return Export(mails, list(dict.fromkeys(errors)))
+
+
+def _prepare(folder: Path) -> None:
+    """An earlier export is replaced, so that no deleted mail lingers. Nothing else is touched."""
+    folder.mkdir(parents=True, exist_ok=True)
+    taken = [name for name in ("index.html", *_WRITTEN_FOLDERS) if (folder / name).exists()]
+    if taken and not (folder / _MARK).exists():
+        raise CourrielError(
+            f"{location(folder / taken[0])} exists, and is not from an earlier export",
+            hint="Choose another folder.",
+        )
+    (folder / _MARK).touch()
+    for name in set(taken).intersection(_WRITTEN_FOLDERS):
+        shutil.rmtree(folder / name)
+    for part in _STYLED_PARTS:
+        scripts = shutil.ignore_patterns("*.js")
+        shutil.copytree(static_folders()[part], folder / "static" / part, ignore=scripts)
+
+
+def _write_render(folder: Path, stem: str, preview: Preview) -> None:
+    if preview.mail:
+        html = in_scheme(browser_html(preview.mail), "light")
+        # With a BOM, browsers read UTF-8 whatever the host says.
+        _write(folder / f"{stem}.html", html, "utf-8-sig")
+        _write(folder / f"{stem}.txt", preview.mail.text, "utf-8-sig")
+
+
+def _write_page(
+    folder: Path, name: str, page: str, settings: Settings, context: dict[str, object]
+) -> None:
+    html = render_text(
+        f"export/pages/{page}.html",
+        {"studio": None, "sender": settings.sender or "", **context},
+        languages=settings.default_locale.replace("_", "-"),
+        root="/".join([".."] * name.count("/")) or ".",
+    )
+    _write(folder / name, html, "utf-8")
+
+
+def _write(path: Path, text: str, encoding: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding, newline="")

@@ -1,0 +1,54 @@
+"""The only two folders that the studio reads and writes: templates and locales."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from courriel.errors import TemplateError
+from courriel.files import Files
+from courriel.settings import Settings
+
+
+class Folders:
+    def __init__(self, settings: Settings) -> None:
+        self.roots = {"templates": settings.templates, "locales": settings.locales}
+        self._prefixes = tuple(os.path.join(root, "") for root in self.roots.values())
+
+    def holds(self, path: Path) -> bool:
+        return os.path.realpath(path).startswith(self._prefixes)
+
+    def confine(self, path: Path) -> Path:
+        if not self.holds(path):
+            raise TemplateError(
+                "this leads outside the templates and locales folders",
+                path=path,
+                hint="The studio follows no link out of them: copy the file in.",
+            )
+        return path
+
+    def name_of(self, path: Path) -> str | None:
+        """How URLs name a file, wherever the folders are: `templates/welcome/body.mjml`."""
+        for label, root in self.roots.items():
+            if path.is_relative_to(root):
+                return f"{label}/{path.relative_to(root).as_posix()}"
+        return None
+
+    def path_of(self, name: str) -> Path:
+        label, *parts = name.split("/")
+        if label not in self.roots or "\0" in name or any(part[:1] in ("", ".") for part in parts):
+            raise TemplateError(f"{name!r} is not a file in the templates or locales folder")
+        return self.confine(self.roots[label].joinpath(*parts))
+
+
+class ConfinedFiles(Files):
+    def __init__(self, folders: Folders, drafts: Mapping[Path, bytes] | None = None) -> None:
+        super().__init__(drafts)
+        self._folders = folders
+        self.unreadable: set[Path] = set()
+
+    def read(self, path: Path) -> bytes | None:
+        try:
+            return super().read(path if path in self.seen else self._folders.confine(path))
+        except TemplateError:
+            self.unreadable.add(path)
+            raise

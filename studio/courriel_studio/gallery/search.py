@@ -1,0 +1,32 @@
+"""Finding mails by name or subject."""
+
+import unicodedata
+from contextlib import suppress
+
+from courriel.errors import TemplateError
+from courriel_studio.studio import Studio
+
+
+def matching(studio: Studio, query: str) -> list[str]:
+    """The mails that have each word, those with all of them in the name first."""
+    words, mails = _plain(query).split(), studio.mails()
+    if not words:
+        return mails
+    files = studio.files()
+    by_name, by_subject = [], []
+    for name in mails:
+        text = _plain(name)
+        if all(word in text for word in words):
+            by_name.append(name)
+            continue
+        with suppress(TemplateError):
+            subject = files.read(studio.project.folder(name) / "subject.txt") or b""
+            text += " " + _plain(subject.decode(errors="replace"))
+        if all(word in text for word in words):
+            by_subject.append(name)
+    return sorted(by_name, key=lambda name: _plain(name).split() != words) + by_subject
+
+
+def _plain(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("_", " "))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

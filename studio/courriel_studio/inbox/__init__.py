@@ -1,0 +1,1 @@
+"""Test mails: through the outbox and the worker, into a built-in inbox."""

@@ -1,0 +1,119 @@
+"""The database, the worker and the inbox's server, run behind the previews in one thread."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from courriel.errors import CourrielError
+from courriel.settings import Settings
+from courriel_studio.inbox.mailbox import Mailbox
+from courriel_studio.live.changes import Changes
+
+_FIRST_PAINT_SECONDS = 1.5
+_RETRY_SECONDS = 3
+_LONGEST_START_SECONDS = 45
+_SMALL_POSTGRES = {"max_logical_replication_workers": "0", "jit": "off", "shared_buffers": "16MB"}
+
+_log = logging.getLogger(__name__)
+
+
+class Delivery:
+    def __init__(self, settings: Settings, data_folder: Path, changes: Changes) -> None:
+        self.mailbox = Mailbox(data_folder / "inbox")
+        self.relay = urlsplit(settings.smtp_url).hostname if settings.smtp_url else None
+        """The host that gets the mails, if it is not the built-in inbox."""
+        self.running: Settings | None = None
+        """The worker's settings, once it runs."""
+        self.problem: str | None = None
+        self._settings = settings
+        self._data_folder = data_folder
+        self._changes = changes
+        self._wanted = threading.Event()
+        self._settled = threading.Event()
+        self._stopping = threading.Event()
+        self._stop_worker: Callable[[], None] = lambda: None
+
+    def require(self) -> Settings:
+        """Wait for the start, and give the worker's settings."""
+        self._wanted.set()
+        self._settled.wait(_LONGEST_START_SECONDS)
+        if running := self.running:
+            return running
+        raise CourrielError(self.problem or "the database is still starting; try again shortly")
+
+    def run(self, loop: asyncio.AbstractEventLoop) -> None:
+        """Block until `stop`. The imports below would slow the first paint, so they wait."""
+        self._wanted.wait(_FIRST_PAINT_SECONDS)
+        while not self._stopping.is_set():
+            try:
+                with ExitStack() as started:
+                    self._work(self._with_inbox(self._with_database(started), started, loop))
+            except Exception as error:  # whatever it is, the previews go on and the page tells it
+                self._fail(error)
+                self._stopping.wait(_RETRY_SECONDS)
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._wanted.set()
+        self._stop_worker()
+
+    def _with_database(self, started: ExitStack) -> Settings:
+        from courriel.outbox.database import connect
+        from courriel.outbox.schema import migrate, require_schema
+        from courriel_studio.postgres import PrivatePostgres
+
+        if url := self._settings.database_url:
+            with connect(url) as conn:
+                require_schema(conn)  # it may be the real one, which is not the studio's to alter
+        else:
+            self._make_data_folder()
+            postgres = PrivatePostgres(self._data_folder / "postgres", _SMALL_POSTGRES)
+            url = started.enter_context(postgres).url
+            with connect(url) as conn:
+                migrate(conn)
+        return self._settings.model_copy(update={"database_url": url, "alert_webhook_url": None})
+
+    def _with_inbox(
+        self, settings: Settings, started: ExitStack, loop: asyncio.AbstractEventLoop
+    ) -> Settings:
+        if self.relay:
+            return settings
+        from courriel_studio.inbox.server import receiving
+
+        self._make_data_folder()
+        server = receiving(self.mailbox, 2 * settings.max_message_bytes, self._tell_pages, loop)
+        # Nothing leaves the machine, so there is no one to protect from a test.
+        unguarded = {"allowed_recipients": (), "redirect_to": None}
+        return settings.model_copy(update={"smtp_url": started.enter_context(server), **unguarded})
+
+    def _work(self, settings: Settings) -> None:
+        from courriel_worker.worker import Worker
+
+        def ready() -> None:
+            self.running, self.problem = settings, None
+            self._settled.set()
+            self._tell_pages()
+
+        worker = Worker(settings)
+        self._stop_worker = worker.stop
+        if not self._stopping.is_set():
+            worker.run(on_ready=ready)
+
+    def _fail(self, error: Exception) -> None:
+        before, self.running, self.problem = self.problem, None, str(error)
+        self._settled.set()
+        if self.problem != before:
+            foreseen = isinstance(error, CourrielError | OSError)
+            _log.warning("Test mails cannot be sent: %s", error, exc_info=not foreseen)
+            self._tell_pages()
+
+    def _make_data_folder(self) -> None:
+        self._data_folder.mkdir(exist_ok=True)
+        (self._data_folder / ".gitignore").write_text("*\n")
+
+    def _tell_pages(self) -> None:
+        self._changes.publish("delivery")

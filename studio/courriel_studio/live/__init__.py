@@ -1,0 +1,1 @@
+"""From a save on disk to a repaint in the browser."""

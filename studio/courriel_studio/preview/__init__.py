@@ -1,0 +1,1 @@
+"""A mail's page: its locales side by side, with its errors and findings."""

@@ -1,0 +1,50 @@
+"""What one preview frame shows, and its URL."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import parse_qsl, quote, unquote, urlencode
+
+from courriel_studio.preview.documents import browser_html, in_scheme, without_images
+from courriel_studio.preview.previews import Preview
+
+# Without a doctype the frame would stay in quirks mode for the mail that is painted next.
+_BLANK = "<!doctype html>"
+
+
+@dataclass(frozen=True)
+class Frame:
+    name: str
+    locale: str
+    sample: str
+    scheme: str = ""
+    """`light` or `dark`. With neither, the HTML is as it is sent."""
+    images: bool = True
+
+    @classmethod
+    def from_query(cls, name: str, query: Mapping[str, str]) -> Self:
+        return cls(
+            name,
+            query.get("locale", ""),
+            query.get("sample") or "default",
+            query.get("scheme", ""),
+            query.get("images") != "off",
+        )
+
+    @classmethod
+    def from_url(cls, url: str) -> Self:
+        path, _, query = url.partition("?")
+        name = unquote(path).removeprefix("/preview/").removesuffix(".html")
+        return cls.from_query(name, dict(parse_qsl(query)))
+
+    def url(self, suffix: str = "html") -> str:
+        query = {"locale": self.locale, "sample": self.sample}
+        if self.scheme and suffix == "html":
+            query |= {"scheme": self.scheme} | ({} if self.images else {"images": "off"})
+        return f"/preview/{quote(self.name)}.{suffix}?{urlencode(query)}"
+
+    def html(self, preview: Preview) -> str:
+        if preview.mail is None:
+            return _BLANK
+        html = browser_html(preview.mail) if self.images else without_images(preview.mail.html)
+        return in_scheme(html, self.scheme) if self.scheme else html

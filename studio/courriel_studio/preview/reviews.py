@@ -1,0 +1,74 @@
+"""What `courriel check` finds in a mail, and how much of it is translated."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+
+from courriel.errors import TemplateError
+from courriel.files import Files
+from courriel.i18n.locales import catalog_paths
+from courriel.rendering.renderer import Renderer
+from courriel_studio.folders import Folders
+from courriel_studio.live.memo import Memo
+from courriel_studio.live.priority import PatientFiles, Priority
+
+if TYPE_CHECKING:
+    from courriel.checks.checker import Checker
+    from courriel.checks.findings import Finding
+    from courriel.i18n.review import Coverage
+
+_KEPT = 1000
+
+
+@dataclass(frozen=True)
+class Review:
+    findings: list["Finding"]
+    coverage: Mapping[str, "Coverage"]
+
+
+class Reviews:
+    def __init__(self, renderer: Renderer, folders: Folders, priority: Priority) -> None:
+        self._renderer = renderer
+        self._folders = folders
+        self._priority = priority
+        self._memo = Memo[Review](_KEPT)
+        self._one_at_a_time = asyncio.Lock()
+
+    async def get(
+        self, request: Request, name: str, drafts: Mapping[Path, bytes] | None = None
+    ) -> Review | None:
+        """None if the page went away while it waited for its turn."""
+        async with self._one_at_a_time:
+            if await request.is_disconnected():
+                return None
+            return await run_in_threadpool(self._get, name, drafts)
+
+    def _get(self, name: str, drafts: Mapping[Path, bytes] | None) -> Review:
+        self._priority.give_way()
+        samples = self._renderer.project.samples(name)
+        key = (name, bool(drafts), *samples, *catalog_paths(self._renderer.settings).values())
+        open_files = partial(PatientFiles, self._folders, self._priority, drafts)
+        return self._memo.get(key, open_files, partial(self._review, name))
+
+    def _review(self, name: str, files: Files) -> Review:
+        from courriel.i18n.review import mail_coverage
+
+        findings = self._checker.mail(name, files)
+        coverage: Mapping[str, Coverage] = {}
+        with suppress(TemplateError):  # it is among the findings
+            sources = self._renderer.project.sources(name, files)
+            coverage = mail_coverage(self._renderer.settings, sources, files)
+        return Review(sorted(findings, key=lambda finding: finding.level != "error"), coverage)
+
+    @cached_property
+    def _checker(self) -> "Checker":
+        from courriel.checks.checker import Checker  # not needed for the first paint
+
+        return Checker(self._renderer)

@@ -1,0 +1,46 @@
+"""A real `courriel studio` on a project, and what browser tests ask of its pages."""
+
+import json
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support.processes import start_courriel
+from tests.support.projects import write_file
+
+
+@contextmanager
+def running_studio(root, *arguments, port=0, **settings):
+    """Keywords are settings. The process has `.url` and `.root`."""
+    settings.setdefault("sender", "Acme <hello@example.com>")
+    with start_courriel("studio", "--port", port, *arguments, cwd=root, **settings) as process:
+        process.root = Path(root).resolve()
+        yield process
+
+
+def write_catalog(root, locale, translations):
+    entries = {"": "Content-Type: text/plain; charset=UTF-8\n", **translations}
+    text = "\n".join(
+        f"msgid {_quoted(source)}\nmsgstr {_quoted(target)}\n" for source, target in entries.items()
+    )
+    return write_file(Path(root, "locales", locale, "LC_MESSAGES/messages.po"), text)
+
+
+def _quoted(text):
+    return json.dumps(text, ensure_ascii=False)
+
+
+def mail_body(page, locale="en"):
+    """The <body> of one locale's preview."""
+    return page.frame_locator(f"#column-{locale} iframe").locator("body")
+
+
+def editor_text(page):
+    return page.locator("code-editor:not([hidden]) textarea")
+
+
+def type_over(page, text):
+    """Replace all that the open editor holds."""
+    expect(editor_text(page)).to_be_visible()
+    editor_text(page).fill(text)

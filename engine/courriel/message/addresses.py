@@ -22,7 +22,7 @@ _NAMED = re.compile(r"(.*)<([^<>]*)>")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _ATOM = re.compile(r"(?!.*=\?)[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+")
 _ENCODED = re.compile(r"(?:=\?utf-8\?[bq]\?[^?\s]*\?= ?)+", re.IGNORECASE)
-_ADDRESS_THEN_MORE = re.compile(r"@[^\s@,;>]+(?:>|\s*[,;])")
+_ADDRESS_THEN_MORE = re.compile(r"\S@[^\s@,;>]+(?:>|\s*[,;])")
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,8 @@ def _normalise(email: str, production: bool) -> str:
         check_deliverability=False,
         test_environment=not production,
     )
+    if "=?" in valid.local_part:
+        raise EmailNotValidError("Some mail software decodes '=?' into another address.")
     return f"{valid.local_part}@{valid.ascii_domain.removesuffix(suffix)}"
 
 

@@ -43,6 +43,7 @@ def test_any_text_is_one_recipient_or_a_message_error(text):
         "Éléonore-Françoise de La Tour d’Auvergne, présidente-directrice générale déléguée",
         "Александра Константиновна Преображенская",
         "Martin, Zoe",
+        "Zoe @acme, Paris",
         'Zoé "Zaza" Martin',
         "<b>Zoé</b> & {{ 7*7 }} %(x)s",
         "Acme, Inc. (billing): EU; UK",
@@ -104,7 +105,9 @@ def test_several_addresses_in_one_string_are_refused_rather_than_one_lost(text):
         build(to=text)
 
 
-@pytest.mark.parametrize("text", ["zoe", "zoe@gmail", "zoe@@a.fr", "zoe @a.fr", "Zoé <>", "test"])
+@pytest.mark.parametrize(
+    "text", ["zoe", "zoe@gmail", "zoe@@a.fr", "zoe @a.fr", "Zoé <>", "test", "=?utf-8?q?al?=@a.fr"]
+)
 def test_a_bad_address_is_named_with_its_argument(text):
     with pytest.raises(MessageError, match=re.escape(f"the cc address {text!r} is not valid")):
         build(cc=["a@example.com", text])

@@ -1,0 +1,119 @@
+"""Who may read and who may act. Every page goes through `Gate`."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from hmac import compare_digest
+from secrets import token_urlsafe
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from psycopg import Connection
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from courriel.settings import Settings
+from courriel_studio.admin.login import SIGNED_IN
+from courriel_studio.shell.language import gettext_for
+from courriel_studio.shell.rendering import render
+from courriel_worker.operations.actions import Operator
+from courriel_worker.operations.connection import open_outbox
+
+_CSRF_COOKIE = "courriel_csrf"
+
+
+@dataclass(frozen=True)
+class User:
+    name: str
+    """Recorded with each action."""
+    can_act: bool = False
+    """May resend, cancel and reschedule, as well as read."""
+
+
+Verdict = User | Response | None
+Authorize = Callable[[Request], Verdict | Awaitable[Verdict]]
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One request by a known user, with its own connection."""
+
+    request: Request
+    user: User
+    settings: Settings
+    conn: Connection[Any]
+    form: Mapping[str, str]
+    csrf_token: str
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.settings.timezone)
+
+    @property
+    def operator(self) -> Operator:
+        return Operator(self.conn, self.user.name, self.settings.environment)
+
+    def render(self, name: str, status: int = 200, **context: object) -> Response:
+        context |= {
+            "user": self.user,
+            "zone": self.zone,
+            "environment": self.settings.environment,
+            "csrf_token": self.csrf_token,
+            "can_sign_out": SIGNED_IN in self.request.scope,
+        }
+        return render(self.request, f"admin/pages/{name}.html", context, status=status)
+
+    def redirect(self, path: str) -> Response:
+        return RedirectResponse(self.request.scope.get("root_path", "") + path, 303)
+
+
+@dataclass(frozen=True)
+class Gate:
+    settings: Settings
+    authorize: Authorize
+
+    async def admit(self, request: Request) -> User | Response:
+        verdict = await run_in_threadpool(self.authorize, request)
+        if inspect.isawaitable(verdict):
+            verdict = await verdict
+        if isinstance(verdict, User | Response):
+            return verdict
+        if verdict:
+            raise TypeError(
+                "authorize must return a courriel_studio.admin.User, a Response or None"
+            )
+        _ = gettext_for(request)
+        raise HTTPException(403, _("You do not have access to the outbox."))
+
+    def page(self, view: Callable[[Visit], Response]) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            user = await self.admit(request)
+            if isinstance(user, Response):
+                return user
+            token = request.cookies.get(_CSRF_COOKIE) or token_urlsafe()
+            form = await _action_form(request, user, token) if request.method == "POST" else {}
+
+            def respond() -> Response:
+                with open_outbox(self.settings) as conn:
+                    return view(Visit(request, user, self.settings, conn, form, token))
+
+            response = await run_in_threadpool(respond)
+            if request.cookies.get(_CSRF_COOKIE) != token:
+                secure = request.url.scheme == "https"
+                response.set_cookie(_CSRF_COOKIE, token, httponly=True, secure=secure)
+            return response
+
+        return endpoint
+
+
+async def _action_form(request: Request, user: User, token: str) -> dict[str, str]:
+    _ = gettext_for(request)
+    if user.can_act is not True:
+        raise HTTPException(403, _("You may read the outbox, but not act on it."))
+    form = {name: str(value) for name, value in (await request.form(max_files=0)).items()}
+    # The shell refuses requests that say they come from another site. This covers the silent ones.
+    if not compare_digest(form.get("csrf_token", "").encode(), token.encode()):
+        raise HTTPException(403, _("This form is out of date. Reload the page and try again."))
+    return form

@@ -1,0 +1,47 @@
+"""The list of rows, with its search and filters."""
+
+from datetime import date, datetime, time, timedelta
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from courriel_studio.admin.access import Visit
+from courriel_studio.shell.language import gettext_for
+from courriel_worker.operations.search import Filters, find_rows, known_names
+from courriel_worker.status import STATES
+
+
+def show(visit: Visit) -> Response:
+    query = visit.request.query_params
+    chosen = {
+        key: value
+        for key in ("q", "state", "name", "cause", "since", "until")
+        if (value := query.get(key, "").strip())
+    }
+    try:
+        filters = Filters(
+            text=chosen.get("q"),
+            state=chosen.get("state"),
+            name=chosen.get("name"),
+            cause=chosen.get("cause"),
+            since=_midnight(visit, chosen.get("since")),
+            until=_midnight(visit, chosen.get("until"), days_later=1),
+        )
+        before = int(query.get("before") or 0)
+    except (ValueError, OverflowError):
+        _ = gettext_for(visit.request)
+        raise HTTPException(400, _("A date or a page in this address is not valid.")) from None
+    return visit.render(
+        "list",
+        page=find_rows(visit.conn, filters, before=before),
+        chosen=chosen,
+        before=before,
+        states=STATES,
+        names=known_names(visit.conn),
+    )
+
+
+def _midnight(visit: Visit, day: str | None, days_later: int = 0) -> datetime | None:
+    if not day:
+        return None
+    return datetime.combine(date.fromisoformat(day) + timedelta(days_later), time(), visit.zone)

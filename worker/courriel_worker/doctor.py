@@ -1,0 +1,125 @@
+"""Checks each thing that a mail depends on, and says how to fix those that fail."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from courriel.checks.checker import Checker
+from courriel.errors import CourrielError, location
+from courriel.message.addresses import parse_address
+from courriel.outbox.database import connect
+from courriel.outbox.recipients import RecipientGuard
+from courriel.outbox.schema import LATEST_VERSION, installed_version
+from courriel.rendering.renderer import Renderer
+from courriel.settings import Settings
+from courriel_worker.operations.connection import open_outbox
+from courriel_worker.smtp.relay import Relay
+from courriel_worker.status import describe_stranded, read_status
+
+Level = Literal["ok", "warning", "error", "skipped"]
+_Result = tuple[Level, str]
+
+_OLDEST_SERVER = 14
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    check: str
+    level: Level
+    text: str
+
+
+def diagnose() -> Iterator[Diagnosis]:
+    """One at a time, since a silent relay or database takes a while."""
+    try:
+        settings = Settings()
+    except CourrielError as error:
+        yield Diagnosis("settings", "error", str(error))
+        return
+    failed: set[str | None] = set()
+    for name, (check, needs) in _CHECKS.items():
+        try:
+            level, text = (
+                ("skipped", f"fix the {needs} first") if needs in failed else check(settings)
+            )
+        except CourrielError as error:
+            level, text = "error", str(error)
+        if level in ("error", "skipped"):
+            failed.add(name)
+        yield Diagnosis(name, level, text)
+
+
+def _settings(settings: Settings) -> _Result:
+    RecipientGuard(settings)
+    if not settings.sender:
+        return "warning", "sender is not set, so each call must pass one. Set COURRIEL_SENDER."
+    production = settings.environment == "production"
+    sender = parse_address(settings.sender, "the sender setting", production=production)
+    return "ok", f"{settings.environment}, sending as {sender.email}"
+
+
+def _templates(settings: Settings) -> _Result:
+    if not settings.templates.exists():
+        return "warning", (
+            f"there is no folder {location(settings.templates)}. A worker needs none; "
+            "for the app, set COURRIEL_TEMPLATES or run `courriel init`."
+        )
+    checker = Checker(Renderer(settings))
+    checker.ensure()
+    return "ok", f"every mail renders ({len(checker.mails())})"
+
+
+def _database(settings: Settings) -> _Result:
+    with connect(settings.require("database_url")) as conn:
+        major = conn.info.server_version // 10_000
+        if major < _OLDEST_SERVER:
+            return "error", f"PostgreSQL {major} is too old. Upgrade to {_OLDEST_SERVER} or later."
+        return "ok", f"PostgreSQL {major}, database {conn.info.dbname}"
+
+
+def _schema(settings: Settings) -> _Result:
+    with open_outbox(settings) as conn:
+        version = installed_version(conn)
+    if version > LATEST_VERSION:
+        return "warning", f"version {version} is newer than this courriel's. Upgrade it here too."
+    return "ok", f"version {version}"
+
+
+def _relay(settings: Settings) -> _Result:
+    settings.require("smtp_url")
+    Relay(settings).check_login()
+    return "ok", "it accepts our connection; nothing was sent"
+
+
+def _worker(settings: Settings) -> _Result:
+    with open_outbox(settings) as conn:
+        workers = read_status(conn, settings, counts=False).workers
+    ours = [worker for worker in workers if worker.environment == settings.environment]
+    if not any(worker.sends_mail for worker in ours):
+        return "error", (
+            f"no {settings.environment} worker sends mail. Start `courriel worker` with smtp_url, "
+            f"this database_url and COURRIEL_ENVIRONMENT={settings.environment}."
+        )
+    return "ok", ", ".join(worker.name for worker in ours)
+
+
+def _outbox(settings: Settings) -> _Result:
+    with open_outbox(settings) as conn:
+        status = read_status(conn, settings, counts=False)
+    if status.problems:
+        return "error", " ".join(problem.text for problem in status.problems)
+    if status.stranded:
+        return "error", " ".join(describe_stranded(*each) for each in status.stranded.items())
+    return "ok", "nothing is overdue"
+
+
+# Each check, and the one that must pass before it.
+_CHECKS: dict[str, tuple[Callable[[Settings], _Result], str | None]] = {
+    "settings": (_settings, None),
+    "templates": (_templates, None),
+    "database": (_database, None),
+    "schema": (_schema, "database"),
+    "relay": (_relay, None),
+    "worker": (_worker, "schema"),
+    "outbox": (_outbox, "schema"),
+}

@@ -1,0 +1,63 @@
+"""Failed rows, grouped by cause, and replayed in bulk."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from psycopg import Connection
+from psycopg.rows import class_row
+
+from courriel.outbox.queries import load_queries
+from courriel_worker.operations.actions import Operator
+
+_SQL = load_queries(__file__)
+_BATCH = 500
+
+
+@dataclass(frozen=True)
+class Group:
+    cause: str
+    count: int
+    first_at: datetime
+    last_at: datetime
+    example_id: int
+    example_error: str | None
+
+
+@dataclass(frozen=True)
+class Replay:
+    """What a replay would do. Rows that fail after `as_of` are no part of it."""
+
+    cause: str
+    as_of: datetime
+    count: int
+    left_out: int
+    """Expired, erased, or enqueued again by the app under the same idempotency key."""
+
+
+def group_by_cause(conn: Connection[Any], environment: str) -> list[Group]:
+    cursor = conn.cursor(row_factory=class_row(Group))
+    return cursor.execute(_SQL["groups"], {"environment": environment}).fetchall()
+
+
+def plan_replay(conn: Connection[Any], environment: str, cause: str) -> Replay:
+    query = _SQL["plan"].format(replayable=_SQL["replayable"])
+    values = {"environment": environment, "cause": cause}
+    [(as_of, total, count)] = conn.execute(query, values)
+    return Replay(cause, as_of, count, total - count)
+
+
+def replay(operator: Operator, cause: str, as_of: datetime) -> int:
+    """Resend the rows that were confirmed, in short transactions, and count them."""
+    conn = operator.conn
+    values = {"environment": operator.environment, "cause": cause, "as_of": as_of}
+    ids = [row_id for (row_id,) in conn.execute(_SQL["candidates"], values)]
+    lock = _SQL["lock"].format(replayable=_SQL["replayable"])
+    count = 0
+    for start in range(0, len(ids), _BATCH):
+        with conn.transaction():
+            batch = values | {"ids": ids[start : start + _BATCH]}
+            locked = [row_id for (row_id,) in conn.execute(lock, batch)]
+            operator.resend_locked(locked)
+        count += len(locked)
+    return count

@@ -1,0 +1,35 @@
+-- name: groups
+SELECT groups.*, last_error AS example_error
+FROM (
+    SELECT cause, count(*), min(finished_at) AS first_at, max(finished_at) AS last_at,
+        max(id) AS example_id
+    FROM courriel.outbox WHERE state = 'failed' AND environment = %(environment)s
+    GROUP BY cause ORDER BY count(*) DESC, cause LIMIT 100
+) groups JOIN courriel.outbox ON id = example_id
+ORDER BY count DESC, groups.cause
+
+-- name: replayable
+-- A failure frees the idempotency key. If the app has used it since, that row speaks for this one.
+erased_at IS NULL AND (expires_at <= now()) IS NOT TRUE AND (idempotency_key IS NULL OR (
+    SELECT later.id
+    FROM courriel.search_terms JOIN courriel.outbox later ON later.id = outbox_id
+    WHERE term = lower(o.idempotency_key) AND outbox_id > o.id AND later.state <> 'cancelled'
+        AND (later.kind, later.name, later.idempotency_key) = (o.kind, o.name, o.idempotency_key)
+    LIMIT 1
+) IS NULL)
+
+-- name: plan
+SELECT now(), count(*), count(*) FILTER (WHERE {replayable})
+FROM courriel.outbox o
+WHERE state = 'failed' AND environment = %(environment)s AND cause = %(cause)s
+
+-- name: candidates
+SELECT id FROM courriel.outbox
+WHERE state = 'failed' AND environment = %(environment)s AND cause = %(cause)s
+ORDER BY id
+
+-- name: lock
+-- The date also keeps a second click from replaying rows that have failed again meanwhile.
+SELECT id FROM courriel.outbox o
+WHERE id = ANY (%(ids)s::bigint[]) AND finished_at <= %(as_of)s AND state = 'failed' AND {replayable}
+ORDER BY id FOR UPDATE

@@ -1,0 +1,64 @@
+"""Erasing a person's data on request."""
+
+import json
+import re
+from dataclasses import dataclass
+from secrets import token_hex
+
+from courriel.message.addresses import parse_address
+from courriel.outbox.queries import load_queries
+from courriel_worker.operations.actions import Operator
+
+_SQL = load_queries(__file__)
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    erased: int
+    cancelled: int
+    unfinished: list[int]
+    """Rows that others still wait for. They hold the address until they finish."""
+
+
+def forget(operator: Operator, address: str) -> Forgotten:
+    """Erase, in every environment, the mails to an address, the jobs that name it, and each trace.
+
+    The rows stay, under a placeholder, so that counts and other recipients' history still hold.
+    """
+    email = parse_address(address).email
+    conn = operator.conn
+    values: dict[str, object] = {
+        "term": email.lower(),
+        "pattern": _pattern(email, address),
+        "placeholder": f"forgotten-{token_hex(4)}@forgotten.invalid",
+    }
+    with conn.transaction():
+        found = conn.execute(_SQL["lock"], values).fetchall()
+        cancelled = [row_id for row_id, finished, alone in found if not finished and alone]
+        unfinished = [row_id for row_id, finished, alone in found if not finished and not alone]
+        erased = [row_id for row_id, finished, alone in found if finished or alone]
+        operator.cancel_locked(cancelled)
+        conn.execute(_SQL["leave_envelope"], values | {"ids": unfinished})
+        conn.execute(_SQL["erase"], values | {"ids": erased})
+        operator.record("forget", erased)
+    return Forgotten(len(erased), len(cancelled), unfinished)
+
+
+def _pattern(email: str, typed: str) -> str:
+    """A PostgreSQL expression for the address in text or in JSON, but not inside a longer one."""
+    spellings = {email, typed.rpartition("<")[2].strip(" >")}
+    spellings |= {
+        json.dumps(spelling, ensure_ascii=escaped)[1:-1]
+        for spelling in spellings
+        for escaped in (True, False)
+    }
+    choices = "|".join("".join(map(_either_case, spelling)) for spelling in sorted(spellings))
+    return rf"(?:(?<![\w.+-])(?<!\w')|(?<=\\[nrt]))(?:{choices})(?![\w-]|\.\w)"
+
+
+def _either_case(character: str) -> str:
+    # The server's own case folding stops at ASCII in some locales.
+    other = character.swapcase()
+    return (
+        f"[{character}{other}]" if other != character and len(other) == 1 else re.escape(character)
+    )

@@ -1,0 +1,123 @@
+"""Finding rows, newest first, a page at a time."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from psycopg import Connection
+from psycopg.rows import class_row
+
+from courriel.errors import CourrielError, MessageError
+from courriel.message.addresses import parse_address
+from courriel.outbox.store import search_term
+from courriel_worker.operations.rows import LARGEST_ID, ROW_COLUMNS, Row
+from courriel_worker.status import STATES
+
+PAGE_SIZE = 50
+
+_CONDITIONS = {
+    "state": "state = %(state)s",
+    "name": "name = %(name)s",
+    "cause": "cause = %(cause)s",
+    "since": "created_at >= %(since)s",
+    "until": "created_at < %(until)s",
+}
+
+# Steps through the index from name to name, where DISTINCT would read every row.
+_NAMES = """
+    WITH RECURSIVE names AS (
+        SELECT min(name) AS name FROM courriel.outbox
+        UNION ALL
+        SELECT (SELECT min(name) FROM courriel.outbox WHERE name > names.name)
+        FROM names WHERE name IS NOT NULL
+    )
+    SELECT name FROM names WHERE name IS NOT NULL LIMIT 1000
+"""
+
+
+@dataclass(frozen=True)
+class Filters:
+    text: str | None = None
+    """A whole address, id, Message-ID or idempotency key, in any letter case."""
+    state: str | None = None
+    name: str | None = None
+    cause: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: list[Row]
+    older: int | None
+    """The `before` that gives the next page, if there is one."""
+
+
+def find_rows(
+    conn: Connection[Any], filters: Filters, *, before: int | None = None, limit: int = PAGE_SIZE
+) -> Page:
+    if filters.state and filters.state not in STATES:
+        raise CourrielError(f"{filters.state!r} is not a state", hint=f"Use {', '.join(STATES)}.")
+    if filters.cause:
+        filters = replace(filters, state=filters.state or "failed")
+    values = {key: value for key, value in asdict(filters).items() if value}
+    text = values.pop("text", "").strip()
+    where = {key: _CONDITIONS[key] for key in values}
+    source, order = "courriel.outbox", "id DESC"
+    if before:
+        where["before"] = "id < %(before)s"
+
+    if text:
+        source = f"({_matches(text, values)}) found JOIN courriel.outbox USING (id)"
+    elif column := _narrowest(filters):
+        # Given `=`, the planner may walk back through every row in the hope of meeting a page
+        # of these soon. Written as a range, only the column's own index gives the order.
+        where[column] = f"{column} >= %({column})s"
+        where["before"] = f"({column}, id) < (%({column})s, %(before)s)"
+        order = f"{column} DESC, id DESC"
+    elif filters.since or filters.until:
+        order = "created_at DESC, id DESC"
+        if before:
+            moment = "(SELECT created_at FROM courriel.outbox WHERE id = %(before)s)"
+            where["before"] = f"(created_at, id) < ({moment}, %(before)s)"
+
+    query = (
+        f"SELECT {ROW_COLUMNS} FROM {source} WHERE {' AND '.join(where.values()) or 'true'} "
+        f"ORDER BY {order} LIMIT %(limit)s"
+    )
+    values |= {"before": min(before or LARGEST_ID, LARGEST_ID), "limit": limit + 1}
+    rows = conn.cursor(row_factory=class_row(Row)).execute(query, values).fetchall()
+    return Page(rows[:limit], rows[limit - 1].id if len(rows) > limit else None)
+
+
+def known_names(conn: Connection[Any]) -> list[str]:
+    """The templates and topics that have rows."""
+    return [name for (name,) in conn.execute(_NAMES)]
+
+
+def _narrowest(filters: Filters) -> str | None:
+    """The column whose index should leave the fewest rows to look at, unless that is the date."""
+    if filters.state and filters.state not in ("sent", "queued"):
+        return "state"
+    if filters.since or filters.until:
+        return None
+    return "name" if filters.name else "state" if filters.state else None
+
+
+def _matches(text: str, values: dict[str, Any]) -> str:
+    """A query for the ids that the text may mean. Adds its parameters to `values`."""
+    terms = {text}
+    with suppress(MessageError):
+        terms.add(parse_address(text).email)
+    lookups = []
+    for number, term in enumerate(set(map(search_term, terms))):
+        values[f"term{number}"] = term
+        lookups.append(
+            f"SELECT outbox_id AS id FROM courriel.search_terms WHERE term = %(term{number})s"
+        )
+    digits = text.removeprefix("#")
+    if digits.isdecimal() and len(digits) < len(str(LARGEST_ID)):
+        values["id"] = int(digits)
+        lookups.append("SELECT %(id)s::bigint")
+    return " UNION ".join(lookups)

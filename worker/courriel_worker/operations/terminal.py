@@ -1,0 +1,119 @@
+"""Rows and figures as a terminal shows them."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, tzinfo
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from courriel.durations import format_duration
+from courriel_worker.operations.dead_letters import Group
+from courriel_worker.operations.rows import Action, Attempt, Fates, Row
+from courriel_worker.status import Status
+
+_COLOURS = {
+    **dict.fromkeys(("sent", "accepted"), "green"),
+    **dict.fromkeys(("retrying", "deferred", "lost", "blocked"), "yellow"),
+    **dict.fromkeys(("failed", "refused"), "red"),
+}
+_UNWRAPPED = 10_000
+
+
+class Terminal:
+    def __init__(self, zone: tzinfo) -> None:
+        self._zone = zone
+        self._console = Console()
+        if not self._console.is_terminal:
+            self._console.width = _UNWRAPPED  # one line for each row, for grep
+
+    def rows(self, rows: Sequence[Row]) -> None:
+        self._table(
+            ["Id", "State", "Name", "To", f"Enqueued ({self._zone})", "Last error"],
+            [(r.id, r.state, r.name, _to(r), r.created_at, r.last_error) for r in rows],
+        )
+
+    def row(self, row: Row, attempts: Sequence[Attempt], actions: Sequence[Action]) -> None:
+        facts = {
+            "Id": row.id,
+            "Template" if row.kind == "mail" else "Topic": row.name,
+            "State": row.state,
+            "Last error": row.last_error,
+            "Environment": row.environment,
+            "From": row.sender,
+            "Locale": row.locale,
+            "Message-ID": row.message_id,
+            "Idempotency key": row.idempotency_key,
+            "Priority": row.priority,
+            "Enqueued": row.created_at,
+            "Due": row.due_at,
+            "Expires": row.expires_at,
+            "Finished": row.finished_at,
+            "Erased": row.erased_at,
+            "Time zone": self._zone,
+        }
+        self._table([], [fact for fact in facts.items() if fact[1] is not None])
+        self._section(["Recipient", "Fate", "Reply"], _fate_lines(row.each_fate))
+        lines: list[Sequence[object]] = []
+        for number, each in enumerate(attempts, 1):
+            lines.append((number, each.finished_at, each.outcome, each.worker, each.reply))
+            if len(each.fates) > 1:
+                lines += [("", "", fate, to, reply) for to, fate, reply in _fate_lines(each.fates)]
+        self._section(["Attempt", "Time", "Outcome", "Worker", "Reply"], lines)
+        self._section(
+            ["Action", "Time", "By", "Detail"],
+            [(each.action, each.done_at, each.actor, each.detail) for each in actions],
+        )
+
+    def status(self, status: Status, dead_letters: Sequence[Group]) -> None:
+        oldest = status.oldest_due_seconds
+        self._table(
+            [],
+            [
+                *((state, f"{count:,}") for state, count in status.counts.items()),
+                ("oldest due", format_duration(oldest) if oldest else "none"),
+                ("workers", len(status.workers)),
+            ],
+        )
+        self._section(
+            ["Worker", "Environment", "Started", "Paused"],
+            [(w.name, w.environment, w.started_at, w.paused_reason) for w in status.workers],
+        )
+        self._section(
+            ["Dead letters", "Cause", "Latest"],
+            [(f"{group.count:,}", group.cause, group.last_at) for group in dead_letters],
+        )
+        self._section(["Problem", ""], [(each.name, each.text) for each in status.problems])
+
+    def _section(self, headings: Sequence[str], lines: Sequence[Sequence[object]]) -> None:
+        if lines:
+            self._console.print()
+            self._table(headings, lines)
+
+    def _table(self, headings: Sequence[str], lines: Iterable[Sequence[object]]) -> None:
+        table = Table(*headings, box=None, pad_edge=False, show_header=bool(headings))
+        for line in lines:
+            table.add_row(*map(self._cell, line))
+        for column in table.columns:
+            column.overflow = "fold"
+        with self._console.capture() as capture:
+            self._console.print(table)
+        for text in capture.get().splitlines():
+            print(text.rstrip())
+
+    def _cell(self, value: object) -> Text:
+        if isinstance(value, datetime):
+            value = f"{value.astimezone(self._zone):%Y-%m-%d %H:%M:%S}"
+        # A relay's reply or a handler's error could hold escape sequences.
+        text = "".join(c if c.isprintable() else " " for c in ("" if value is None else str(value)))
+        return Text(text, _COLOURS.get(text, ""))
+
+
+def _to(row: Row) -> str:
+    more = len(row.recipients) - 1
+    shown = "".join(row.recipients[:1]) + (f" +{more}" if more > 0 else "")
+    return f"{shown} ({len(row.missed)} missed)" if row.state == "sent" and row.missed else shown
+
+
+def _fate_lines(fates: Fates) -> list[tuple[str | None, ...]]:
+    return [(address, each["fate"], each.get("reply")) for address, each in fates.items()]

@@ -1,0 +1,35 @@
+"""How many rows were sent and how many failed, over time."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from psycopg import Connection
+from psycopg.rows import class_row
+
+# One short index scan for each figure is quicker than grouping every row.
+_QUERY = """
+    SELECT start,
+        (SELECT count(*) FROM courriel.outbox
+         WHERE state = 'sent' AND finished_at >= start AND finished_at < stop) AS sent,
+        (SELECT count(*) FROM courriel.outbox
+         WHERE state = 'failed' AND finished_at >= start AND finished_at < stop) AS failed
+    FROM unnest(%s::timestamptz[], %s::timestamptz[]) AS steps (start, stop)
+    ORDER BY start
+"""
+
+
+@dataclass(frozen=True)
+class Step:
+    start: datetime
+    sent: int
+    failed: int
+
+
+def trend(conn: Connection[Any], now: datetime, step: timedelta, count: int) -> list[Step]:
+    """The last `count` steps, on the wall clock of `now`'s time zone. The last one holds `now`."""
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    current = midnight + (now - midnight) // step * step
+    edges = [current + step * number for number in range(1 - count, 2)]
+    cursor = conn.cursor(row_factory=class_row(Step))
+    return cursor.execute(_QUERY, [edges[:-1], edges[1:]]).fetchall()

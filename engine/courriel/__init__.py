@@ -11,8 +11,10 @@ if TYPE_CHECKING:
     from courriel.errors import TemplateError as TemplateError
     from courriel.mail import Mail as Mail
     from courriel.mailer import Mailer as Mailer
+    from courriel.mailer import aenqueue as aenqueue
     from courriel.mailer import arender_and_enqueue as arender_and_enqueue
     from courriel.mailer import check as check
+    from courriel.mailer import enqueue as enqueue
     from courriel.mailer import render as render
     from courriel.mailer import render_and_enqueue as render_and_enqueue
     from courriel.message.attachments import Attachment as Attachment
@@ -21,19 +23,16 @@ if TYPE_CHECKING:
     from courriel.outbox.entries import Receipt as Receipt
     from courriel.outbox.handlers import Job as Job
     from courriel.outbox.handlers import handler as handler
-    from courriel.outbox.jobs import aenqueue as aenqueue
-    from courriel.outbox.jobs import enqueue as enqueue
     from courriel.settings import Settings as Settings
 else:
     # Each name loads its module when first used, so that `import courriel` costs an app nothing.
     _NAMES = {
         "errors": "CourrielError MessageError PermanentError SettingsError TemplateError",
         "mail": "Mail",
-        "mailer": "Mailer arender_and_enqueue check render render_and_enqueue",
+        "mailer": "Mailer aenqueue arender_and_enqueue check enqueue render render_and_enqueue",
         "message.attachments": "Attachment",
         "outbox.entries": "Outcome RateLimit Receipt",
         "outbox.handlers": "Job handler",
-        "outbox.jobs": "aenqueue enqueue",
         "settings": "Settings",
     }
     _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}

@@ -2,21 +2,33 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import datetime, timedelta
-from functools import cache, wraps
-from typing import Any, Concatenate, ParamSpec, Required, TypedDict, TypeVar, Unpack
+from datetime import UTC, datetime, timedelta
+from functools import cache, cached_property, wraps
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Concatenate,
+    ParamSpec,
+    Required,
+    TypedDict,
+    TypeVar,
+    Unpack,
+    cast,
+)
 
 from courriel.errors import MessageError, did_you_mean
 from courriel.mail import Mail
 from courriel.message.addresses import Addresses, parse_addresses
 from courriel.message.attachments import Attachment
 from courriel.message.builder import build_message
-from courriel.outbox.entries import Entry, RateLimit, Receipt
+from courriel.outbox.entries import Entry, RateLimit, Receipt, time_until
 from courriel.outbox.jobs import job_entry
 from courriel.outbox.recipients import RecipientGuard
 from courriel.outbox.store import astore, store
-from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
+
+if TYPE_CHECKING:
+    from courriel.rendering.renderer import Renderer
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -47,8 +59,14 @@ class Mailer:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
-        self.renderer = Renderer(self.settings)
         self._guard = RecipientGuard(self.settings)
+
+    @cached_property
+    def renderer(self) -> "Renderer":
+        # Late, so that an app that only enqueues jobs loads no template engine.
+        from courriel.rendering.renderer import Renderer
+
+        return Renderer(self.settings)
 
     def render(
         self,
@@ -87,7 +105,7 @@ class Mailer:
         idempotency_key: str | None = None,
         priority: int = 0,
     ) -> Receipt:
-        """`courriel.enqueue`, in this mailer's environment."""
+        """Add a job to the caller's transaction. Its handler runs once that has committed."""
         entry = job_entry(self.settings, topic, payload, run_after, idempotency_key, priority)
         return store(conn, entry)
 
@@ -116,38 +134,44 @@ class Mailer:
         for name in options.keys() - known.keys():
             hint = did_you_mean(name, known) or "Values for the template go in context={...}."
             raise MessageError(f"there is no argument {name!r}", hint=hint)
-        get = options.get
-        to = get("to")
+        to = options.get("to")
         if isinstance(to, Iterator):
             to = list(to)  # it is read again for the rate limit
-        mail = self.render(template, get("context"), locale=get("locale"), timezone=get("timezone"))
+        mail = self.render(
+            template,
+            options.get("context"),
+            locale=options.get("locale"),
+            timezone=options.get("timezone"),
+        )
+        wait = time_until(options.get("send_at"), "send_at")
         message = build_message(
             mail,
             self.settings,
             to=to,
-            cc=get("cc"),
-            bcc=get("bcc"),
-            reply_to=get("reply_to"),
-            sender=get("sender"),
-            attachments=get("attachments"),
-            headers=get("headers"),
+            cc=options.get("cc"),
+            bcc=options.get("bcc"),
+            reply_to=options.get("reply_to"),
+            sender=options.get("sender"),
+            attachments=options.get("attachments"),
+            headers=options.get("headers"),
+            date=datetime.now(UTC) + wait if wait > timedelta(0) else None,
         )
         # Not the copies: an archive in the bcc of every mail would throttle everyone.
-        limited = parse_addresses(to, "to") if get("rate_limit") else []
+        limited = parse_addresses(to, "to") if options.get("rate_limit") else []
         return Entry(
             kind="mail",
             name=mail.template,
             body=message.data,
             environment=self.settings.environment,
             idempotency_window=self.settings.idempotency_window,
-            idempotency_key=get("idempotency_key"),
-            due=get("send_at"),
-            expires_in=get("expires_in"),
-            priority=get("priority", 0),
+            idempotency_key=options.get("idempotency_key"),
+            due=options.get("send_at"),
+            expires_in=options.get("expires_in"),
+            priority=options.get("priority", 0),
             mail=mail,
             message=message,
             recipients=self._guard.apply(message.recipients),
-            rate_limit=get("rate_limit"),
+            rate_limit=options.get("rate_limit"),
             limited=tuple(address.email for address in limited) or message.recipients,
         )
 
@@ -159,24 +183,21 @@ def default_mailer() -> Mailer:
 
 
 def _on_default_mailer(method: Callable[Concatenate[Mailer, _P], _R]) -> Callable[_P, _R]:
-    @wraps(method)
-    def function(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+    def call(*args: _P.args, **kwargs: _P.kwargs) -> Any:
         return method(default_mailer(), *args, **kwargs)
 
+    async def acall(*args: _P.args, **kwargs: _P.kwargs) -> Any:
+        return await call(*args, **kwargs)
+
+    function: Any = wraps(method)(acall if inspect.iscoroutinefunction(method) else call)
     signature = inspect.signature(method)
-    without_self = list(signature.parameters.values())[1:]
-    vars(function)["__signature__"] = signature.replace(parameters=without_self)
-    return function
+    function.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])
+    return cast("Callable[_P, _R]", function)
 
 
 render = _on_default_mailer(Mailer.render)
 render_and_enqueue = _on_default_mailer(Mailer.render_and_enqueue)
+arender_and_enqueue = _on_default_mailer(Mailer.arender_and_enqueue)
+enqueue = _on_default_mailer(Mailer.enqueue)
+aenqueue = _on_default_mailer(Mailer.aenqueue)
 check = _on_default_mailer(Mailer.check)
-
-
-# Written out, so that frameworks and mocks see a coroutine function.
-async def arender_and_enqueue(
-    conn: object, template: str, **options: Unpack[MailOptions]
-) -> Receipt:
-    """`render_and_enqueue`, on an asynchronous connection."""
-    return await default_mailer().arender_and_enqueue(conn, template, **options)

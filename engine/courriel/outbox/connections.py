@@ -1,4 +1,4 @@
-"""Calling `courriel.enqueue()` on whichever connection the app holds.
+"""Running one statement on whichever connection the app holds.
 
 No framework is imported here: an app that passes one of its objects has imported it already.
 """
@@ -7,9 +7,6 @@ import sys
 from typing import Any
 
 from courriel.errors import CourrielError
-
-_CALL = "SELECT row_id, outcome FROM courriel.enqueue(%s, %s)"
-_SQLALCHEMY_CALL = _CALL % (":fields", ":body")
 
 _PSYCOPG = "psycopg", ("Connection",)
 _ASYNC_PSYCOPG = "psycopg", ("AsyncConnection",)
@@ -25,22 +22,22 @@ class WrongConnectionError(CourrielError, TypeError):
     """`conn` is not something that courriel can enqueue on."""
 
 
-def call_enqueue(conn: Any, fields: str, body: bytes) -> Any:
-    """The id and the outcome."""
+def fetch_row(conn: Any, sql: str, **values: object) -> Any:
+    """The one row of a statement whose parameters are written `%(name)s`."""
     if _is(conn, _PSYCOPG):
         psycopg = sys.modules["psycopg"]
         # Our own cursor, whatever factories the app has set. PgBouncer loses prepared statements.
         with psycopg.Cursor(conn, row_factory=psycopg.rows.tuple_row) as cursor:
-            return cursor.execute(_CALL, (fields, body), prepare=False).fetchone()
+            return cursor.execute(sql, values, prepare=False).fetchone()
     if _is(conn, _SESSION, _SQLALCHEMY):
         connection = conn.connection() if _is(conn, _SESSION) else conn
         _require_postgresql(connection.dialect.name)
-        statement = sys.modules["sqlalchemy"].text(_SQLALCHEMY_CALL)
-        return connection.execute(statement, {"fields": fields, "body": body}).one()
+        statement = sys.modules["sqlalchemy"].text(sql % {name: f":{name}" for name in values})
+        return connection.execute(statement, values).one()
     if _is(conn, _DJANGO, _DJANGO_PROXY):
         _require_postgresql(conn.vendor)
         with conn.cursor() as cursor:
-            cursor.execute(_CALL, (fields, body))
+            cursor.execute(sql, values)
             return cursor.fetchone()
     if _is(conn, _ASYNC_PSYCOPG, _ASYNC_SESSION, _ASYNC_SQLALCHEMY):
         raise WrongConnectionError(
@@ -49,15 +46,15 @@ def call_enqueue(conn: Any, fields: str, body: bytes) -> Any:
     raise _unknown(conn)
 
 
-async def acall_enqueue(conn: Any, fields: str, body: bytes) -> Any:
+async def afetch_row(conn: Any, sql: str, **values: object) -> Any:
     if _is(conn, _ASYNC_PSYCOPG):
         psycopg = sys.modules["psycopg"]
         async with psycopg.AsyncCursor(conn, row_factory=psycopg.rows.tuple_row) as cursor:
-            await cursor.execute(_CALL, (fields, body), prepare=False)
+            await cursor.execute(sql, values, prepare=False)
             return await cursor.fetchone()
     if _is(conn, _ASYNC_SESSION, _ASYNC_SQLALCHEMY):
         connection = await conn.connection() if _is(conn, _ASYNC_SESSION) else conn
-        return await connection.run_sync(call_enqueue, fields, body)
+        return await connection.run_sync(fetch_row, sql, **values)
     if _is(conn, _PSYCOPG, _SESSION, _SQLALCHEMY, _DJANGO, _DJANGO_PROXY):
         raise WrongConnectionError(
             "conn is not asynchronous",

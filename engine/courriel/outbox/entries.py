@@ -75,7 +75,7 @@ class Entry:
                 "rate_limit is not a RateLimit",
                 hint="Write courriel.RateLimit(3, per=timedelta(hours=1)).",
             )
-        wait = _wait(self.due, "send_at" if self.kind == "mail" else "run_after")
+        wait = time_until(self.due, "send_at" if self.kind == "mail" else "run_after")
         if self.expires_in is not None:
             _check_span(self.expires_in, "expires_in")
             if self.expires_in <= wait:
@@ -101,7 +101,7 @@ def _check_span(span: object, what: str) -> None:
         )
 
 
-def _wait(due: object, what: str) -> timedelta:
+def time_until(due: object, what: str) -> timedelta:
     if due is None:
         return timedelta(0)
     if isinstance(due, datetime) and due.utcoffset() is not None:

@@ -1,50 +1,17 @@
-"""Enqueueing side effects other than mail."""
+"""A side effect other than mail, as an entry of the outbox."""
 
 import json
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 
 from courriel.errors import MessageError
-from courriel.outbox.entries import Entry, Receipt, check_name
-from courriel.outbox.job_settings import JobSettings, job_settings
-from courriel.outbox.store import astore, store
-
-if TYPE_CHECKING:
-    from courriel.settings import Settings
+from courriel.outbox.entries import Entry, check_name
+from courriel.settings import Settings
 
 MAX_PAYLOAD_BYTES = 10 * 2**20
 
 
-def enqueue(
-    conn: object,
-    topic: str,
-    payload: object = None,
-    *,
-    run_after: datetime | timedelta | None = None,
-    idempotency_key: str | None = None,
-    priority: int = 0,
-) -> Receipt:
-    """Add a job to the caller's transaction. Its handler runs once that has committed."""
-    entry = job_entry(job_settings(), topic, payload, run_after, idempotency_key, priority)
-    return store(conn, entry)
-
-
-async def aenqueue(
-    conn: object,
-    topic: str,
-    payload: object = None,
-    *,
-    run_after: datetime | timedelta | None = None,
-    idempotency_key: str | None = None,
-    priority: int = 0,
-) -> Receipt:
-    """`enqueue`, on an asynchronous connection."""
-    entry = job_entry(job_settings(), topic, payload, run_after, idempotency_key, priority)
-    return await astore(conn, entry)
-
-
 def job_entry(
-    settings: "JobSettings | Settings",
+    settings: Settings,
     topic: str,
     payload: object,
     run_after: datetime | timedelta | None,

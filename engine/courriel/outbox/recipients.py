@@ -29,7 +29,7 @@ class RecipientGuard:
 
 
 def _normal(text: str, setting: str) -> str:
-    # Loads email-validator, which a worker in production has no use for.
+    # Late: it loads email-validator, which a worker in production has no use for.
     from courriel.message.addresses import parse_address
 
     whole_domain = text.startswith("@") and setting == "allowed_recipients"

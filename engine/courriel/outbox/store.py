@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from courriel.errors import CourrielError
-from courriel.outbox import connections
+from courriel.outbox.connections import afetch_row, fetch_row
 from courriel.outbox.entries import Entry, Outcome, Receipt
 
 interceptors: list[Callable[[Entry], Receipt]] = []
 """While `courriel.testing` captures, the last of these gets each entry, and no database does."""
 
+_CALL = "SELECT row_id, outcome FROM courriel.enqueue(%(fields)s, %(body)s)"
 _NO_SCHEMA_OR_FUNCTION = ("3F000", "42883")
 
 
@@ -19,7 +20,7 @@ def store(conn: object, entry: Entry) -> Receipt:
     if receipt := _without_database(entry):
         return receipt
     with _explaining_a_missing_schema():
-        row_id, outcome = connections.call_enqueue(conn, _fields(entry), entry.body)
+        row_id, outcome = fetch_row(conn, _CALL, fields=_fields(entry), body=entry.body)
     return Receipt(row_id, Outcome(outcome))
 
 
@@ -27,7 +28,7 @@ async def astore(conn: object, entry: Entry) -> Receipt:
     if receipt := _without_database(entry):
         return receipt
     with _explaining_a_missing_schema():
-        row_id, outcome = await connections.acall_enqueue(conn, _fields(entry), entry.body)
+        row_id, outcome = await afetch_row(conn, _CALL, fields=_fields(entry), body=entry.body)
     return Receipt(row_id, Outcome(outcome))
 
 

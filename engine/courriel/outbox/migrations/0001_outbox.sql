@@ -78,6 +78,8 @@ CREATE INDEX outbox_to_erase ON courriel.outbox (environment, finished_at)
     WHERE finished_at IS NOT NULL AND erased_at IS NULL;
 CREATE INDEX outbox_to_expire ON courriel.outbox (environment, expires_at)
     WHERE expires_at IS NOT NULL AND erased_at IS NULL;
+CREATE INDEX outbox_dead ON courriel.outbox (environment, cause) INCLUDE (finished_at, id)
+    WHERE state = 'failed';
 CREATE INDEX outbox_to_alert ON courriel.outbox (environment) WHERE alert_pending;
 
 -- Recipients, Message-IDs (without <>) and idempotency keys, in lower case. They are kept apart

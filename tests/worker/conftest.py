@@ -1,0 +1,40 @@
+from datetime import timedelta
+
+import pytest
+
+from courriel.outbox.handlers import HANDLERS
+from tests.support.outbox import Outbox
+from tests.support.relay import RecordingRelay
+
+
+@pytest.fixture
+def relay():
+    with RecordingRelay() as server:
+        yield server.listen()
+
+
+@pytest.fixture
+def outbox(database_url, relay):
+    outbox = Outbox(database_url, relay.url)
+    yield outbox
+    outbox.conn.close()
+
+
+@pytest.fixture
+def brisk(monkeypatch):
+    """The worker's own pauses and rounds, ten times shorter."""
+    for name, value in {
+        "smtp.breaker.FIRST_PAUSE_SECONDS": 0.1,
+        "smtp.breaker.LONGEST_PAUSE_SECONDS": 0.4,
+        "worker.ROUND_SECONDS": 0.05,
+        "worker.CHECK_SECONDS": 0.1,
+        "alerts.QUIET_BEFORE_RECOVERY": timedelta(seconds=0.5),
+    }.items():
+        monkeypatch.setattr(f"courriel_worker.{name}", value)
+
+
+@pytest.fixture(autouse=True)
+def _no_handlers_left_behind():
+    HANDLERS.clear()
+    yield
+    HANDLERS.clear()

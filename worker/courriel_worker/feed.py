@@ -1,0 +1,179 @@
+"""Keeping a set of threads supplied with claims, and claiming no more than they will soon take."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+
+from courriel_worker.claims import Claim, Claims
+from courriel_worker.link import DATABASE_ERRORS
+from courriel_worker.recorder import Recorder
+from courriel_worker.results import handed_back
+
+POLL_SECONDS = 0.25
+# Few commits send a wake-up, so the others are looked for soon after one, then less and less.
+_FIRST_POLL_SECONDS = 0.005
+# Rows are claimed ahead for as many as were taken in this long.
+_HORIZON_SECONDS = 0.05
+_MOST_AHEAD = 128
+# A claim that has waited this long goes back, for a worker that has room.
+_STALE_SECONDS = 1.0
+_SUSPECTS_EVERY = 1.0
+
+
+class Pace:
+    """How much a feed may run at once. This one never varies."""
+
+    probing = False
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+
+    def slots(self) -> int:
+        return self.most
+
+    def set_aside(self) -> Collection[int]:
+        """Rows not to claim for now."""
+        return ()
+
+    def found_nothing(self) -> None:
+        """A claim came back empty."""
+
+
+class Feed:
+    def __init__(
+        self, lanes: Sequence[str], pace: Pace, claims: Claims, recorder: Recorder
+    ) -> None:
+        self.lanes = lanes
+        self.claims = claims
+        self.recorder = recorder
+        self.stopping = threading.Event()
+        self.ended = False
+        self._pace = pace
+        self._ready: deque[Claim] = deque()
+        self._changed = threading.Condition(threading.Lock())
+        self._busy = 0
+        self._taken_at: deque[float] = deque(maxlen=_MOST_AHEAD)
+        self._low_water = 0
+        self._backlog = True
+        self._woken = threading.Event()
+        self._suspects_at = 0.0
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def stop(self) -> None:
+        self.stopping.set()
+        self.wake()
+
+    def supply(self) -> None:
+        """Claim rows until `stop`, then hand back those that no thread has begun."""
+        poll = _FIRST_POLL_SECONDS
+        while not self.stopping.is_set():
+            self._woken.clear()
+            self._hand_back_stale()
+            if wanted := self._wanted():
+                with suppress(*DATABASE_ERRORS):
+                    poll = _FIRST_POLL_SECONDS if self._refill(wanted) else poll
+            with self._changed:
+                self._changed.notify(len(self._ready))
+            woken = self._woken.wait(poll)
+            poll = _FIRST_POLL_SECONDS if woken else min(poll * 2, POLL_SECONDS)
+        self._hand_back_stale()
+        with self._changed:
+            self._changed.notify_all()
+        self.ended = True
+
+    def consume(self, work: Callable[[Claim], None]) -> None:
+        """Call `work` with one claim after another, until `stop`."""
+        while claim := self._wait_for_claim():
+            try:
+                work(claim)
+            finally:
+                with self._changed:
+                    self._busy -= 1
+                    self._ask_for_more()
+
+    def take_next(self) -> Claim | None:
+        """A further claim for a thread that is at work, if there is one that would have to wait."""
+        with self._changed:
+            if self._busy != self._pace.slots() or self.stopping.is_set():
+                return None
+            return self._take() if self._ready else None
+
+    def put_back(self, claim: Claim) -> None:
+        with self._changed:
+            if self.stopping.is_set():
+                self.recorder.submit(handed_back(claim))
+            else:
+                self._ready.appendleft(claim)
+                self._changed.notify()
+
+    def _wait_for_claim(self) -> Claim | None:
+        with self._changed:
+            while not self.stopping.is_set():
+                if self._ready and self._busy < self._pace.slots():
+                    self._busy += 1
+                    return self._take()
+                self._changed.wait()
+        return None
+
+    def _take(self) -> Claim:
+        self._taken_at.append(time.monotonic())
+        claim = self._ready.popleft()
+        self._ask_for_more()
+        return claim
+
+    def _ask_for_more(self) -> None:
+        if self._backlog and len(self._ready) <= self._low_water and not self._woken.is_set():
+            self._woken.set()
+
+    def _wanted(self) -> int:
+        with self._changed:
+            while self._taken_at and self._taken_at[0] < time.monotonic() - _HORIZON_SECONDS:
+                self._taken_at.popleft()
+            slots = self._pace.slots()
+            ahead = 0 if self._pace.probing else len(self._taken_at)
+            self._low_water = ahead // 3
+            if len(self._ready) > self._low_water:
+                return 0
+            return max(0, max(0, slots - self._busy) + ahead - len(self._ready))
+
+    def _refill(self, wanted: int) -> bool:
+        self._backlog = False
+        set_aside = self._pace.set_aside()
+        suspects = self._claim_suspect(set_aside)
+        self._offer(suspects)
+        wanted -= len(suspects)
+        found = (
+            self.claims.claim(self.lanes, wanted, set_aside, self._pace.probing) if wanted else []
+        )
+        self._backlog = len(found) == wanted or bool(suspects)
+        self._offer(found)
+        if not found and not suspects:
+            self._pace.found_nothing()
+        return bool(found or suspects)
+
+    def _claim_suspect(self, set_aside: Collection[int]) -> list[Claim]:
+        if time.monotonic() < self._suspects_at and not self._pace.probing:
+            return []
+        found = self.claims.claim_suspect(self.lanes, set_aside)
+        if found == []:
+            self._suspects_at = time.monotonic() + _SUSPECTS_EVERY
+        return found or []
+
+    def _offer(self, claims: list[Claim]) -> None:
+        if claims:
+            with self._changed:
+                self._ready.extend(claims)
+                self._changed.notify(len(claims))
+
+    def _hand_back_stale(self) -> None:
+        with self._changed:
+            everything = self.stopping.is_set() or not self._pace.slots()
+            oldest = time.monotonic() - _STALE_SECONDS
+            # While threads are free, a claim is not waiting for room: it was only slow to arrive.
+            stuck = self._busy >= self._pace.slots()
+            while self._ready and (everything or (stuck and self._ready[0].claimed_at < oldest)):
+                self.recorder.submit(handed_back(self._ready.popleft()))

@@ -1,0 +1,45 @@
+"""The status in Prometheus's text format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from prometheus_client import generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from courriel_worker.status import Status
+
+CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+
+
+def metrics_text(status: Status) -> bytes:
+    return generate_latest(_Gauges(status))
+
+
+@dataclass
+class _Gauges(Collector):
+    status: Status
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        status = self.status
+        paused = sum(bool(worker.paused_reason) for worker in status.workers)
+        for name, meaning, value in (
+            (
+                "oldest_due_seconds",
+                "How long the oldest due row has waited",
+                status.oldest_due_seconds,
+            ),
+            ("overdue", "1 when that is longer than alert_after", int(not status.healthy)),
+            (
+                "stranded_rows",
+                "Due rows of environments with no worker",
+                sum(status.stranded.values()),
+            ),
+            ("workers", "Living workers", len(status.workers)),
+            ("paused_workers", "Workers that the relay has paused", paused),
+        ):
+            yield GaugeMetricFamily(f"courriel_{name}", meaning, value)
+        rows = GaugeMetricFamily("courriel_rows", "Mails and jobs, by state", labels=["state"])
+        for state, count in status.counts.items():
+            rows.add_metric([state], count)
+        yield rows

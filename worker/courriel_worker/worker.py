@@ -1,0 +1,168 @@
+"""The worker: its parts, its start and its clean stop."""
+
+import logging
+import math
+import os
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+
+from courriel.errors import CourrielError
+from courriel.outbox.schema import require_schema
+from courriel.settings import Settings
+from courriel_worker.alerts import CHECK_SECONDS, Alerts
+from courriel_worker.claims import MAIL_LANE, Claim, Claims, job_lane
+from courriel_worker.feed import Feed, Pace
+from courriel_worker.housekeeping import ROUND_SECONDS, Housekeeper
+from courriel_worker.jobs import JobRunner, load_handlers
+from courriel_worker.link import DATABASE_ERRORS, Link
+from courriel_worker.logs import log
+from courriel_worker.masking import mask
+from courriel_worker.recorder import Recorder
+from courriel_worker.smtp.breaker import LONGEST_PAUSE_SECONDS, Breaker
+from courriel_worker.smtp.relay import Relay
+from courriel_worker.smtp.sender import Sender
+from courriel_worker.smtp.sessions import Sessions
+from courriel_worker.status import Status, read_status
+from courriel_worker.threads import Threads
+from courriel_worker.wakeups import listen
+
+# Within the 30 s that Kubernetes allows. What is still in hand then is left to the sweeper.
+GRACE_SECONDS = 25
+_WATCH_SECONDS = 0.01
+
+
+class Worker:
+    """Holds four database connections: to claim, to record, for chores and to listen."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._url = settings.require("database_url")
+        self._handlers = load_handlers(settings)
+        sends_mail = settings.smtp_url or not self._handlers
+        self._sessions = Sessions(Relay(settings)) if sends_mail else None
+        # More connections than mails a second would only hold claims while they wait their turn.
+        rate = math.ceil(settings.max_send_rate or settings.smtp_connections)
+        self._breaker = Breaker(min(settings.smtp_connections, rate))
+
+        worker_id, self._name = uuid.uuid4(), f"{socket.gethostname()}:{os.getpid()}"
+        self._claiming = Link(self._url, keep_plans=True)
+        self._recording = Link(self._url, keep_plans=True)
+        self._chores = Link(self._url)
+        self._claims = Claims(settings, worker_id, self._claiming)
+        self._housekeeper = Housekeeper(
+            settings, self._chores, worker_id, self._name, self._handlers
+        )
+        self._alerts = Alerts(settings, self._chores)
+        self._feeds: list[Feed] = []
+        self._stopping, self._stopped = threading.Event(), threading.Event()
+        self._threads = Threads(on_crash=self.stop)
+
+    def run(self, *, drain: bool = False, on_ready: Callable[[], None] | None = None) -> None:
+        """Work until `stop` or, with `drain`, until nothing is due."""
+        with ExitStack() as cleanup:
+            for link in (self._claiming, self._recording, self._chores):
+                cleanup.callback(link.close)
+            with self._chores.connection() as conn:
+                require_schema(conn)
+            self._housekeeper.heartbeat(None)
+            cleanup.callback(self._sign_off)
+            cleanup.callback(self._threads.join, 1)
+            cleanup.callback(self._stopped.set)
+            self._start(cleanup)
+            cleanup.callback(self._finish_work_in_hand)
+            if on_ready:
+                on_ready()
+            if drain:
+                self._drain()
+            else:
+                self._stopping.wait()
+        if self._threads.crash:
+            raise self._threads.crash
+
+    def stop(self) -> None:
+        """Finish what is on the wire, hand back the rest, and return from `run`."""
+        self._stopping.set()
+
+    def status(self, counts: bool) -> Status:
+        with self._chores.connection() as conn:
+            return read_status(conn, self._settings, counts=counts)
+
+    def _start(self, cleanup: ExitStack) -> None:
+        settings, threads = self._settings, self._threads
+        if self._sessions:
+            feed = self._feed([MAIL_LANE], self._breaker, cleanup)
+            sender = Sender(settings, self._sessions, self._breaker, feed)
+            cleanup.callback(self._sessions.close_idle, 0)
+            self._run_feed(feed, sender.work, self._breaker.most)
+        else:
+            log(logging.WARNING, "jobs_only", reason="smtp_url is not set")
+        if self._handlers:
+            lanes = [job_lane(topic) for topic in self._handlers]
+            feed = self._feed(lanes, Pace(settings.job_concurrency), cleanup)
+            runner = JobRunner(settings, self._handlers, feed)
+            cleanup.callback(runner.close)
+            threads.start("event loop", runner.run_event_loop)
+            self._run_feed(feed, runner.work, settings.job_concurrency)
+
+        renew = partial(self._claims.renew, self._recording)
+        threads.repeat("renew", renew, settings.lease.total_seconds() / 8, self._stopped)
+        threads.repeat("housekeeping", self._keep_house, ROUND_SECONDS, self._stopped)
+        threads.repeat("alerts", self._alerts.check, CHECK_SECONDS, self._stopping)
+        threads.start("listen", partial(listen, self._url, self._wake, self._stopping))
+
+    def _feed(self, lanes: Sequence[str], pace: Pace, cleanup: ExitStack) -> Feed:
+        recorder = Recorder(self._claims, self._recording, self._name)
+        cleanup.callback(recorder.close)
+        return Feed(lanes, pace, self._claims, recorder)
+
+    def _run_feed(self, feed: Feed, work: Callable[[Claim], None], count: int) -> None:
+        self._feeds.append(feed)
+        self._threads.start("record", feed.recorder.run)
+        self._threads.start("claim", feed.supply)
+        for _ in range(count):
+            self._threads.start("work", partial(feed.consume, work))
+
+    def _wake(self) -> None:
+        for feed in self._feeds:
+            feed.wake()
+
+    def _keep_house(self) -> None:
+        if self._sessions:
+            self._sessions.close_idle()
+        reason = self._breaker.reason
+        self._housekeeper.heartbeat(reason and mask(reason))
+        self._housekeeper.tidy()
+
+    def _drain(self) -> None:
+        lanes = [lane for feed in self._feeds for lane in feed.lanes]
+        has_work = partial(self._claims.has_work, self._chores, lanes)
+        while not self._stopping.wait(_WATCH_SECONDS):
+            with suppress(*DATABASE_ERRORS):
+                # A sweep can make rows due.
+                if not has_work() and self._housekeeper.tidy() and not has_work():
+                    return
+            reason, paused_at = self._breaker.reason, self._breaker.paused_at
+            if reason and time.monotonic() - paused_at > LONGEST_PAUSE_SECONDS + 5:
+                raise CourrielError(f"gave up draining, and mail still waits: {mask(reason)}")
+
+    def _finish_work_in_hand(self) -> None:
+        self.stop()
+        for feed in self._feeds:
+            feed.stop()
+        log(logging.INFO, "stopping", in_hand=len(self._claims.held()))
+        deadline = time.monotonic() + (1 if self._threads.crash else GRACE_SECONDS)
+        while self._claims.held() or not all(feed.ended for feed in self._feeds):
+            if time.monotonic() > deadline:
+                log(logging.WARNING, "left_to_the_sweeper", rows=len(self._claims.held()))
+                return
+            time.sleep(_WATCH_SECONDS)
+
+    def _sign_off(self) -> None:
+        with suppress(*DATABASE_ERRORS):
+            self._alerts.check(leaving=True)
+            self._housekeeper.sign_off()

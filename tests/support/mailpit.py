@@ -38,8 +38,8 @@ class Mailpit:
 
 
 @contextmanager
-def running_mailpit(folder):
-    smtp_port, http_port = free_port(), free_port()
+def running_mailpit(folder, smtp_port=None):
+    smtp_port, http_port = smtp_port or free_port(), free_port()
     command = [
         find("mailpit"),
         f"--smtp=127.0.0.1:{smtp_port}",

@@ -37,6 +37,7 @@ def diagnose() -> Iterator[Diagnosis]:
         yield Diagnosis("settings", "error", str(error))
         return
     failed: set[str | None] = set()
+    level: Level
     for name, (check, needs) in _CHECKS.items():
         try:
             level, text = (

@@ -13,7 +13,7 @@ def show(visit: Visit) -> Response:
     replayed = visit.request.query_params.get("replayed", "")
     return visit.render(
         "dead_letters",
-        groups=group_by_cause(visit.conn, visit.settings.environment),
+        groups=group_by_cause(visit.conn),
         replayed=int(replayed[:18]) if replayed.isdecimal() else None,
     )
 

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from courriel_studio.admin.access import Visit
 from courriel_studio.shell.language import gettext_for
-from courriel_worker.operations.search import Filters, find_rows, known_names
+from courriel_worker.operations.search import Filters, completions, find_rows, known_names
 from courriel_worker.status import STATES
 
 
@@ -31,9 +31,11 @@ def show(visit: Visit) -> Response:
     except (ValueError, OverflowError):
         _ = gettext_for(visit.request)
         raise HTTPException(400, _("A date or a page in this address is not valid.")) from None
+    page = find_rows(visit.conn, filters, before=before)
     return visit.render(
         "list",
-        page=find_rows(visit.conn, filters, before=before),
+        page=page,
+        suggestions=completions(visit.conn, filters.text) if filters.text and not page.rows else [],
         chosen=chosen,
         before=before,
         states=STATES,

@@ -15,6 +15,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import request_response
 from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from courriel_studio.shell.rendering import render
 
@@ -59,24 +60,24 @@ class PasswordLogin:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
+        await self._choose_app(scope)(scope, receive, send)
+
+    def _choose_app(self, scope: Scope) -> ASGIApp:
         if scope["type"] != "http":
-            return await send({"type": "websocket.close"})
+            return self._app if scope["type"] == "lifespan" else WebSocketClose()
         request, path = Request(scope), scope["path"]
         token = request.cookies.get(_cookie_name(request), "")
         name, ends = self._sessions.get(token, ("", 0.0))
-        app = self._app
         if path == "/login":
-            app = self._login
-        elif path == "/logout" and request.method == "POST":
+            return self._login
+        if path == "/logout" and request.method == "POST":
             self._sessions.pop(token, None)
-            app = RedirectResponse("/login", 303)
-        elif time.time() < ends:
+            return RedirectResponse("/login", 303)
+        if time.time() < ends:
             scope[SIGNED_IN] = name
         elif path not in self._open_paths and not path.startswith("/static/"):
-            app = _to_login(request)
-        await app(scope, receive, send)
+            return _to_login(request)
+        return self._app
 
     async def _sign_in(self, request: Request) -> Response:
         if request.method != "POST":

@@ -15,6 +15,8 @@ from zoneinfo import ZoneInfo
 import click
 
 if TYPE_CHECKING:
+    from psycopg import Connection
+
     from courriel.settings import Settings
     from courriel_worker.operations.actions import Operator
     from courriel_worker.operations.terminal import Terminal
@@ -47,11 +49,11 @@ def list_rows(before: int | None, limit: int, as_json: bool, **filters: Any) -> 
     """
     from courriel_worker.operations.search import Filters, find_rows
 
-    with _session() as (settings, operator):
+    with _session() as (settings, conn):
         for bound in ("since", "until"):
             if filters[bound]:
                 filters[bound] = filters[bound].replace(tzinfo=ZoneInfo(settings.timezone))
-        page = find_rows(operator.conn, Filters(**filters), before=before, limit=limit)
+        page = find_rows(conn, Filters(**filters), before=before, limit=limit)
     if as_json:
         _print_json([asdict(row) for row in page.rows])
     elif page.rows:
@@ -69,9 +71,9 @@ def show(row_id: int, as_json: bool) -> None:
     """Show a row, with each recipient's fate and each attempt."""
     from courriel_worker.operations.rows import actions_on, attempts_of, get_row
 
-    with _session() as (settings, operator):
-        row = get_row(operator.conn, row_id)
-        attempts, actions = attempts_of(operator.conn, row_id), actions_on(operator.conn, row_id)
+    with _session() as (settings, conn):
+        row = get_row(conn, row_id)
+        attempts, actions = attempts_of(conn, row_id), actions_on(conn, row_id)
     if as_json:
         _print_json(
             asdict(row) | {"fates": row.each_fate, "attempts": attempts, "actions": actions}
@@ -85,18 +87,19 @@ def show(row_id: int, as_json: bool) -> None:
 @_json_option
 def stats(check: bool, as_json: bool) -> None:
     """Count rows by state; show the oldest due row, the workers and the dead letters."""
-    from courriel_worker.operations.dead_letters import group_by_cause
     from courriel_worker.status import read_status
 
-    with _session() as (settings, operator):
-        status = read_status(operator.conn, settings, counts=as_json or not check)
+    with _session() as (settings, conn):
+        status = read_status(conn, settings, counts=as_json or not check)
         if as_json:
             _print_json(status.as_json())
         elif check:
             for problem in status.problems:
                 click.echo(problem.text)
         else:
-            _terminal(settings).status(status, group_by_cause(operator.conn, settings.environment))
+            from courriel_worker.operations.dead_letters import group_by_cause
+
+            _terminal(settings).status(status, group_by_cause(conn))
     if check and status.problems:
         sys.exit(1)
 
@@ -112,12 +115,12 @@ def resend(row_id: int | None, cause: str | None, yes: bool, as_json: bool) -> N
 
     if (row_id is None) == (cause is None):
         raise click.UsageError("Give either an ID or --cause.")
-    with _session() as (settings, operator):
+    with _operator() as operator:
         if row_id is not None:
             operator.resend(row_id)
             _report(as_json, f"Row {row_id} is queued again.", id=row_id, state="queued")
         elif cause is not None:
-            plan = plan_replay(operator.conn, settings.environment, cause)
+            plan = plan_replay(operator.conn, operator.environment, cause)
             if not plan.count:
                 raise click.ClickException(
                     f"no dead letter with the cause {cause!r} can be resent. "
@@ -137,7 +140,7 @@ def resend(row_id: int | None, cause: str | None, yes: bool, as_json: bool) -> N
 @_json_option
 def cancel(row_id: int, as_json: bool) -> None:
     """Cancel a row that still waits."""
-    with _session() as (_, operator):
+    with _operator() as operator:
         operator.cancel(row_id)
     _report(as_json, f"Row {row_id} is cancelled.", id=row_id, state="cancelled")
 
@@ -148,10 +151,10 @@ def cancel(row_id: int, as_json: bool) -> None:
 @_json_option
 def adopt(environment: str, yes: bool, as_json: bool) -> None:
     """Take over the unfinished rows of another environment, so that our workers send them."""
-    with _session() as (settings, operator):
-        _confirm(f"Have {settings.environment} send every row that waits in {environment}?", yes)
+    with _operator() as operator:
+        _confirm(f"Have {operator.environment} send every row that waits in {environment}?", yes)
         count = operator.adopt(environment)
-    _report(as_json, f"Moved {_rows(count)} to {settings.environment}.", adopted=count)
+    _report(as_json, f"Moved {_rows(count)} to {operator.environment}.", adopted=count)
 
 
 @outbox.command()
@@ -165,7 +168,7 @@ def forget(address: str, yes: bool, as_json: bool) -> None:
     """
     from courriel_worker.operations.forget import forget
 
-    with _session() as (_, operator):
+    with _operator() as operator:
         _confirm("Erase this person's data for good?", yes)
         done = forget(operator, address)
     text = f"Erased {_rows(done.erased)}, {done.cancelled:,} of them cancelled first."
@@ -179,14 +182,21 @@ def forget(address: str, yes: bool, as_json: bool) -> None:
 
 
 @contextmanager
-def _session() -> "Iterator[tuple[Settings, Operator]]":
+def _session() -> "Iterator[tuple[Settings, Connection[Any]]]":
     from courriel.settings import Settings
-    from courriel_worker.operations.actions import Operator
     from courriel_worker.operations.connection import open_outbox
 
     settings = Settings()
     with open_outbox(settings) as conn:
-        yield settings, Operator(conn, _who(), settings.environment)
+        yield settings, conn
+
+
+@contextmanager
+def _operator() -> "Iterator[Operator]":
+    from courriel_worker.operations.actions import Operator
+
+    with _session() as (settings, conn):
+        yield Operator(conn, _who(), settings.environment)
 
 
 def _who() -> str:

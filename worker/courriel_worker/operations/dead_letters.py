@@ -16,6 +16,7 @@ _BATCH = 500
 
 @dataclass(frozen=True)
 class Group:
+    environment: str
     cause: str
     count: int
     first_at: datetime
@@ -35,9 +36,9 @@ class Replay:
     """Expired, erased, or enqueued again by the app under the same idempotency key."""
 
 
-def group_by_cause(conn: Connection[Any], environment: str) -> list[Group]:
+def group_by_cause(conn: Connection[Any]) -> list[Group]:
     cursor = conn.cursor(row_factory=class_row(Group))
-    return cursor.execute(_SQL["groups"], {"environment": environment}).fetchall()
+    return cursor.execute(_SQL["groups"]).fetchall()
 
 
 def plan_replay(conn: Connection[Any], environment: str, cause: str) -> Replay:

@@ -1,10 +1,10 @@
 -- name: groups
 SELECT groups.*, last_error AS example_error
 FROM (
-    SELECT cause, count(*), min(finished_at) AS first_at, max(finished_at) AS last_at,
+    SELECT environment, cause, count(*), min(finished_at) AS first_at, max(finished_at) AS last_at,
         max(id) AS example_id
-    FROM courriel.outbox WHERE state = 'failed' AND environment = %(environment)s
-    GROUP BY cause ORDER BY count(*) DESC, cause LIMIT 100
+    FROM courriel.outbox WHERE state = 'failed'
+    GROUP BY environment, cause ORDER BY count(*) DESC, cause LIMIT 100
 ) groups JOIN courriel.outbox ON id = example_id
 ORDER BY count DESC, groups.cause
 

@@ -34,6 +34,15 @@ _NAMES = """
     )
     SELECT name FROM names WHERE name IS NOT NULL LIMIT 1000
 """
+_COMPLETIONS = """
+    WITH RECURSIVE terms AS (
+        SELECT min(term) AS term FROM courriel.search_terms WHERE term > %(start)s
+        UNION ALL
+        SELECT (SELECT min(term) FROM courriel.search_terms WHERE term > terms.term)
+        FROM terms WHERE starts_with(term, %(start)s)
+    )
+    SELECT term FROM terms WHERE starts_with(term, %(start)s) LIMIT 8
+"""
 
 
 @dataclass(frozen=True)
@@ -94,6 +103,11 @@ def find_rows(
 def known_names(conn: Connection[Any]) -> list[str]:
     """The templates and topics that have rows."""
     return [name for (name,) in conn.execute(_NAMES)]
+
+
+def completions(conn: Connection[Any], text: str) -> list[str]:
+    """A few addresses, keys and Message-IDs that start with the text."""
+    return [term for (term,) in conn.execute(_COMPLETIONS, {"start": search_term(text)})]
 
 
 def _narrowest(filters: Filters) -> str | None:

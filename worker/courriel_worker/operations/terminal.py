@@ -80,8 +80,8 @@ class Terminal:
             [(w.name, w.environment, w.started_at, w.paused_reason) for w in status.workers],
         )
         self._section(
-            ["Dead letters", "Cause", "Latest"],
-            [(f"{group.count:,}", group.cause, group.last_at) for group in dead_letters],
+            ["Dead letters", "Cause", "Environment", "Latest"],
+            [(f"{g.count:,}", g.cause, g.environment, g.last_at) for g in dead_letters],
         )
         self._section(["Problem", ""], [(each.name, each.text) for each in status.problems])
 

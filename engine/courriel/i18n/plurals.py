@@ -19,7 +19,7 @@ _HEADER = re.compile(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=([^;]+)", re.IGNOREC
 _TRIED_COUNTS = (*range(200), 1000, 10**6)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PluralRule:
     header: str
     form: Callable[[int], int]

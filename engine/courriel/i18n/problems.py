@@ -86,7 +86,10 @@ def app_fields(text: str, flags: Iterable[str]) -> list[str]:
     patterns = {_APP_FIELDS[flag] for flag in flags if flag in _APP_FIELDS}
     if placeholders(text):
         patterns.discard(_POSITIONAL)  # a string has names or positions, never both
-    return [field for pattern in patterns for field in pattern.findall(text) if field]
+    fields = [field for pattern in patterns for field in pattern.findall(text) if field]
+    # A name may be repeated at will. A position takes the next value.
+    named = dict.fromkeys(field for field in fields if field[0] == "{" and field != "{}")
+    return [*named, *(field for field in fields if field not in named)]
 
 
 def _app_field_errors(
@@ -100,7 +103,7 @@ def _app_field_errors(
         surplus = found.count(field) - expected[-1].count(field)
         if surplus < 0:
             yield N_("The placeholder %(what)s is missing."), field
-        elif surplus and (field.startswith("%") or field not in expected[-1]):
+        elif surplus:
             yield N_("%(what)s is not a placeholder of the source."), field
 
 

@@ -1,7 +1,6 @@
 """How much of a project is translated."""
 
 from courriel.files import Files
-from courriel.i18n.extract import phrases_in
 from courriel.i18n.review import Coverage, load_languages
 from courriel.i18n.strings import Strings
 from courriel.settings import Settings
@@ -10,12 +9,12 @@ from courriel.settings import Settings
 def project_coverage(settings: Settings) -> dict[str, tuple[Coverage, dict[str, Coverage]]]:
     """For each locale, the coverage of all the templates, and that of each mail."""
     files = Files()
-    strings = Strings(settings, files)
-    mails = {name: phrases_in(paths, files) for name, paths in strings.sources.items()}
+    strings = Strings(settings, files).require_all()
+    mails = {name: strings.of_mail(name) for name in strings.sources}
     return {
         language.locale: (
             language.coverage(strings.phrases.values()),
-            {name: language.coverage(phrases.values()) for name, phrases in mails.items()},
+            {name: language.coverage(phrases) for name, phrases in mails.items()},
         )
         for language in load_languages(settings, files)
     }

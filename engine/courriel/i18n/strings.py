@@ -1,11 +1,12 @@
 """Every string of a project's templates."""
 
 from pathlib import Path
+from typing import Self
 
-from courriel.errors import CourrielError
+from courriel.errors import CourrielError, TemplateError
 from courriel.files import Files
 from courriel.i18n.catalogs import Catalog
-from courriel.i18n.extract import phrases_in
+from courriel.i18n.extract import Phrase, phrases_in, uses_in
 from courriel.i18n.locations import Locations
 from courriel.i18n.merge import Merger
 from courriel.project import Project
@@ -13,8 +14,6 @@ from courriel.settings import Settings
 
 
 class Strings:
-    """Raises TemplateError if a template does not parse."""
-
     def __init__(self, settings: Settings, files: Files) -> None:
         if not settings.templates.is_dir():
             # Else a command run from the wrong folder would retire every translation.
@@ -23,14 +22,31 @@ class Strings:
                 path=settings.templates,
                 hint="Run the command from the project's root, or set `templates`.",
             )
+        self._files = files
         project = Project(settings)
         self.sources = {name: project.sources(name, files) for name in project.mails()}
         used = {path for paths in self.sources.values() for path in paths}
         # The folder may hold a web app's pages too, which are not ours to read.
         shared = (path for path in project.template_files() if _is_shared(path, settings.templates))
         paths = sorted(used.union(shared))
-        self.phrases = phrases_in(paths, files)
+        self.failures: dict[Path, TemplateError] = {}
+        """The templates that do not parse, whose strings are left out."""
+        for path in paths:
+            try:
+                uses_in(files.read(path) or b"", path)
+            except TemplateError as error:
+                self.failures[path] = error
+        self.phrases = phrases_in((path for path in paths if path not in self.failures), files)
         self.locations = Locations(settings.templates, settings.locales, paths)
+
+    def require_all(self) -> Self:
+        for error in self.failures.values():
+            raise error
+        return self
+
+    def of_mail(self, name: str) -> list[Phrase]:
+        paths = (path for path in self.sources.get(name, ()) if path not in self.failures)
+        return [self.phrases[key] for key in phrases_in(paths, self._files)]
 
     def merger(self, catalog: Catalog) -> Merger:
         return Merger(catalog, self.phrases, self.locations)

@@ -55,7 +55,7 @@ class Translator:
         number = None if source.plural is None else read_count(count)
         for wording in self._wordings(source, number):
             comparison = wording.comparison
-            if comparison is None or comparison.is_usable(_counters(values, number)):
+            if comparison is None or comparison.is_usable(counters_among(values, number)):
                 break
         try:
             return (wording.html if html else wording.text).fill(values)
@@ -66,15 +66,11 @@ class Translator:
                 hint=did_you_mean(name, values) or f"Pass it as {name}=... in the call.",
             ) from None
 
-    def translations(self, catalog: Catalog, source: Source) -> Sequence[str]:
-        """The finished forms of a string. The workbench overrides it to show unsaved text."""
-        entry = catalog.find(source)
-        return entry.translations if entry and not entry.fuzzy else ()
-
     def _find_wordings(self, source: Source, number: int | float | None) -> list[_Wording]:
         wordings = []
         for catalog in self.catalogs if source.singular else ():
-            forms = self.translations(catalog, source)
+            entry = catalog.find(source)
+            forms = entry.translations if entry and not entry.fuzzy else ()
             index = 0
             if number is not None:
                 if len(forms) < min(2, catalog.rule.size):
@@ -99,7 +95,7 @@ def _wording(source: Source, text: str, serves_one: bool | None) -> _Wording:
     return _Wording(Pattern(text), Pattern(Vocabulary(source.texts).to_html(text)), comparison)
 
 
-def _counters(values: Mapping[str, str], number: int | float | None) -> set[str]:
+def counters_among(values: Mapping[str, str], number: int | float | None) -> set[str]:
     """The placeholders that show the count, under any name and with any grouping of digits."""
     if number is None:
         return set()

@@ -31,7 +31,7 @@ msgstr ""
 def plan_update(settings: Settings) -> list[Merged]:
     """Each catalog as it should be. Nothing is written, so an error leaves all as they were."""
     files = Files()
-    strings = Strings(settings, files)
+    strings = Strings(settings, files).require_all()
     paths = list(catalog_paths(settings).items())
     paths.append(("en", settings.locales / f"{settings.domain}.pot"))
     catalogs = [load_catalog(path, locale, files) for locale, path in paths]
@@ -53,6 +53,11 @@ def add_locale(settings: Settings, name: str) -> tuple[str, Path]:
     header = _HEADER.format(
         domain=settings.domain, now=datetime.now(UTC), locale=locale, rule=usual_rule(locale).header
     )
-    merged = Strings(settings, Files()).merger(Catalog(header.encode(), path, locale)).merge()
+    merged = (
+        Strings(settings, Files())
+        .require_all()
+        .merger(Catalog(header.encode(), path, locale))
+        .merge()
+    )
     write_atomically(path, merged.data)
     return locale, path

@@ -1,0 +1,1 @@
+"""The translation workbench: a catalog's strings, edited beside the real mail."""

@@ -1,0 +1,73 @@
+"""The project's languages: their names, and how far each has come."""
+
+from dataclasses import dataclass
+
+from babel import Locale
+from babel.localedata import exists
+from starlette.requests import Request
+
+from courriel.errors import TemplateError
+from courriel.i18n.locales import catalog_paths, formats_for, language_of
+from courriel.i18n.review import Coverage, load_language
+from courriel.i18n.strings import Strings
+from courriel_studio.shell.language import interface_translator
+from courriel_studio.studio import Studio
+
+
+@dataclass(frozen=True)
+class Names:
+    """Locales, named in the reader's language."""
+
+    reader: Locale
+
+    def of(self, locale: str) -> str:
+        known = formats_for(locale)
+        name = known.get_display_name(self.reader) if known and str(known) == locale else None
+        name = name or self.reader.languages.get(language_of(locale)) or locale
+        return name[0].upper() + name[1:]
+
+    def direction(self, locale: str) -> str:
+        known = formats_for(locale)
+        return known.text_direction if known else "ltr"
+
+    def choices(self) -> dict[str, str]:
+        languages = self.reader.languages
+        return {code: name for code, name in languages.items() if exists(code)}
+
+    def code_for(self, typed: str) -> str:
+        """People know "German" better than `de`."""
+        wanted = typed.strip().casefold()
+        named = (code for code, name in self.choices().items() if name.casefold() == wanted)
+        return next(named, typed.strip())
+
+
+def names_for(request: Request) -> Names:
+    return Names(interface_translator(request.headers.get("accept-language", "")).formats)
+
+
+@dataclass(frozen=True)
+class Survey:
+    totals: dict[str, Coverage]
+    mails: dict[str, dict[str, Coverage]]
+    """By mail, then by locale."""
+    failures: list[TemplateError]
+
+
+def survey(studio: Studio) -> Survey:
+    files = studio.files()
+    strings = Strings(studio.settings, files)
+    failures = list(strings.failures.values())
+    languages = []
+    paths = catalog_paths(studio.settings)
+    for locale in paths:
+        try:
+            if language := load_language(studio.settings, locale, paths, files):
+                languages.append(language)
+        except TemplateError as error:
+            failures.append(error)
+    mails = {}
+    for name in strings.sources:
+        phrases = strings.of_mail(name)
+        mails[name] = {language.locale: language.coverage(phrases) for language in languages}
+    totals = {each.locale: each.coverage(strings.phrases.values()) for each in languages}
+    return Survey(totals, mails, failures)

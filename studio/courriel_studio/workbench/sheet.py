@@ -1,0 +1,98 @@
+"""A locale's strings: the templates' own, in the catalog or not yet, and then the app's."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+
+from courriel.i18n.extract import Phrase
+from courriel.i18n.locales import catalog_paths, normalize
+from courriel.i18n.po import Entry
+from courriel.i18n.review import State, load_language
+from courriel.i18n.strings import Strings
+from courriel_studio.studio import Studio
+from courriel_studio.workbench.rows import USUAL_COUNTERS, Row, string_id
+
+_cached_id = lru_cache(maxsize=2**16)(string_id)
+
+
+class Sheet:
+    """The files as they are when it is made."""
+
+    def __init__(self, studio: Studio, locale: str) -> None:
+        self.files = studio.files()
+        self.locale = normalize(locale) or ""
+        paths = catalog_paths(studio.settings)
+        language = self.locale in paths and load_language(
+            studio.settings, self.locale, paths, self.files
+        )
+        if not language:
+            raise HTTPException(404, "")
+        self.language = language
+        self.catalog = language.catalogs[0]
+        self.strings = Strings(studio.settings, self.files)
+        self.merger = self.strings.merger(self.catalog)
+
+    def rows(self) -> Iterator[Row]:
+        yield from map(self._mail_row, self.strings.phrases.values())
+        yield from map(self._app_row, self._app_entries())
+
+    def rows_of(self, mail: str) -> list[Row]:
+        return [self._mail_row(phrase) for phrase in self.strings.of_mail(mail)]
+
+    def find(self, id: str) -> Row | None:
+        for phrase in self.strings.phrases.values():
+            if _cached_id(phrase.source) == id:
+                return self._mail_row(phrase)
+        found = (entry for entry in self.catalog.entries if _cached_id(entry.source) == id)
+        return next(map(self._app_row, found), None)
+
+    def subjects_with(self, row: Row) -> list[str]:
+        """The mails that have this string in their subject."""
+        phrase = self.strings.phrases.get(row.source.key)
+        paths = (use.path for use in (phrase.uses if phrase else ()))
+        return [mail for path in paths if path.name == "subject.txt" for mail in self._mails[path]]
+
+    def _app_entries(self) -> Iterator[Entry]:
+        for entry in self.catalog.entries:
+            if entry.source.key not in self.strings.phrases and not self.strings.locations.read(
+                entry
+            ):
+                yield entry
+
+    def _mail_row(self, phrase: Phrase) -> Row:
+        entry = self.merger.entry_for(phrase)
+        app_flags = () if self.strings.locations.read(entry) else entry.flags
+        verdict = self.language.review(phrase.source, phrase.counters, app_flags)
+        state: State = verdict.state
+        if verdict.entry is not entry and any(entry.translations):
+            # The catalog is behind the templates, so a person has to confirm what it offers.
+            state = "fuzzy" if entry.fuzzy or not self.catalog.find(phrase.source) else state
+        mails = {mail for use in phrase.uses for mail in self._mails[use.path]}
+        general = verdict.entry if verdict.catalog is not self.catalog else None
+        return Row(
+            phrase.source,
+            entry,
+            self.catalog,
+            state,
+            phrase.counters,
+            app_flags,
+            tuple(sorted(mails)),
+            phrase.notes,
+            general.translations if general else (),
+        )
+
+    def _app_row(self, entry: Entry) -> Row:
+        counters = USUAL_COUNTERS if entry.source.plural else frozenset()
+        state = self.language.review(entry.source, counters, entry.flags).state
+        return Row(entry.source, entry, self.catalog, state, counters, entry.flags, (), entry.notes)
+
+    @cached_property
+    def _mails(self) -> dict[Path, list[str]]:
+        mails: dict[Path, list[str]] = defaultdict(list)
+        for name, paths in self.strings.sources.items():
+            for path in paths:
+                mails[path].append(name)
+        return mails

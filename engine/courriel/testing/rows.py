@@ -1,0 +1,33 @@
+"""Reading mails and jobs from the real outbox, on the test's own connection."""
+
+import json
+
+from courriel.outbox.connections import afetch_row, fetch_row
+from courriel.outbox.handlers import Job
+from courriel.outbox.queries import load_queries
+from courriel.testing.outbox import Outbox
+from courriel.testing.sent import SentMail
+
+_QUERY = load_queries(__file__)["every_row"]
+
+
+def read_outbox(conn: object) -> Outbox:
+    """What this connection sees now, its uncommitted rows included."""
+    return _outbox(fetch_row(conn, _QUERY)[0])
+
+
+async def aread_outbox(conn: object) -> Outbox:
+    """`read_outbox`, on an asynchronous connection."""
+    return _outbox((await afetch_row(conn, _QUERY))[0])
+
+
+def _outbox(rows: str | None) -> Outbox:
+    outbox = Outbox()
+    for id, kind, name, locale, recipients, withheld, body in json.loads(rows or "[]"):
+        data = bytes.fromhex(body)
+        if kind == "mail":
+            everyone = dict.fromkeys([*recipients, *withheld])
+            outbox.mails.append(SentMail.parse(id, name, locale, everyone, data))
+        else:
+            outbox.jobs.append(Job(id, name, json.loads(data)))
+    return outbox

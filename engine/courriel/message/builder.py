@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import format_datetime
+from functools import lru_cache
 from secrets import token_hex
 
 from courriel.errors import MessageError, SettingsError
@@ -88,10 +89,13 @@ def _stamp(domain: str, idempotency_header: str, date: datetime | None = None) -
 def _author(sender: str | None, settings: Settings, production: bool) -> Address:
     if sender:
         return parse_address(sender, "the sender", production=production)
+    return _sender_setting(settings.require("sender"), production)
+
+
+@lru_cache
+def _sender_setting(sender: str, production: bool) -> Address:
     try:
-        return parse_address(
-            settings.require("sender"), "the sender setting", production=production
-        )
+        return parse_address(sender, "the sender setting", production=production)
     except MessageError as error:
         raise SettingsError(error.message, hint=error.hint) from None
 

@@ -1,0 +1,21 @@
+CREATE TABLE IF NOT EXISTS users (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    email text NOT NULL UNIQUE,
+    name text NOT NULL,
+    locale text NOT NULL,
+    is_staff boolean NOT NULL,
+    password_hash text NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS reset_tokens (
+    digest text PRIMARY KEY,
+    user_id bigint NOT NULL REFERENCES users,
+    expires_at timestamptz NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS orders (
+    id bigint GENERATED ALWAYS AS IDENTITY (START 4821) PRIMARY KEY,
+    user_id bigint NOT NULL REFERENCES users,
+    product text NOT NULL,
+    total numeric NOT NULL
+);

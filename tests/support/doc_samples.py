@@ -38,7 +38,9 @@ def assumed_names(database_url, runner):
         "conn": psycopg.connect(database_url),
         "aconn": runner.run(psycopg.AsyncConnection.connect(database_url)),
         "url": "https://shop.example/reset/k7Qm2x",
-        "user": SimpleNamespace(id=7, name="Zoé", email="zoe@example.com", locale="fr"),
+        "user": SimpleNamespace(
+            id=7, name="Zoé", first_name="Zoé", email="zoe@example.com", locale="fr"
+        ),
         "order": SimpleNamespace(id=4821),
         "token": SimpleNamespace(id=42),
         "pdf": b"%PDF-1.7\n",

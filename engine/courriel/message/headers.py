@@ -39,7 +39,10 @@ _INSTEAD = {
 def one_line(text: object, what: str, limit: int = MAX_HEADER_CHARS) -> str:
     """Text that is safe in a header: a line break is refused, other control characters go."""
     if not isinstance(text, str):
-        raise MessageError(f"{what} is {type(text).__name__}, not text", hint="Pass a str.")
+        raise MessageError(
+            f"{what} is {type(text).__name__}, not text",
+            hint="Pass a str, or convert it with str().",
+        )
     if len(text) > limit:
         raise MessageError(f"{what} is over {limit} characters long", hint="Shorten it.")
     if found := _LINE_BREAK.search(text):

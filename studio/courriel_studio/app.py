@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -35,6 +35,7 @@ def create_studio(studio: Studio, password: str | None = None) -> ASGIApp:
     app = Starlette(
         routes=[
             static_route(),
+            Route("/favicon.ico", RedirectResponse("/static/shell/logo.svg")),  # for bare renders
             *preview_routes,
             *live_routes,
             *gallery_routes,

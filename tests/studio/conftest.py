@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from tests.support.studio import running_studio, write_catalog
+from tests.support.studio import NO_DATABASE, running_studio, write_catalog
 
 _numbers = itertools.count()
 
@@ -17,7 +17,7 @@ def studio(tmp_path_factory):
     root = tmp_path_factory.mktemp("project")
     (root / "templates").mkdir()
     write_catalog(root, "fr", {"Hello": "Bonjour", "Welcome": "Bienvenue", "Thanks": "Merci"})
-    with running_studio(root, database_url=f"postgresql:///none?host={root}") as process:
+    with running_studio(root, database_url=NO_DATABASE, ignore_checks="no-preheader") as process:
         yield process
 
 

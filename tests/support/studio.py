@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.support.processes import start_courriel
 from tests.support.projects import write_file
 
+NO_DATABASE = "postgresql:///none?host=/nonexistent"
+
 
 @contextmanager
 def running_studio(root, *arguments, port=0, **settings):

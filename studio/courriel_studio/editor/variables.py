@@ -2,7 +2,6 @@
 
 import json
 import re
-import textwrap
 from dataclasses import dataclass
 
 from courriel.errors import CourrielError
@@ -49,6 +48,6 @@ def with_member(text: str, key: str, value: object) -> str:
     found = re.search(r'\n([ \t]+)"', opening)
     indent = found[1] if found else "  "
     member = f"{json.dumps(key, ensure_ascii=False)}: "
-    member += json.dumps(value, ensure_ascii=False, indent=indent)
+    member += json.dumps(value, ensure_ascii=False, indent=indent).replace("\n", f"\n{indent}")
     comma = "" if opening.endswith("{") else ","
-    return f"{opening}{comma}\n{textwrap.indent(member, indent)}\n}}\n"
+    return f"{opening}{comma}\n{indent}{member}\n}}\n"

@@ -24,7 +24,9 @@ def matching(studio: Studio, query: str) -> list[str]:
             text += " " + _plain(subject.decode(errors="replace"))
         if all(word in text for word in words):
             by_subject.append(name)
-    return sorted(by_name, key=lambda name: _plain(name).split() != words) + by_subject
+    phrase = " ".join(words)
+    by_name.sort(key=lambda name: (_plain(name) != phrase, phrase not in _plain(name)))
+    return by_name + by_subject
 
 
 def _plain(text: str) -> str:

@@ -66,6 +66,7 @@ class Delivery:
         from courriel.outbox.schema import migrate, require_schema
         from courriel_studio.postgres import PrivatePostgres
 
+        changes: dict[str, object] = {"alert_webhook_url": None}
         if url := self._settings.database_url:
             with connect(url) as conn:
                 require_schema(conn)  # it may be the real one, which is not the studio's to alter
@@ -75,7 +76,9 @@ class Delivery:
             url = started.enter_context(postgres).url
             with connect(url) as conn:
                 migrate(conn)
-        return self._settings.model_copy(update={"database_url": url, "alert_webhook_url": None})
+            # No app can put a job here, so its handlers need not import for a test to leave.
+            changes |= {"database_url": url, "handlers": ()}
+        return self._settings.model_copy(update=changes)
 
     def _with_inbox(
         self, settings: Settings, started: ExitStack, loop: asyncio.AbstractEventLoop

@@ -49,6 +49,7 @@ class CodeEditor extends HTMLElement {
     const start = value.split("\n", line - 1).reduce((sum, text) => sum + text.length + 1, 0);
     textarea.focus({ preventScroll: true });
     textarea.setSelectionRange(start, start);
+    textarea.dispatchEvent(new Event("selectionchange")); // a new editor ignores the browser's own
     lines[line]?.scrollIntoView({ block: "center" });
   }
 

@@ -23,7 +23,13 @@ function connect() {
 
   stream = new EventSource(url);
   const offline = document.getElementById("offline");
-  stream.onerror = () => (offline.hidden = false);
+  stream.onerror = ({ target }) => {
+    offline.hidden = false;
+    // The browser retries after a lost connection, but not after an answer such as the login page.
+    if (target.readyState !== EventSource.CLOSED) return;
+    streamUrl = null;
+    setTimeout(connect, 2000);
+  };
   stream.onopen = () => {
     offline.hidden = true;
     raise("connected");

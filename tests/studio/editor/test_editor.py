@@ -1,0 +1,141 @@
+import json
+import shutil
+
+from playwright.sync_api import expect
+
+from tests.support.accessibility import assert_accessible
+from tests.support.projects import mjml, write_file, write_mail
+from tests.support.studio import editor_text, mail_body, type_over
+from tests.support.waiting import wait_until
+
+
+def open_editor(page, studio, name, file="body.mjml"):
+    page.goto(f"{studio.url}/templates/{name}?edit=templates/{name}/{file}")
+    expect(editor_text(page)).to_be_visible()
+
+
+def test_a_draft_is_previewed_in_its_own_page_only_until_it_is_saved(studio, page, name):
+    file = write_mail(name, text="Before", root=studio.root) / "body.mjml"
+    open_editor(page, studio, name)
+    expect(page.locator("code-editor .token.tag").first).to_be_visible()
+
+    type_over(page, mjml("{{ _('Welcome') }}"))
+    expect(mail_body(page, "fr")).to_have_text("Bienvenue")
+    expect(page.locator("#files").get_by_label("Unsaved")).to_be_visible()
+    assert "Before" in page.request.get(f"{studio.url}/preview/{name}.html").text()
+    assert file.read_text() == mjml("Before")
+
+    page.keyboard.press("Control+s")
+    expect(page.locator("#files").get_by_label("Unsaved")).to_have_count(0)
+    assert file.read_text() == mjml("{{ _('Welcome') }}")
+
+    page.keyboard.type("a")
+    page.keyboard.press("Control+s")
+    page.keyboard.type("b")
+    page.keyboard.press("Control+s")
+    wait_until(lambda: file.read_text().endswith("\nab"))
+
+
+def test_layouts_are_edited_too_and_drafts_survive_a_change_of_file(studio, page, name):
+    layout = write_file(studio.root / "templates/_layouts/frame.mjml", mjml("Old"))
+    write_mail(name, body="{% extends '_layouts/frame.mjml' %}", root=studio.root)
+    open_editor(page, studio, name, "subject.txt")
+    type_over(page, "New subject")
+
+    page.get_by_role("button", name="frame.mjml").click()
+    expect(editor_text(page)).to_have_value(mjml("Old"))
+    type_over(page, mjml("New"))
+    page.get_by_role("button", name="Save", exact=True).click()
+    wait_until(lambda: layout.read_text() == mjml("New"))
+
+    page.locator("#edit").click()
+    expect(page.locator("#editor")).to_be_hidden()
+    expect(page.locator("#column-en .subject")).to_have_text("New subject")
+
+
+def test_a_clean_editor_follows_the_disk(studio, page, name):
+    folder = write_mail(name, root=studio.root)
+    open_editor(page, studio, name, "body.txt")
+    write_file(folder / "body.txt", "From another editor")
+    expect(editor_text(page)).to_have_value("From another editor")
+
+
+def test_a_conflict_keeps_both_texts_until_one_is_chosen(studio, page, name):
+    file = write_mail(name, root=studio.root) / "body.txt"
+    open_editor(page, studio, name, "body.txt")
+    type_over(page, "Same\nMine")
+    write_file(file, "Same\nTheirs")
+    expect(page.get_by_text("This file has changed on disk")).to_be_visible()
+
+    page.keyboard.press("Control+s")
+    expect(page.locator("#conflict .marked")).to_have_text(["Theirs", "Mine"])
+    assert_accessible(page)
+    page.get_by_role("button", name="Keep editing").click()
+    expect(editor_text(page)).to_have_value("Same\nMine")
+    assert file.read_text() == "Same\nTheirs"
+
+    page.keyboard.press("Control+s")
+    page.get_by_role("button", name="Overwrite it with mine").click()
+    expect(page.get_by_text("This file has changed on disk")).to_be_hidden()
+    assert file.read_text() == "Same\nMine"
+
+    type_over(page, "Mine again")
+    write_file(file, "Theirs again")
+    page.keyboard.press("Control+s")
+    page.get_by_role("button", name="Take the text on disk").click()
+    expect(editor_text(page)).to_have_value("Theirs again")
+    expect(page.get_by_label("Unsaved")).to_have_count(0)
+
+
+def test_a_draft_outlives_its_folder(studio, page, name):
+    folder = write_mail(name, root=studio.root)
+    open_editor(page, studio, name, "body.txt")
+    type_over(page, "An hour of work")
+    shutil.rmtree(folder)
+    expect(page.locator(".failure")).to_be_visible()
+    expect(editor_text(page)).to_have_value("An hour of work")
+
+
+def test_leaving_warns_only_with_unsaved_work(studio, page, name):
+    write_mail(name, root=studio.root)
+    warnings = []
+    page.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.accept()))
+    open_editor(page, studio, name)
+    editor_text(page).click()
+    page.reload()
+    assert warnings == []
+
+    editor_text(page).click()
+    page.keyboard.type("x")
+    page.reload()
+    assert warnings == ["beforeunload"]
+
+
+def test_an_edited_sample_is_saved_as_a_new_scenario(studio, page, name):
+    folder = write_mail(name, text="{{ who }}", sample={"who": "Ada"}, root=studio.root)
+    open_editor(page, studio, name, "samples/default.json")
+    type_over(page, '{"who": "Zoé"}')
+    expect(mail_body(page)).to_have_text("Zoé")
+
+    page.get_by_role("button", name="Save as…").click()
+    page.keyboard.type("default\n")
+    expect(page.get_by_role("dialog")).to_contain_text("exists already")
+    page.get_by_role("dialog").get_by_label("Name").fill("accented")
+    page.keyboard.press("Enter")
+
+    expect(page.locator("#sample")).to_have_value("accented")
+    expect(page.get_by_label("Unsaved")).to_have_count(0)
+    assert json.loads((folder / "samples/accented.json").read_text()) == {"who": "Zoé"}
+    assert json.loads((folder / "samples/default.json").read_text()) == {"who": "Ada"}
+
+
+def test_a_variable_that_the_sample_lacks_is_added_in_one_click(studio, page, name):
+    text = "{{ who }} {% for line in order.lines %}{{ line.price | currency('EUR') }}{% endfor %}"
+    write_mail(name, text=text, sample={"who": "Ada"}, root=studio.root)
+    page.goto(f"{studio.url}/templates/{name}?panel=variables")
+    expect(page.locator("#variables dt")).to_have_text(["order", "who"])
+    expect(page.locator("#variables dd")).to_contain_text(["Not in this sample", '"Ada"'])
+    assert_accessible(page)
+
+    page.locator(".failure").get_by_role("button", name="Add order to the sample").click()
+    expect(mail_body(page)).to_have_text("Ada €19.90")

@@ -1,0 +1,86 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from courriel.errors import TemplateError
+from courriel.files import Files
+from courriel_studio.editor.examples import example_for
+from courriel_studio.editor.saving import MAX_EDITED_BYTES, ConflictError, load, save
+from courriel_studio.editor.variables import with_member
+from tests.support.projects import write_file
+
+
+@pytest.mark.parametrize("bom", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("end", [b"\n", b"\r\n"])
+def test_a_save_keeps_the_files_bom_and_line_ends(bom, end):
+    path = write_file("body.txt", bom + b"one" + end + b"two" + end)
+    stored = load(path)
+    assert stored.text == "one\ntwo\n"
+    save(path, "one\nZoé\n", stored.version)
+    assert path.read_bytes() == bom + b"one" + end + "Zoé".encode() + end
+
+
+def test_of_many_saves_from_one_version_exactly_one_wins():
+    path = write_file("body.txt", "start")
+    version = load(path).version
+
+    def attempt(number):
+        try:
+            return save(path, f"text {number}", version).text
+        except ConflictError:
+            return None
+
+    with ThreadPoolExecutor(8) as pool:
+        assert [text for text in pool.map(attempt, range(8)) if text] == [path.read_text()]
+
+
+@pytest.mark.parametrize(
+    "content", ["Zoé".encode("latin-1"), b"x" * (MAX_EDITED_BYTES + 1)], ids=len
+)
+def test_a_file_that_the_editor_cannot_hold_is_never_overwritten(content):
+    path = write_file("body.txt", content)
+    with pytest.raises(TemplateError, match=r"not UTF-8|up to 2 MB"):
+        save(path, "new", "absent")
+    assert path.read_bytes() == content
+
+
+values = st.recursive(
+    st.none() | st.integers() | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=5,
+)
+
+
+@given(st.dictionaries(st.text(), values, max_size=3), st.sampled_from([None, 2, "\t"]), values)
+def test_a_member_is_added_to_any_sample(sample, indent, value):
+    text = with_member(json.dumps(sample, indent=indent, ensure_ascii=False), "added", value)
+    assert json.loads(text) == {**sample, "added": value}
+
+
+def test_adding_a_member_leaves_the_rest_as_typed():
+    before = '{\n    "price": 12.50, "tags": [1,2]\n}\n'
+    assert with_member(before, "a", 1) == '{\n    "price": 12.50, "tags": [1,2],\n    "a": 1\n}\n'
+
+
+@pytest.mark.parametrize(
+    ("template", "example"),
+    [
+        ("{{ x }}", "X"),
+        (
+            "{{ x.first_name.upper() }} {{ x['url'] }}",
+            {"first_name": "First name", "url": "https://example.com/"},
+        ),
+        ("{% for l in x %}{{ l.price * l.count }}{% endfor %}", [{"price": 2, "count": 2}]),
+        ("{{ x.total | currency(x.code) }}", {"total": 19.9, "code": "EUR"}),
+        ("{{ ngettext('a', 'b', x) }}", 2),
+        ("{{ x }} {% if x > 3 %}{% endif %}", 3),
+        ("{{ x | date }}", "2030-01-15T09:30:00Z"),
+    ],
+)
+def test_an_example_has_the_shape_that_the_template_uses(template, example):
+    path = write_file(Path("body.txt").resolve(), template)
+    assert example_for("x", [path], Files()) == example

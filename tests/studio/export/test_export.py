@@ -1,0 +1,53 @@
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support.accessibility import assert_accessible
+from tests.support.processes import run_courriel
+from tests.support.projects import write_file, write_mail
+from tests.support.studio import write_catalog
+
+
+def test_a_reviewer_browses_every_locale_and_sample_from_disk(page, tmp_path):
+    text = "{{ _('Hello') }} {{ who }}"
+    folder = write_mail(
+        "billing/reçu", subject="{{ _('Hello') }}", text=text, sample={"who": "Ada"}
+    )
+    write_file(folder / "samples/long name.json", '{"who": "Zoé"}')
+    write_catalog(".", "fr", {"Hello": "Bonjour"})
+    assert run_courriel("export", "out").returncode == 0
+
+    page.goto((tmp_path / "out").rename(tmp_path / "moved").joinpath("index.html").as_uri())
+    expect(page.frame_locator("iframe").locator("body")).to_have_text("Hello Ada")
+    assert_accessible(page)
+    page.get_by_role("link", name="billing/reçu").click()
+    page.get_by_role("link", name="long name").click()
+    french = page.get_by_role("region", name="French")
+    expect(french.locator(".subject")).to_have_text("Bonjour")
+    expect(french.frame_locator("iframe").locator("body")).to_have_text("Bonjour Zoé")
+    assert_accessible(page)
+    french.get_by_role("link", name="Text").click()
+    expect(page.locator("body")).to_have_text("Bonjour Zoé")
+
+
+def test_a_second_export_drops_deleted_mails_and_reports_broken_ones():
+    old = write_mail("old")
+    run_courriel("export", "out")
+    shutil.rmtree(old)
+    write_mail("broken", text="{{ missing }}")
+    write_mail("good")
+
+    result = run_courriel("export", "out")
+
+    assert result.returncode == 1
+    assert result.stderr.startswith("templates/broken/body.mjml:2: 'missing' is not in the context")
+    assert sorted(path.name for path in Path("out/mails").iterdir()) == ["broken", "good"]
+
+
+def test_someone_elses_files_are_not_replaced():
+    write_mail()
+    theirs = write_file("site/static/app.css", "theirs")
+    result = run_courriel("export", "site")
+    assert (result.returncode, "Choose another folder" in result.stderr) == (1, True)
+    assert theirs.read_text() == "theirs"

@@ -36,6 +36,18 @@ def test_init_keeps_what_is_there():
     assert Settings().sender
 
 
+def test_init_follows_the_settings_and_shares_the_apps_catalog():
+    settings = 'templates = "mails"\nlocales = "locale"\ndomain = "django"'
+    write_file("pyproject.toml", f"[tool.courriel]\n{settings}")
+    own = '#: shop/views.py:3\nmsgid "Total"\nmsgstr "Somme"\n'
+    catalog = write_file("locale/fr/LC_MESSAGES/django.po", own)
+    courriel("init")
+    assert catalog.read_text().startswith(own)
+    assert "Somme" in courriel("render", "order_confirmation", "--locale", "fr").output
+    assert courriel("check", "--strict").exit_code == 0
+    assert courriel("i18n", "update", "--check").exit_code == 0
+
+
 @pytest.mark.parametrize("with_layout", [True, False])
 def test_a_new_mail_lacks_only_its_translations(with_layout):
     if with_layout:

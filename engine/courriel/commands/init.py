@@ -2,11 +2,6 @@ from pathlib import Path
 
 import click
 
-_SETTINGS = """\
-[tool.courriel]
-sender = "Acme <hello@example.com>"
-"""
-
 
 @click.command()
 @click.argument(
@@ -15,31 +10,27 @@ sender = "Acme <hello@example.com>"
 def init(folder: Path) -> None:
     """Start a project: six mails in English and French, ready to edit.
 
-    Writes templates/ and locales/ in DIR (by default, here), and adds [tool.courriel] to
-    pyproject.toml. No file is overwritten.
+    Writes templates/ and locales/ in DIR (by default, here), or where the settings say, and adds
+    [tool.courriel] to pyproject.toml. Files and translations that are there stay as they are.
     """
-    import shutil
+    import contextlib
+    import shlex
 
-    from courriel.files import decode
-    from courriel.scaffold import starter_project
+    from courriel.errors import location
+    from courriel.scaffold.starter import add_settings, copy_french, copy_templates
+    from courriel.settings import Settings
 
-    starter = starter_project()
-    sources = [path for top in ("templates", "locales") for path in (starter / top).rglob("*.*")]
-    kept = [path for path in sources if (folder / path.relative_to(starter)).exists()]
-    for source in sources:
-        if source not in kept:
-            target = folder / source.relative_to(starter)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, target)
+    folder.mkdir(parents=True, exist_ok=True)
+    with contextlib.chdir(folder):
+        settings = Settings()
+    add_settings(folder / "pyproject.toml")
+    kept = copy_templates(settings)
+    catalog = copy_french(settings)
 
-    pyproject = folder / "pyproject.toml"
-    before = pyproject.read_bytes() if pyproject.exists() else b""
-    if "[tool.courriel" not in decode(before, pyproject):
-        addition = ("\n" if before else "") + _SETTINGS
-        with pyproject.open("a", newline="\r\n" if b"\r\n" in before else "\n") as file:
-            file.write(addition)
-
-    click.echo(f"Wrote {len(sources) - len(kept)} files to {folder / 'templates'} and locales.")
+    click.echo(
+        f"The mails are in {location(settings.templates)}, their French in {location(catalog)}."
+    )
     if kept:
-        click.echo(f"Left {len(kept)} that were already there as they are.")
-    click.echo(f"Next: {'' if folder == Path() else f'cd {folder} && '}courriel studio")
+        click.echo(f"{len(kept)} files were there already, and are unchanged.")
+    change_folder = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
+    click.echo(f"Next: {change_folder}courriel studio")

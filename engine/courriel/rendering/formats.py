@@ -1,12 +1,13 @@
 """The filters that write numbers and dates as the render's locale does."""
 
 from collections.abc import Callable
+from copy import copy
 from datetime import date, datetime, time
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation, localcontext
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any
 
-from babel import dates, numbers
+from babel import Locale, dates, numbers
 from jinja2 import Undefined
 
 from courriel.errors import TemplateError, did_you_mean
@@ -25,23 +26,45 @@ def _blank_for_none(format_value: Callable[..., str]) -> Callable[..., str]:
     return apply
 
 
-def _format_number(formatter: Callable[..., str], value: Any, *args: Any, **options: Any) -> str:
+def _format_number(formatter: Callable[..., str], value: Any, *options: str | None) -> str:
+    return _formatted(formatter, str(value), options, current.get().translator.formats)
+
+
+@lru_cache(maxsize=8192)  # Babel is slow, and the text part repeats the HTML's numbers
+def _formatted(
+    formatter: Callable[..., str], value: str, options: tuple[str | None, ...], locale: Locale
+) -> str:
     try:
-        number = Decimal(str(value))
+        number = Decimal(value)
     except InvalidOperation:
         number = Decimal("NaN")
     if not number.is_finite() or number.adjusted() > 25:
         raise TemplateError(f"{value!r} is not a number", hint="Pass a number, or text as '12.50'.")
     # Babel rounds a half to the even digit; on a bill, 0.125 is 0.13.
     with localcontext(rounding=ROUND_HALF_UP, prec=40):
-        return formatter(number, *args, locale=current.get().translator.formats, **options)
+        return formatter(number, *options, locale=locale)
 
 
 def currency(value: Any, code: str, format: str | None = None) -> str:
     code = str(code).upper()  # payment APIs write "eur"
     if not (len(code) == 3 and code.isalpha()):
         raise TemplateError(f"{code!r} is not a currency code such as 'EUR'")
-    return _format_number(numbers.format_currency, value, code, format)
+    if format:
+        return _format_number(numbers.format_currency, value, code, format)
+    return _format_number(_standard_currency, value, code)
+
+
+def _standard_currency(amount: Decimal, code: str, locale: Locale) -> str:
+    """Babel's `format_currency` spends half of its time on a long name that it does not print."""
+    pattern, symbol = _currency_style(code, locale)
+    return pattern.apply(amount, locale).replace("¤", symbol)
+
+
+@lru_cache(maxsize=256)
+def _currency_style(code: str, locale: Locale) -> tuple[numbers.NumberPattern, str]:
+    pattern = copy(locale.currency_formats["standard"])
+    pattern.frac_prec = (numbers.get_currency_precision(code),) * 2
+    return pattern, numbers.get_currency_symbol(code, locale)
 
 
 def number(value: Any, format: str | None = None) -> str:

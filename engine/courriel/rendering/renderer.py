@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from pydantic import BaseModel
+
 from courriel.errors import TemplateError
 from courriel.files import Files
 from courriel.i18n.translator import Translator, translator_for
@@ -14,8 +16,7 @@ from courriel.project import Project
 from courriel.rendering.assets import asset
 from courriel.rendering.failures import explain
 from courriel.rendering.loader import Loader
-from courriel.rendering.mjml.compiler import Document, compile_mjml
-from courriel.rendering.mjml.skeleton import Language
+from courriel.rendering.mjml.compiler import Document, Language, compile_mjml
 from courriel.rendering.sandbox import Part, Sandbox
 from courriel.rendering.state import RenderState, current
 from courriel.rendering.tag_lines import drop_tag_lines
@@ -69,7 +70,7 @@ class Renderer:
             path = self.project.path(f"{name}/{Part.SUBJECT.value}")
             raise TemplateError("the subject is empty", path=path, line=1)
         language = Language(
-            tag=translator.locale.replace("_", "-"),
+            tag=translator.locale,
             direction=translator.direction,
             is_source=translator.locale == self.settings.default_locale,
         )
@@ -101,6 +102,8 @@ class Renderer:
 def _fields(context: Any) -> Mapping[str, Any]:
     if context is None or isinstance(context, Mapping):
         return context or {}
+    if isinstance(context, BaseModel):
+        return dict(context)
     if dataclasses.is_dataclass(context):
         return {field.name: getattr(context, field.name) for field in dataclasses.fields(context)}
     raise TemplateError(

@@ -2,8 +2,13 @@ from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pytest
+from babel import Locale, localedata
+from babel.numbers import format_currency
+from hypothesis import given
+from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
+from courriel.rendering.formats import _standard_currency
 from tests.support.rendering import render, write_catalog
 
 
@@ -55,6 +60,15 @@ def test_a_value_that_cannot_be_formatted_is_an_error(source, value, expected):
     with pytest.raises(TemplateError, match=r"body.mjml:2: ") as caught:
         render({"x": value}, text=f"{{{{ x|{source} }}}}")
     assert expected in str(caught.value)
+
+
+@given(
+    st.decimals(-(10**9), 10**9, places=3),
+    st.sampled_from(["EUR", "USD", "JPY", "KWD", "CHF", "XYZ"]),
+    st.sampled_from(sorted(localedata.locale_identifiers())).map(Locale.parse),
+)
+def test_our_quicker_currency_format_is_babels(amount, code, locale):
+    assert _standard_currency(amount, code, locale) == format_currency(amount, code, locale=locale)
 
 
 def test_an_unknown_time_zone_is_an_error():

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markupsafe import Markup
+from pydantic import create_model
 
 from courriel.errors import MessageError, TemplateError
 from courriel.rendering.renderer import Renderer
@@ -130,6 +131,10 @@ def test_a_context_may_be_a_dataclass_and_hold_objects():
 
     assert render(User("Jo", Plan.PRO), text="{{ name }} {{ plan }}").text == "Jo pro"
     assert render({"u": User("Jo", Plan.PRO)}, text="{{ u.get_full_name() }}").text == "Jo Doe"
+
+
+def test_a_context_may_be_a_pydantic_model():
+    assert render(create_model("User", name=str)(name="Jo"), text="{{ name }}").text == "Jo"
 
 
 def test_globals_are_seen_everywhere_and_the_context_wins():

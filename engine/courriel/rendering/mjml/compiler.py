@@ -8,24 +8,60 @@ from pathlib import Path
 
 import css_inline
 
-from courriel.rendering.mjml.lifting import lift
+from courriel.rendering.mjml.lifting import CONTENT, VALUE, lift
 from courriel.rendering.mjml.links import defuse_links
 from courriel.rendering.mjml.origins import without_origins
-from courriel.rendering.mjml.skeleton import Language, is_inline_style, skeleton_html
-from courriel.rendering.mjml.tree import SLOT, Element, parse_skeleton
+from courriel.rendering.mjml.skeleton import is_inline_style, skeleton_html
+from courriel.rendering.mjml.tree import SLOT, Element, parse_skeleton, slot
 
 _MAX_CACHED_SKELETON = 100_000
 _ESCAPED_IN_CSS = re.compile("&(?:#39|#34|amp|gt);")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class Language:
+    tag: str
+    direction: str
+    is_source: bool
+    """Whether the text is as its author wrote it, so that their own `lang` and `dir` hold."""
+
+
 class Skeleton:
-    root: Element
-    pieces: list[str]
-    """The HTML around the slots."""
-    slots: list[int]
-    """Indexes into the contents; or, when negative, into the values, counted from their end."""
-    head: list[Element]
+    def __init__(self, text: str, root: Path, path: Path) -> None:
+        self.root = parse_skeleton(text, path, root)
+        self.head = [
+            element
+            for element in self.root.walk()
+            if element.tag in ("mj-preview", "mj-title", "mj-style") and element.content
+        ]
+        self._counts = text.count(CONTENT), text.count(VALUE)
+        self._compiled: dict[str, tuple[list[str], list[int]]] = {}
+
+    def fill(self, contents: list[str], values: list[str], language: Language) -> str:
+        written = self.root.attributes if language.is_source else {}
+        direction = written.get("dir", language.direction)
+        if direction not in self._compiled:
+            self._compiled[direction] = self._compile(direction)
+        pieces, slots = self._compiled[direction]
+        lifted = [*contents, *values, written.get("lang", language.tag).replace("_", "-")]
+        parts = pieces.copy()
+        parts[1::2] = [lifted[index] for index in slots]
+        return without_origins("".join(parts))
+
+    def _compile(self, direction: str) -> tuple[list[str], list[int]]:
+        """The HTML with a gap for each slot, and the index of the text that goes in each."""
+        contents, values = self._counts
+        # The language is one more value, so that all locales share the work.
+        parts = SLOT.split(skeleton_html(self.root, slot(VALUE, values), direction))
+        kinds, indexes = parts[1::3], map(int, parts[2::3])
+        del parts[2::3]
+        return parts, [
+            index + (contents if kind == "v" else 0)
+            for kind, index in zip(kinds, indexes, strict=True)
+        ]
+
+
+_cached_skeleton = lru_cache(maxsize=1024)(Skeleton)
 
 
 @dataclass(frozen=True)
@@ -43,8 +79,8 @@ class Document:
 
 def compile_mjml(mjml: str, root: Path, path: Path, language: Language) -> Document:
     text, contents, values = lift(defuse_links(mjml))
-    compile_skeleton = _cached if len(text) < _MAX_CACHED_SKELETON else _compile
-    skeleton = compile_skeleton(text, root, path, language, len(values))
+    make_skeleton = _cached_skeleton if len(text) < _MAX_CACHED_SKELETON else Skeleton
+    skeleton = make_skeleton(text, root, path)
 
     preheader, inlined = "", []
     for element in skeleton.head:
@@ -59,33 +95,11 @@ def compile_mjml(mjml: str, root: Path, path: Path, language: Language) -> Docum
             if is_inline_style(element):
                 inlined.append(element)
 
-    lifted = contents + values
-    parts = [""] * (2 * len(skeleton.pieces) - 1)
-    parts[::2] = skeleton.pieces
-    parts[1::2] = [lifted[index] for index in skeleton.slots]
-    html = without_origins("".join(parts))
+    html = skeleton.fill(contents, values, language)
     if inlined:
         css = "\n".join(_fill(element.content, contents, values) for element in inlined)
         html = _inline(html, css, inlined[0])
     return Document(html, preheader, skeleton, contents, values)
-
-
-def _compile(text: str, root: Path, path: Path, language: Language, values: int) -> Skeleton:
-    tree = parse_skeleton(text, path, root)
-    parts = SLOT.split(skeleton_html(tree, language))
-    slots = [
-        int(index) - (values if kind == "v" else 0)
-        for kind, index in zip(parts[1::3], parts[2::3], strict=True)
-    ]
-    head = [
-        element
-        for element in tree.walk()
-        if element.tag in ("mj-preview", "mj-title", "mj-style") and element.content
-    ]
-    return Skeleton(tree, parts[::3], slots, head)
-
-
-_cached = lru_cache(maxsize=512)(_compile)
 
 
 def _fill(text: str, contents: list[str], values: list[str]) -> str:

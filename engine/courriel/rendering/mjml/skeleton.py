@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate
 
 import mrml
@@ -24,25 +23,14 @@ _RIGHT_TO_LEFT = {
 }
 
 
-@dataclass(frozen=True)
-class Language:
-    tag: str
-    direction: str
-    is_source: bool
-    """Whether the text is as its author wrote it, so that their own `lang` and `dir` hold."""
-
-
 def is_inline_style(element: Element) -> bool:
     return element.tag == "mj-style" and "inline" in element.attributes
 
 
-def skeleton_html(root: Element, language: Language) -> str:
-    ours = {"lang": language.tag, "dir": language.direction}
-    attributes = ours | root.attributes if language.is_source else root.attributes | ours
-    attributes["lang"] = attributes["lang"].replace("_", "-")
-
+def skeleton_html(root: Element, lang: str, direction: str) -> str:
+    attributes = root.attributes | {"lang": lang, "dir": direction}
     # mrml keeps only the last mj-head, and takes no mj-raw beside it.
-    head = [_defaults(root, attributes["dir"])]
+    head = [_defaults(root, direction)]
     bodies: list[Element] = []
     prologue = ""
     for child in root.children:

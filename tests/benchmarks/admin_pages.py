@@ -72,6 +72,7 @@ def paths(rows):
         "/rows?name=retired",
         "/rows?name=retired&state=sent",
         "/rows?name=mail_3&state=failed",
+        "/rows?name=mail_3&state=queued",
         f"/rows?since={long_ago}&until={long_ago}",
         f"/rows?since={long_ago}&state=failed",
         f"/rows?until={today}&name=retired",

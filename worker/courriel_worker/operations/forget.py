@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from secrets import token_hex
 
@@ -10,6 +11,10 @@ from courriel.outbox.queries import load_queries
 from courriel_worker.operations.actions import Operator
 
 _SQL = load_queries(__file__)
+
+# Around an address, so as not to match inside a longer one. JSON writes a line end as `\n`.
+_START = r"(?:(?<![\w.+-])(?<!\w')|(?<=\\[nrt]))"
+_END = r"(?![\w-]|\.\w)"
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,11 @@ def forget(operator: Operator, address: str) -> Forgotten:
     The rows stay, under a placeholder, so that counts and other recipients' history still hold.
     """
     email = parse_address(address).email
-    conn = operator.conn
+    conn, spellings = operator.conn, _spellings(email, address)
     values: dict[str, object] = {
         "term": email.lower(),
-        "pattern": _pattern(email, address),
+        "pattern": _START + spellings + _END,
+        "in_key": spellings,  # nothing marks it off in `reset-zoe@example.com-1`
         "placeholder": f"forgotten-{token_hex(4)}@forgotten.invalid",
     }
     with conn.transaction():
@@ -44,16 +50,19 @@ def forget(operator: Operator, address: str) -> Forgotten:
     return Forgotten(len(erased), len(cancelled), unfinished)
 
 
-def _pattern(email: str, typed: str) -> str:
-    """A PostgreSQL expression for the address in text or in JSON, but not inside a longer one."""
+def _spellings(email: str, typed: str) -> str:
+    """A PostgreSQL expression for the address in any letter case, in text or in JSON."""
     spellings = {email, typed.rpartition("<")[2].strip(" >")}
+    with suppress(UnicodeError):
+        mailbox, _, domain = email.rpartition("@")
+        spellings.add(f"{mailbox}@{domain.encode().decode('idna')}")
     spellings |= {
         json.dumps(spelling, ensure_ascii=escaped)[1:-1]
         for spelling in spellings
         for escaped in (True, False)
     }
     choices = "|".join("".join(map(_either_case, spelling)) for spelling in sorted(spellings))
-    return rf"(?:(?<![\w.+-])(?<!\w')|(?<=\\[nrt]))(?:{choices})(?![\w-]|\.\w)"
+    return f"(?:{choices})"
 
 
 def _either_case(character: str) -> str:

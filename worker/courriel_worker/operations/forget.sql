@@ -24,16 +24,15 @@ SET recipients = ARRAY(SELECT other FROM unnest(recipients) other WHERE other !~
 WHERE id = ANY (%(ids)s::bigint[])
 
 -- name: erase
--- A key such as `reset-zoe@example.com` holds the address with nothing to mark its start.
 WITH terms AS (
     DELETE FROM courriel.search_terms
-    WHERE outbox_id = ANY (%(ids)s::bigint[]) AND strpos(term, %(term)s) > 0 AND (
-        term = %(term)s
-        OR term = (SELECT lower(idempotency_key) FROM courriel.outbox WHERE id = outbox_id)
+    WHERE outbox_id = ANY (%(ids)s::bigint[]) AND term ~ %(in_key)s AND NOT EXISTS (
+        SELECT FROM courriel.outbox, unnest(recipients) other
+        WHERE id = outbox_id AND lower(other) = term AND other !~ %(pattern)s
     )
 ), keys AS (
     DELETE FROM courriel.idempotency_keys
-    WHERE outbox_id = ANY (%(ids)s::bigint[]) AND strpos(lower(key), %(term)s) > 0
+    WHERE outbox_id = ANY (%(ids)s::bigint[]) AND key ~ %(in_key)s
 ), limits AS (
     DELETE FROM courriel.rate_limits WHERE address = %(term)s
 ), attempts AS (
@@ -44,7 +43,7 @@ WITH terms AS (
 )
 UPDATE courriel.outbox
 SET body = NULL, erased_at = coalesce(erased_at, now()),
-    idempotency_key = CASE WHEN strpos(lower(idempotency_key), %(term)s) = 0 THEN idempotency_key END,
+    idempotency_key = CASE WHEN idempotency_key !~ %(in_key)s THEN idempotency_key END,
     sender = regexp_replace(sender, %(pattern)s, %(placeholder)s, 'g'),
     last_error = regexp_replace(last_error, %(pattern)s, %(placeholder)s, 'g'),
     fates = regexp_replace(fates::text, %(pattern)s, %(placeholder)s, 'g')::jsonb,

@@ -16,6 +16,9 @@ from courriel_worker.status import STATES
 
 PAGE_SIZE = 50
 
+_MANY = 200_000
+_LISTED = ("state", "name")  # each has an index that goes on with the id
+
 _CONDITIONS = {
     "state": "state = %(state)s",
     "name": "name = %(name)s",
@@ -79,13 +82,13 @@ def find_rows(
 
     if text:
         source = f"({_matches(text, values)}) found JOIN courriel.outbox USING (id)"
-    elif column := _narrowest(filters):
+    elif (column := _narrowest(conn, values)) in _LISTED:
         # Given `=`, the planner may walk back through every row in the hope of meeting a page
         # of these soon. Written as a range, only the column's own index gives the order.
         where[column] = f"{column} >= %({column})s"
         where["before"] = f"({column}, id) < (%({column})s, %(before)s)"
         order = f"{column} DESC, id DESC"
-    elif filters.since or filters.until:
+    elif column:
         order = "created_at DESC, id DESC"
         if before:
             moment = "(SELECT created_at FROM courriel.outbox WHERE id = %(before)s)"
@@ -110,13 +113,22 @@ def completions(conn: Connection[Any], text: str) -> list[str]:
     return [term for (term,) in conn.execute(_COMPLETIONS, {"start": search_term(text)})]
 
 
-def _narrowest(filters: Filters) -> str | None:
-    """The column whose index should leave the fewest rows to look at, unless that is the date."""
-    if filters.state and filters.state not in ("sent", "queued"):
-        return "state"
-    if filters.since or filters.until:
-        return None
-    return "name" if filters.name else "state" if filters.state else None
+def _narrowest(conn: Connection[Any], values: dict[str, Any]) -> str | None:
+    """The filtered column whose index leaves the fewest rows to look at.
+
+    The planner takes rows to be spread evenly in time, unlike outages and retired templates.
+    """
+    ranges = {key: f"{key} BETWEEN %({key})s AND %({key})s" for key in _LISTED if key in values}
+    if dates := [_CONDITIONS[key] for key in ("since", "until") if key in values]:
+        ranges["created_at"] = " AND ".join(dates)
+
+    def size(column: str) -> int:
+        rows = f"SELECT FROM courriel.outbox WHERE {ranges[column]} ORDER BY {column} LIMIT {_MANY}"
+        [(count,)] = conn.execute(f"SELECT count(*) FROM ({rows}) AS first_rows", values)
+        return int(count)
+
+    # Among equals the last wins: only its index can start at an old date.
+    return min(reversed(ranges), key=size) if len(ranges) > 1 else next(iter(ranges), None)
 
 
 def _matches(text: str, values: dict[str, Any]) -> str:

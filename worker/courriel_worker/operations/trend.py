@@ -1,7 +1,7 @@
 """How many rows were sent and how many failed, over time."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from psycopg import Connection
@@ -27,9 +27,10 @@ class Step:
 
 
 def trend(conn: Connection[Any], now: datetime, step: timedelta, count: int) -> list[Step]:
-    """The last `count` steps, on the wall clock of `now`'s time zone. The last one holds `now`."""
-    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
-    current = midnight + (now - midnight) // step * step
+    """The last `count` steps, in `now`'s time zone. The last one holds `now`."""
+    elapsed = (now - now.replace(hour=0, minute=0, second=0, microsecond=0)) % step
+    # When the clocks change, a day still starts at midnight, and an hour still lasts an hour.
+    current = (now if step.days else now.astimezone(UTC)) - elapsed
     edges = [current + step * number for number in range(1 - count, 2)]
     cursor = conn.cursor(row_factory=class_row(Step))
     return cursor.execute(_QUERY, [edges[:-1], edges[1:]]).fetchall()

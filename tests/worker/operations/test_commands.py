@@ -1,0 +1,128 @@
+import json
+from datetime import timedelta
+
+import pytest
+from click.testing import CliRunner
+
+from courriel.cli import main
+from tests.support.projects import write_mail
+from tests.support.relay import RecordingRelay
+
+
+@pytest.fixture
+def run(outbox):
+    write_mail("hello", text="Hello {{ name }}", sample={"name": "Zoé"})
+
+    def run(*arguments, status=0, input=None, **settings):
+        values = outbox.options | settings
+        variables = {f"COURRIEL_{name.upper()}": value for name, value in values.items()}
+        result = CliRunner(env=variables, catch_exceptions=False).invoke(
+            main, [str(argument) for argument in arguments], input=input
+        )
+        assert result.exit_code == status, result.output
+        return json.loads(result.stdout) if "--json" in arguments else result.output
+
+    return run
+
+
+def test_list_and_show_tell_each_recipients_fate(outbox, relay, run):
+    relay.on_rcpt = {"gone@example.com": "550 5.1.1 [bold]unknown"}.get
+    row_id = outbox.send(["zoe@example.com", "gone@example.com"])
+    outbox.drain()
+    outbox.send("later@example.com")
+
+    [_, line] = run("outbox", "list", "gone@example.com").splitlines()
+    assert "(1 missed)" in line
+    assert line.endswith("550 5.1.1 [bold]unknown")
+    assert "add --before 2" in run("outbox", "list", "--limit=1")
+    assert [row["id"] for row in run("outbox", "list", "--state=SENT", "--json")] == [row_id]
+    assert run("outbox", "list", "--until=2001-01-01") == "No row matches.\n"
+    assert "gone@example.com  refused" in run("outbox", "show", row_id)
+    shown = run("outbox", "show", row_id, "--json")
+    assert (shown["state"], [each["outcome"] for each in shown["attempts"]]) == ("sent", ["sent"])
+
+
+def test_stats_check_is_silent_until_a_row_is_overdue(outbox, run):
+    outbox.send()
+    assert run("outbox", "stats", "--check") == ""
+    outbox.conn.execute("UPDATE courriel.outbox SET due_at = now() - interval '1 hour'")
+    assert "No worker runs" in run("outbox", "stats", "--check", status=1)
+    stats = run("outbox", "stats", "--json")
+    assert (stats["queued"], stats["failed"]) == (1, 0)
+    assert stats["oldest_due_seconds"] >= 3600
+    assert "oldest due  60m" in run("outbox", "stats")
+
+
+def test_actions_are_recorded_under_the_users_name(outbox, run, monkeypatch):
+    monkeypatch.setenv("SUDO_USER", "camille")
+    row_id = outbox.send()
+    run("outbox", "cancel", row_id)
+    assert "already cancelled" in run("outbox", "cancel", row_id, status=1)
+    run("outbox", "resend", row_id)
+    assert run("outbox", "forget", "zoe@example.com", "--json")["erased"] == 1
+    assert "erased" in run("outbox", "resend", row_id, status=1)
+    actions = run("outbox", "show", row_id, "--json")["actions"]
+    assert [each["action"] for each in actions] == ["cancel", "resend", "cancel", "forget"]
+    assert all(each["actor"].startswith("camille on ") for each in actions)
+
+
+def test_bulk_resend_gives_the_count_and_waits_for_a_yes(outbox, relay, run):
+    relay.on_rcpt = lambda _: "550 5.1.1 unknown"
+    outbox.send_many(2)
+    outbox.drain()
+    assert "Resend 2 rows?" in run("outbox", "resend", "--cause=550 5.1.1", input="n\n", status=1)
+    assert outbox.states() == {"failed": 2}
+    run("outbox", "resend", "--cause=550 5.1.1", input="y\n")
+    assert outbox.states() == {"queued": 2}
+
+
+def test_doctor_names_stranded_rows_and_adopt_frees_them(outbox, run):
+    outbox.send(settings={"environment": "staging"})
+    assert "courriel outbox adopt staging" in run("doctor", status=1)
+    assert run("outbox", "adopt", "staging") == "Moved 1 row to development.\n"
+    outbox.drain()
+    assert outbox.states() == {"sent": 1}
+
+
+def test_bad_input_gets_one_clear_line(run, empty_database_url):
+    for arguments, settings, expected in [
+        (["show", 10**30], {}, "there is no row"),
+        (["list", "--state=snet"], {}, "not a state"),
+        (["list", "\udcff"], {}, "refused"),
+        (["forget", "marie"], {}, "not valid"),
+        (["adopt", "development"], {}, "already"),
+        (["resend", "--cause=none"], {}, "no dead letter"),
+        (["stats"], {"database_url": ""}, "database_url is not set"),
+        (["stats"], {"database_url": empty_database_url}, "courriel migrate"),
+    ]:
+        [line] = run("outbox", *arguments, status=1, **settings).splitlines()
+        assert expected in line
+
+
+def test_doctor_passes_a_sound_set_up_and_sends_nothing(outbox, relay, run):
+    outbox.send(send_at=timedelta(hours=1))
+    with outbox.worker():
+        report = run("doctor", "--json")
+    assert {each["level"] for each in report} == {"ok"}
+    assert relay.connections
+    assert not relay.tries
+
+
+def test_doctor_reports_every_fault_at_once_with_its_fix(run, empty_database_url, tmp_path):
+    def report(**settings):
+        lines = run("doctor", status=1, **settings).splitlines()
+        return {line.split()[1]: line for line in lines if not line.startswith("ok")}
+
+    assert list(report()) == ["worker"]
+    assert "COURRIEL_LEASE" in report(lease="soon")["settings"]
+    assert "Check database_url" in report(database_url=f"host={tmp_path}")["database"]
+
+    write_mail("broken", text="{% if %}")
+    with RecordingRelay(login=("shop", "right")) as relay:
+        smtp_url = relay.listen().url.replace("//", "//shop:hunter2@")
+        found = report(database_url=empty_database_url, smtp_url=smtp_url)
+    assert "templates/broken/" in found["templates"]
+    assert "courriel migrate" in found["schema"]
+    assert "refuses the login" in found["relay"]
+    assert found["worker"].startswith("skipped")
+    assert "hunter2" not in str(found)

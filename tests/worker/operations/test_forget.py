@@ -1,0 +1,56 @@
+from datetime import timedelta
+
+import pytest
+
+import courriel
+from courriel_worker.operations.forget import forget
+
+HOUR = timedelta(hours=1)
+
+
+def everything(outbox):
+    """Each value of each table, bodies included, as lower-case text."""
+    tables = outbox.query("SELECT tablename FROM pg_tables WHERE schemaname = 'courriel'")
+    rows = [outbox.query(f"SELECT * FROM courriel.{name}") for (name,) in tables]
+    return repr(rows).lower()
+
+
+@pytest.mark.parametrize("address", ["Marie+shop@example.com", "o'marie@exämple.fr"])
+def test_no_table_holds_the_address_afterwards(outbox, relay, operator, address):
+    @courriel.handler("crm")
+    def sync(job):
+        raise courriel.PermanentError(f"no contact {job.payload['email']!r}")
+
+    relay.on_rcpt = lambda to: f"550 5.1.1 <{to}>: unknown" if "marie" in to.lower() else None
+    outbox.send(address, idempotency_key=f"reset-{address}", rate_limit=courriel.RateLimit(3, HOUR))
+    shared = outbox.send("zoe@example.com", bcc=address)
+    outbox.enqueue("crm", {"email": address})
+    outbox.drain()
+    waiting = outbox.send(address, send_at=HOUR)
+    assert "marie" in everything(outbox)
+
+    done = forget(operator, address.upper())
+
+    assert (done.erased, done.cancelled, done.unfinished) == (4, 1, [])
+    assert "marie" not in everything(outbox)
+    assert outbox.row(waiting).state == "cancelled"
+    assert outbox.fates(shared)["zoe@example.com"] == "accepted"
+
+
+def test_people_with_similar_addresses_and_the_sender_lose_nothing(outbox, operator):
+    for address in ("anne-marie@example.com", "marie@example.com.au", "d'marie@example.com"):
+        outbox.send(address, idempotency_key=address)
+        outbox.enqueue("crm", {"email": address})
+    before = everything(outbox)
+    assert forget(operator, "marie@example.com").erased == 0
+    assert forget(operator, "shop@example.com").erased == 0
+    assert everything(outbox) == before
+
+
+def test_others_still_get_a_shared_mail_and_a_second_run_erases_it(outbox, relay, operator):
+    row_id = outbox.send(["zoe@example.com", "marie@example.com"])
+    assert forget(operator, "marie@example.com").unfinished == [row_id]
+    outbox.drain()
+    assert relay.recipients == ["zoe@example.com"]
+    assert forget(operator, "marie@example.com").erased == 1
+    assert "marie" not in everything(outbox)

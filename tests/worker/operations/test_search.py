@@ -1,0 +1,85 @@
+from datetime import UTC, datetime, timedelta
+from itertools import product
+from zoneinfo import ZoneInfo
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from courriel_worker.operations.search import Filters, completions, find_rows, known_names
+from courriel_worker.operations.trend import trend
+
+START = datetime(2030, 1, 1, tzinfo=UTC)
+
+
+def ids(operator, text):
+    return [row.id for row in find_rows(operator.conn, Filters(text=text)).rows]
+
+
+def test_a_row_is_found_by_all_that_an_operator_may_paste(outbox, operator):
+    outbox.send("marie@example.com.au")
+    row_id = outbox.send("Marie@example.com", bcc="zoe@exämple.fr", idempotency_key="Reset-7")
+    message_id = outbox.row(row_id).message_id
+    for text in (
+        " MARIE@example.com\n",
+        "Marie Curie <marie@example.com>",
+        "zoe@exämple.fr",
+        "Reset-7",
+        message_id,
+        message_id.strip("<>"),
+        str(row_id),
+        f"#{row_id}",
+    ):
+        assert ids(operator, text) == [row_id], text
+    assert completions(operator.conn, "Marie") == ["marie@example.com", "marie@example.com.au"]
+
+
+@settings(max_examples=40)
+@given(st.text("%_'\";\\<>@.#²9 é", min_size=1).filter(str.strip) | st.just("9" * 30))
+def test_any_other_text_finds_nothing(outbox, operator, text):
+    outbox.send(idempotency_key="only")
+    assert ids(operator, text) == []
+
+
+def test_pages_of_any_filters_hold_each_match_once(outbox, operator):
+    outbox.send_many(24)
+    outbox.conn.execute(
+        """
+        UPDATE courriel.outbox
+        SET name = 'n' || id %% 2, created_at = %s + id / 5 * interval '1 day',
+            state = (ARRAY['sent', 'failed', 'cancelled'])[1 + id %% 3], finished_at = now()
+        """,
+        [START],
+    )
+    rows = outbox.query("SELECT * FROM courriel.outbox ORDER BY id DESC")
+    assert known_names(operator.conn) == ["n0", "n1"]
+    for state, name, since, until in product(
+        (None, "sent", "failed"),
+        (None, "n0"),
+        (None, START + timedelta(1)),
+        (None, START + timedelta(4)),
+    ):
+        filters = Filters(state=state, name=name, since=since, until=until)
+        found, before = [], None
+        while before or not found:
+            page = find_rows(operator.conn, filters, before=before, limit=2)
+            assert page.rows
+            found, before = [*found, *(row.id for row in page.rows)], page.older
+        assert found == [
+            row.id
+            for row in rows
+            if state in (None, row.state)
+            and name in (None, row.name)
+            and (since or START) <= row.created_at < (until or START + timedelta(9))
+        ], filters
+
+
+def test_chart_counts_each_row_once_on_its_local_day_when_clocks_change(outbox, operator):
+    outbox.send_many(96)
+    outbox.conn.execute(
+        "UPDATE courriel.outbox SET state = 'sent', finished_at = %s + id * interval '1 hour'",
+        [datetime(2030, 3, 29, tzinfo=UTC)],
+    )
+    now = datetime(2030, 4, 1, 12, tzinfo=ZoneInfo("Europe/Paris"))
+    assert [step.sent for step in trend(operator.conn, now, timedelta(1), 3)] == [24, 23, 24]
+    hours = trend(operator.conn, now, timedelta(hours=1), 48)
+    assert [step.sent for step in hours] == [1] * 48

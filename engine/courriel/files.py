@@ -59,16 +59,17 @@ def _read(path: Path) -> bytes | None:
 
 def decode(data: bytes, path: Path, error: type[CourrielError] = TemplateError) -> str:
     """The text of a UTF-8 file, with no BOM and with `\\n` line ends."""
+    hint = "Save it again as UTF-8."
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as cause:
         line = cause.object.count(b"\n", 0, cause.start) + 1
-    else:
-        # UTF-16 with no BOM passes for UTF-8, but for its NULs.
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+        raise error("the file is not UTF-8", path=path, line=line, hint=hint) from None
+    if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-    raise error("the file is not UTF-8", path=path, line=line, hint="Save it again as UTF-8.")
+        message = "the file is not UTF-8 text: it holds a NUL, as UTF-16 does"
+        raise error(message, path=path, line=line, hint=hint)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

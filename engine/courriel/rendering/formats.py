@@ -47,7 +47,7 @@ def _formatted(
 
 def currency(value: Any, code: str, format: str | None = None) -> str:
     code = str(code).upper()  # payment APIs write "eur"
-    if not (len(code) == 3 and code.isalpha()):
+    if not (len(code) == 3 and code.isascii() and code.isalpha()):
         raise TemplateError(f"{code!r} is not a currency code such as 'EUR'")
     if format:
         return _format_number(numbers.format_currency, value, code, format)

@@ -14,6 +14,7 @@ _LOCATION = re.compile(r"\u2068?(?:\.{1,2}/)*(.*?)\u2069?(?::(\d+))?")
 class Locations:
     def __init__(self, templates: Path, locales: Path, template_files: Iterable[Path]) -> None:
         self._templates = templates
+        self._name = templates.name
         self._files = set(template_files)
         # Not the current folder: the catalog must not depend on where a command was run.
         self._root = Path(os.path.commonpath([templates.parent, locales.parent]))
@@ -36,6 +37,8 @@ class Locations:
         """Where the templates used the entry. None if it is the app's, wholly or in part."""
         places = set()
         for location in entry.locations:
+            if self._name not in location:  # the quick answer, for an app's thousands
+                return None
             match = _LOCATION.fullmatch(location.replace("\\", "/"))
             path = match and self._template(match[1])
             if not match or not path:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from courriel.i18n.catalogs import Catalog
 from courriel.i18n.editing import Revision
@@ -13,6 +13,10 @@ from courriel.i18n.locations import Locations
 from courriel.i18n.placeholders import placeholders, spell_percents
 from courriel.i18n.po import Entry
 from courriel.i18n.source import Key, Source
+
+# A small catalog with no locations was typed for the mails. A large one is an app's, and slow to
+# compare with.
+_MAX_UNPLACED = 500
 
 
 @dataclass(frozen=True)
@@ -79,21 +83,23 @@ class Merger:
         return Entry(source, forms, flags, entry.comments, previous=previous)
 
     def _ancestor(self, source: Source) -> Entry | None:
-        closest = get_close_matches(source.singular.lower(), self._departed, n=1)
-        return self._departed[closest[0]] if closest else None
+        candidates = self._candidates
+        return candidates.get(_closest(source.singular.lower(), tuple(candidates)))
 
     @cached_property
-    def _departed(self) -> dict[str, Entry]:
-        """The translated entries whose string has left a template: it may have been reworded."""
-        departed = {}
+    def _candidates(self) -> dict[str, Entry]:
+        """The translated entries that a new string may be a rewording of."""
+        departed, unplaced = {}, {}
         for entry in self._catalog.entries:
-            if any(entry.translations) and (places := self._locations.read(entry)):
-                phrase = self._phrases.get(entry.source.key)
-                if {path for path, _ in places} - {
-                    use.path for use in (phrase.uses if phrase else ())
-                }:
-                    departed[entry.source.singular.lower()] = entry
-        return departed
+            if not any(entry.translations):
+                continue
+            phrase = self._phrases.get(entry.source.key)
+            files = {use.path for use in phrase.uses} if phrase else set()
+            if any(path not in files for path, _ in self._locations.read(entry) or ()):
+                departed[entry.source.singular.lower()] = entry
+            elif not entry.locations and not phrase:
+                unplaced[entry.source.singular.lower()] = entry
+        return unplaced | departed if len(unplaced) <= _MAX_UNPLACED else departed
 
     def _retire(self, entry: Entry, revision: Revision) -> None:
         if not any(entry.translations) and not entry.comments:
@@ -113,6 +119,11 @@ class Merger:
             return "reworded"
         before, after = ({path for path, _ in self._locations.read(e) or ()} for e in (old, new))
         return "annotated" if before != after or old.notes != new.notes else None
+
+
+@lru_cache(maxsize=1024)
+def _closest(text: str, candidates: tuple[str, ...]) -> str:
+    return next(iter(get_close_matches(text, candidates, n=1)), "")
 
 
 def _plural_of(source: Source) -> str:

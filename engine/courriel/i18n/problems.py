@@ -14,6 +14,10 @@ from courriel.i18n.source import N_, Source
 from courriel.i18n.typography import fix_spacing
 
 SPACING = "french-spacing"
+_BROKEN = "broken-translation"
+_MARKUP = "translation-markup"
+
+_SYNTAX = re.compile("[%<&{]")
 
 # An app that shares the catalog fills these itself. An entry's flag says which kind it holds.
 _POSITIONAL = re.compile(r"%%|(%(?:\d\$)?\d*(?:\.\d+)?l?[sdifr])")
@@ -52,14 +56,16 @@ def find_problems(
     is_plural = source.plural is not None
     problems = []
     for index, text in enumerate(forms[: rule.size if is_plural else 1]):
-        if text:
+        if text and _SYNTAX.search("".join((text, *source.texts))):
             errors = [
                 *_placeholder_errors(source, text, counters, index == rule.form(1)),
                 *_app_field_errors(source, text, app_flags),
-                *_tag_errors(source, text),
             ]
-            problems += [Problem("broken-translation", "error", *error, index) for error in errors]
-            problems += _warnings(source, text, locale, index)
+            problems += [Problem(_BROKEN, "error", *error, index) for error in errors]
+            problems += _markup_problems(source, text, index)
+        if fix_spacing(text, locale) != text:
+            wording = N_("French needs a no-break space before : ; ! ? and inside « ».")
+            problems.append(Problem(SPACING, "warning", wording, form=index))
     if is_plural and any(forms[rule.size :]):
         wording = N_("The catalog’s plural rule has %(what)s forms, so the others are never used.")
         problems.append(Problem("unused-plural-form", "warning", wording, str(rule.size)))
@@ -107,31 +113,17 @@ def _app_field_errors(
             yield N_("%(what)s is not a placeholder of the source."), field
 
 
-def _tag_errors(source: Source, text: str) -> Iterator[tuple[str, str]]:
+def _markup_problems(source: Source, text: str, form: int) -> Iterator[Problem]:
     vocabulary = Vocabulary(source.texts)
     for tag in dict.fromkeys(vocabulary.foreign(text)):
-        yield N_("%(what)s does not match a tag of the source, so it would show as text."), tag
-    for tag in _lost_tags(source, text):
-        if _is_link(tag):
-            yield N_("The link %(what)s is missing."), tag
-
-
-def _lost_tags(source: Source, text: str) -> list[str]:
-    return min((Vocabulary([model]).unused(text) for model in source.texts), key=len)
-
-
-def _is_link(tag: str) -> bool:
-    return tag.lower().split()[0] == "<a"
-
-
-def _warnings(source: Source, text: str, locale: str, form: int) -> Iterator[Problem]:
-    for tag in _lost_tags(source, text):
-        if not tag.startswith("</") and not _is_link(tag):
+        wording = N_("%(what)s does not match a tag of the source, so it would show as text.")
+        yield Problem(_BROKEN, "error", wording, tag, form)
+    for tag in min((Vocabulary([model]).unused(text) for model in source.texts), key=len):
+        if tag.lower().split()[0] == "<a":
+            yield Problem(_BROKEN, "error", N_("The link %(what)s is missing."), tag, form)
+        elif not tag.startswith("</"):
             wording = N_("The tag %(what)s of the source is left out.")
-            yield Problem("translation-markup", "warning", wording, tag, form)
-    if (entity := ENTITY.search(text)) and not Vocabulary(source.texts).is_html:
+            yield Problem(_MARKUP, "warning", wording, tag, form)
+    if (entity := ENTITY.search(text)) and not vocabulary.is_html:
         wording = N_("%(what)s would show as typed. Type the character itself.")
-        yield Problem("translation-markup", "warning", wording, entity[0], form)
-    if fix_spacing(text, locale) != text:
-        wording = N_("French needs a no-break space before : ; ! ? and inside « ».")
-        yield Problem(SPACING, "warning", wording, form=form)
+        yield Problem(_MARKUP, "warning", wording, entity[0], form)

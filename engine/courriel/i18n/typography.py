@@ -24,7 +24,7 @@ _CANADIAN = _gaps(":")  # no space is needed before the others there
 
 
 def fix_spacing(text: str, locale: str) -> str:
-    if language_of(locale) != "fr":
+    if language_of(locale) != "fr" or not re.search("[:;!?«»]", text):
         return text
     gaps = _CANADIAN if locale == "fr_CA" else _USUAL
     return gaps.sub(lambda match: match[0] if match["gap"] is None else NO_BREAK_SPACE, text)

@@ -34,10 +34,12 @@ class Piece:
 
 
 class _Rehearser(Translator):
-    def __init__(self, real: Translator, sheet: Sheet, typing: Typing) -> None:
-        super().__init__(real.locale, real.formats, real.catalogs, real.source_formats)
+    def __init__(self, real: Translator, sheet: Sheet, typing: Typing | None) -> None:
+        super().__init__(
+            real.locale, real.formats, real.catalogs if typing else (), real.source_formats
+        )
         self._rule = sheet.catalog.rule
-        self._typing = typing
+        self._typing = typing or Typing()
         self.pieces: list[Piece] = []
 
     def translate(
@@ -62,8 +64,9 @@ class _Rehearser(Translator):
 
 
 def rehearse(
-    studio: Studio, sheet: Sheet, name: str, sample: str, typing: Typing
+    studio: Studio, sheet: Sheet, name: str, sample: str, typing: Typing | None
 ) -> tuple[Mail, list[Piece]]:
+    """With no `typing`, in the source's own words, which stay the same as a translator works."""
     files = sheet.files
     rehearser = _Rehearser(translator_for(studio.settings, sheet.locale, files), sheet, typing)
     context = studio.project.sample(name, sample, files)

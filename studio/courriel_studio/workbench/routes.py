@@ -38,14 +38,14 @@ def add_language(request: Request, form: Form) -> Response:
 
 
 def save(request: Request, form: Form) -> Response:
-    studio, id = studio_of(request), form["id"]
+    studio, id = studio_of(request), form["string"]
     typed = form.all(f"forms.{id}")
     fuzzy = bool(form["fuzzy"])
-    outcome = saving.save(studio, form["locale"], id, form["version"], typed, fuzzy=fuzzy)
-    row = Sheet(studio, form["locale"]).find(id)
-    if outcome == "gone" or row is None:
+    result = saving.save(studio, form["locale"], id, form["version"], typed, fuzzy=fuzzy)
+    if result is None:
         _ = gettext_for(request)
         raise CourrielError(_("This string has left the templates. Copy your text before you go."))
+    outcome, row = result
     context = {
         "row": row,
         "typed": None if outcome == "saved" else saving.tidy(row, typed),

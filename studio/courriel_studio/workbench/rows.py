@@ -15,8 +15,13 @@ from courriel.i18n.review import State, empty_forms
 from courriel.i18n.source import N_, Source
 from courriel.i18n.typography import fix_spacing
 
-# Names that an app's plural gives its count, which only the app's code could tell for sure.
-USUAL_COUNTERS = frozenset({"n", "num", "number", "count", "counter"})
+_LIKELY_COUNTER = re.compile(r"^n$|num|count|total|value|size")
+
+
+def likely_counters(source: Source) -> frozenset[str]:
+    """For an app's plural, of which only the app's code could tell which placeholder counts."""
+    names = placeholders(source.plural or "")
+    return frozenset(name for name in names if len(names) == 1 or _LIKELY_COUNTER.search(name))
 
 
 def string_id(source: Source) -> str:
@@ -97,7 +102,7 @@ class Row:
         if not self.entry.fuzzy or not self.entry.previous:
             return []
         old, new = (_words(source) for source in (self.entry.previous, self.source))
-        pieces = []
+        pieces: list[tuple[str, str]] = []
         for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
             pieces.append((kind if kind == "equal" else "delete", "".join(old[start:end])))
             if kind != "equal":

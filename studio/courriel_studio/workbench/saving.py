@@ -11,11 +11,12 @@ from courriel.i18n.editing import Revision
 from courriel.i18n.placeholders import spell_percents
 from courriel.i18n.po import Entry
 from courriel.i18n.problems import app_fields
+from courriel.i18n.review import State
 from courriel_studio.studio import Studio
 from courriel_studio.workbench.rows import Row
 from courriel_studio.workbench.sheet import Sheet
 
-Outcome = Literal["saved", "conflict", "refused", "gone"]
+Outcome = Literal["saved", "conflict", "refused"]
 
 _TRIES = 5
 _lock = threading.Lock()
@@ -23,23 +24,24 @@ _lock = threading.Lock()
 
 def save(
     studio: Studio, locale: str, id: str, version: str, typed: Sequence[str], *, fuzzy: bool
-) -> Outcome:
-    """`version` is that of the row which the translator started from."""
+) -> tuple[Outcome, Row] | None:
+    """`version` is that of the row which the translator started from. None if it is gone."""
     with _lock:
         for _ in range(_TRIES):
             sheet = Sheet(studio, locale)
             row = sheet.find(id)
             if row is None:
-                return "gone"
+                return None
             forms = tidy(row, typed)
             entry = _translated(row, forms, fuzzy=fuzzy and any(forms))
             if row.version != version and entry != row.entry:
-                return "conflict"
+                return "conflict", row
             problems = row.problems(forms, finishing=True)
             if not fuzzy and any(problem.level == "error" for problem in problems):
-                return "refused"
+                return "refused", row
             if _write(studio, sheet, entry):
-                return "saved"
+                state: State = "fuzzy" if fuzzy else "translated"
+                return "saved", replace(row, entry=entry, state=state if any(forms) else "missing")
     raise CourrielError("another program keeps changing the catalog", hint="Save again.")
 
 

@@ -13,7 +13,7 @@ from courriel.i18n.po import Entry
 from courriel.i18n.review import State, load_language
 from courriel.i18n.strings import Strings
 from courriel_studio.studio import Studio
-from courriel_studio.workbench.rows import USUAL_COUNTERS, Row, string_id
+from courriel_studio.workbench.rows import Row, likely_counters, string_id
 
 _cached_id = lru_cache(maxsize=2**16)(string_id)
 
@@ -85,7 +85,7 @@ class Sheet:
         )
 
     def _app_row(self, entry: Entry) -> Row:
-        counters = USUAL_COUNTERS if entry.source.plural else frozenset()
+        counters = likely_counters(entry.source) if entry.source.plural else frozenset()
         state = self.language.review(entry.source, counters, entry.flags).state
         return Row(entry.source, entry, self.catalog, state, counters, entry.flags, (), entry.notes)
 

@@ -15,7 +15,7 @@ from courriel_studio.studio import studio_of
 from courriel_studio.workbench.languages import names_for, survey
 from courriel_studio.workbench.listing import list_rows
 from courriel_studio.workbench.reading import in_reading_order
-from courriel_studio.workbench.rehearsal import Typing, rehearse
+from courriel_studio.workbench.rehearsal import rehearse
 from courriel_studio.workbench.sheet import Sheet
 
 
@@ -52,7 +52,7 @@ def mail_page(request: Request) -> Response:
     sheet = Sheet(studio, locale)
     rows = sheet.rows_of(name)
     try:
-        sections = in_reading_order(rows, *rehearse(studio, sheet, name, sample, Typing()))
+        sections = in_reading_order(rows, *rehearse(studio, sheet, name, sample, None))
     except CourrielError:  # the preview pane says why
         sections = {"html": rows} if rows else {}
     context = {

@@ -100,6 +100,13 @@ def test_a_reworded_string_keeps_its_translation_as_fuzzy_and_a_revert_gets_it_b
     assert not msgfmt_errors(catalog_path("fr"))
 
 
+def test_a_catalog_typed_without_locations_offers_its_old_wording_too():
+    write_catalog("fr", entry("Reset your password", "Réinitialisez"))
+    write_mail(subject='{{ _("Reset your password now") }}')
+    i18n("update")
+    assert find("Reset your password now").previous == find("Reset your password").source
+
+
 def test_a_string_that_gains_a_plural_turns_fuzzy():
     write_catalog("fr", entry("%(num)s parcel", "%(num)s colis", OURS))
     write_mail(subject=PLURAL)

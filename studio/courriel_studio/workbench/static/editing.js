@@ -6,6 +6,9 @@ import { showAnswer, showCurrent } from "./preview.js";
 const drafts = new Map();
 let current = { id: "", form: 0 };
 let turningPage = false;
+// The draft that each save carried, and how many saves were answered.
+const submitted = new Map();
+let saves = 0;
 
 const cards = () => [...document.querySelectorAll(".string")];
 const cardOf = (id) => document.getElementById(`s-${id}`);
@@ -44,6 +47,13 @@ function restore(card) {
   mark(card);
 }
 
+// Left alone when nothing changed, or a screen reader would repeat them at each key.
+function showChecks(card, html) {
+  const shown = card.querySelector(".checks");
+  const next = Object.assign(shown.cloneNode(), { innerHTML: html.trim() });
+  if (!shown.isEqualNode(next)) shown.replaceChildren(...next.childNodes);
+}
+
 // One request at a time, and one more after it if anything changed meanwhile.
 let trying = false;
 let stale = false;
@@ -64,7 +74,7 @@ async function tryDrafts() {
     if (!response.ok) return;
     const answer = await response.json();
     // The fix button holds a copy of the text, which must not be an old one.
-    if (card?.isConnected && !stale) card.querySelector(".checks").innerHTML = answer.problems ?? "";
+    if (card && !stale) showChecks(card, answer.problems ?? "");
     showAnswer(answer);
   } finally {
     trying = false;
@@ -125,24 +135,38 @@ addEventListener("keydown", (event) => {
 
 addEventListener("workbench:pick", ({ detail }) => focus(cardOf(detail)));
 
-addEventListener("htmx:config:request", ({ target, detail }) => {
+addEventListener("htmx:config:request", ({ target, detail: { ctx } }) => {
+  if (target.matches(".string")) submitted.set(target.dataset.id, drafts.get(target.dataset.id));
   if (target.id !== "workbench") return;
-  detail.ctx.request.headers["Workbench-Keep"] = cards().map((card) => card.dataset.id).join(" ");
+  ctx.saves = saves;
+  ctx.request.headers["Workbench-Keep"] = cards().map((card) => card.dataset.id).join(" ");
 });
 
+// A refresh that a save overtook would bring the old text back.
+addEventListener("htmx:before:swap", (event) => {
+  if (event.target.id !== "workbench" || event.detail.ctx.saves === saves) return;
+  event.preventDefault();
+  htmx.trigger(document.body, "studio:files");
+});
+
+function takeAnswer(card) {
+  const { id, outcome } = card.dataset;
+  delete card.dataset.outcome;
+  saves++;
+  const typedSince = drafts.get(id) !== submitted.get(id) && drafts.get(id);
+  const done = outcome === "saved" && !typedSince;
+  if (done) drafts.delete(id);
+  else drafts.set(id, { ...draftOf(card), ...(typedSince && { forms: typedSince.forms }) });
+  restore(card);
+  const movedOn = document.activeElement !== document.body && !card.contains(document.activeElement);
+  if (movedOn) return;
+  if (done) step(card, 1);
+  else focus(card, current.form);
+}
+
 addEventListener("htmx:after:swap", () => {
-  const answered = document.querySelector(".string[data-outcome]");
-  if (answered) {
-    const { id, outcome } = answered.dataset;
-    delete answered.dataset.outcome;
-    if (outcome === "saved") drafts.delete(id);
-    else drafts.set(id, draftOf(answered));
-    // The swap took the focus away, unless the translator has moved on already.
-    if (document.activeElement === document.body || answered.contains(document.activeElement)) {
-      if (outcome === "saved") step(answered, 1);
-      else focus(answered, current.form);
-    }
-  } else if (turningPage && !cardOf(current.id)) {
+  document.querySelectorAll(".string[data-outcome]").forEach(takeAnswer);
+  if (turningPage && !cardOf(current.id)) {
     turningPage = false;
     focus(cards()[0]);
   }
@@ -153,5 +177,5 @@ addEventListener("htmx:after:swap", () => {
 addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 
 cards().forEach(restore);
-focus(cardOf(location.hash.replace("#s-", "")));
+focus(cardOf(location.hash.slice(1)));
 tryDrafts();

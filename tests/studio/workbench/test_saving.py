@@ -1,0 +1,157 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
+from difflib import SequenceMatcher
+from pathlib import Path
+
+import httpx
+import pytest
+
+from courriel.i18n.source import Source
+from courriel_studio.workbench.rows import string_id
+from tests.support.catalogs import (
+    REAL_CATALOGS,
+    catalog_path,
+    entry,
+    header,
+    msgfmt_errors,
+    read_catalog,
+    write_catalog,
+)
+from tests.support.projects import write_file, write_mail
+
+
+@pytest.fixture
+def client(project):
+    with httpx.Client(base_url=project.url, trust_env=False) as client:
+        yield client
+
+
+def open_string(client, source, locale="fr"):
+    """A function that saves the string, as the page that is loaded now would."""
+    source = Source(source) if isinstance(source, str) else source
+    id = string_id(source)
+    page = client.get("/translate", params={"locale": locale, "q": source.singular}).text
+    version = re.search(rf'id="s-{id}".*?name="version" value="(\w+)"', page, re.DOTALL)[1]
+
+    def save(*forms, fuzzy=""):
+        fields = {"string": id, "locale": locale, "version": version, "fuzzy": fuzzy}
+        return client.post("/translate/_save", data={**fields, f"forms.{id}": forms})
+
+    return save
+
+
+def forms_of(singular):
+    return read_catalog("fr").find(Source(singular)).translations
+
+
+@pytest.mark.parametrize(("locale", "original"), REAL_CATALOGS)
+def test_an_edit_of_a_real_catalog_changes_only_its_own_lines(client, locale, original):
+    path = write_file(catalog_path(locale), original.read_bytes())
+    entries = [each for each in read_catalog(locale).entries if all(each.translations)]
+    longest = max(entries, key=lambda each: len(each.source.singular))
+    plurals = [each for each in entries if each.source.plural and len(each.source.singular) > 40]
+    for chosen in (longest, *plurals[:1]):
+        before = path.read_bytes().splitlines(keepends=True)
+        old = read_catalog(locale).find(chosen.source)
+        forms = (f'"É" {old.translations[0]}', *old.translations[1:])
+        assert open_string(client, old.source, locale)(*forms).status_code == 200
+
+        assert read_catalog(locale).find(old.source).translations == forms
+        after = path.read_bytes().splitlines(keepends=True)
+        own = [n for n, part in enumerate(old.parts, old.start) if part in ("msgstr", "msgstr[0]")]
+        for kind, start, end, *_ in SequenceMatcher(None, before, after, False).get_opcodes():
+            assert kind == "equal" or own[0] <= start <= end <= own[-1] + 1
+    assert msgfmt_errors(path) == msgfmt_errors(original)
+
+
+def test_finishing_a_fuzzy_string_drops_the_flag_and_keeps_the_rest(client):
+    comments = '#: a.py:1 b.py:2\n#   Spaced\n#, fuzzy, no-wrap\n#| msgid "Tee"'
+    text = "\n".join([header("fr", "ISO-8859-1"), entry("Tea", "Té", comments), entry("a", "é")])
+    path = write_file(catalog_path("fr"), text.replace("\n", "\r\n").encode("latin-1"))
+    open_string(client, "Tea")("Thé")
+    text = text.replace("fuzzy, ", "").replace('#| msgid "Tee"\n', "").replace("Té", "Thé")
+    assert path.read_bytes() == text.replace("\n", "\r\n").encode("latin-1")
+    assert "cannot be written in iso-8859-1" in open_string(client, "Tea")("Thé à 2 €").text
+    assert forms_of("Tea") == ("Thé",)
+
+
+def test_translators_on_different_strings_all_win(client):
+    names = [f"string {number}" for number in range(8)]
+    write_catalog("fr", *(entry(name, "") for name in names))
+    saves = {name: open_string(client, name) for name in names}
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda name: saves[name](name.upper()), names))
+    assert [forms_of(name) for name in names] == [(name.upper(),) for name in names]
+
+
+def test_the_second_translator_on_a_string_gets_a_conflict(client):
+    write_catalog("fr", entry("Tea", ""))
+    first, second = open_string(client, "Tea"), open_string(client, "Tea")
+    first("Thé")
+    assert second("Thé").status_code == 200
+    answer = second("Tisane")
+    assert answer.status_code == 409
+    assert "Tisane</textarea>" in answer.text
+    assert forms_of("Tea") == ("Thé",)
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "forms"),
+    [
+        (Source("Hi %(name)s"), "", ["Salut"]),
+        (Source("<b>Hi</b>"), "", ["<b>Salut"]),
+        (Source("Hi %s"), "#, python-format", ["Salut"]),
+        (Source("Hi {name}"), "#, python-brace-format", ["Salut {nom}"]),
+        (Source("cat", "cats"), "", ["chat", ""]),
+    ],
+)
+def test_a_translation_that_would_break_can_only_be_saved_as_fuzzy(client, source, flags, forms):
+    blank = (source.texts, ["", ""]) if source.plural else (source.singular, "")
+    before = write_catalog("fr", entry(*blank, flags)).read_bytes()
+    save = open_string(client, source)
+    assert save(*forms).status_code == 422
+    assert catalog_path("fr").read_bytes() == before
+    assert save(*forms, fuzzy="1").status_code == 200
+    assert read_catalog("fr").find(source).fuzzy
+
+
+def test_a_new_string_is_saved_with_no_command_and_as_msgfmt_wants_it(client):
+    write_catalog("fr")
+    write_mail(text="{% trans %}\nHalf off, {{ name }}\n{% endtrans %}", sample={"name": "Jo"})
+    source = "\nHalf off, %(name)s\n"
+    open_string(client, source)("50 % de remise,\r\n%(name)s")
+    assert forms_of(source) == ("\n50 %% de remise,\n%(name)s\n",)
+    assert not msgfmt_errors(catalog_path("fr"))
+    assert client.get("/preview/hello.txt?locale=fr").text == "50 % de remise,\nJo"
+
+
+def test_a_template_that_does_not_parse_is_named_and_blocks_no_other(client):
+    write_catalog("fr")
+    write_mail(subject='{{ _("Hi") }}')
+    write_mail("broken", subject="{% if %}")
+    for url in ("/translate", "/translate?locale=fr", "/translate/broken?locale=fr"):
+        assert "broken/subject.txt:1" in client.get(url).text
+    open_string(client, "Hi")("Salut")
+    assert forms_of("Hi") == ("Salut",)
+
+
+def test_a_broken_catalog_is_named_and_never_written(client):
+    write_catalog("fr", entry("Tea", ""))
+    save = open_string(client, "Tea")
+    before = write_catalog("fr", 'msgid "Tea"\nmsgstr "Th').read_bytes()
+    for answer in (save("Thé"), client.get("/translate"), client.get("/translate?locale=fr")):
+        assert "messages.po:7" in answer.text
+    assert catalog_path("fr").read_bytes() == before
+
+
+@pytest.mark.parametrize("language", ["../de", "Elvish", "", "de"])
+def test_adding_a_language_writes_nothing_outside_the_locales(client, tmp_path, language):
+    Path("locales/de").symlink_to(tmp_path)
+    assert client.post("/translate/_languages", data={"language": language}).status_code == 422
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("url", ["/translate?locale=../fr", "/translate/none?locale=fr"])
+def test_what_does_not_exist_is_not_found(client, url):
+    write_catalog("fr")
+    assert client.get(url).status_code == 404

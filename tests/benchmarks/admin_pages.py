@@ -2,14 +2,15 @@
 
 Usage: python -m tests.benchmarks.admin_pages [ROWS]
 
-Three outboxes are timed: a month of history, the same rows all sent within the chart's 24 hours,
-and a backlog in which nothing has been sent.
+A small outbox is timed, then three large ones: a month of history, the same rows all sent within
+the chart's 24 hours, and a backlog in which nothing has been sent.
 """
 
 import statistics
 import sys
 import tempfile
 import time
+import uuid
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -19,14 +20,17 @@ from courriel.outbox.database import connect
 from courriel.outbox.schema import migrate
 from courriel.settings import Settings
 from courriel_studio.postgres import PrivatePostgres
+from courriel_worker.claims import MAIL_LANE, Claims
+from courriel_worker.link import Link
 from courriel_worker.status import read_status
 from tests.support.processes import run_courriel, start_courriel
 
 RUNS = 7
 OUTBOXES = {
-    "month": (timedelta(days=30), "sent"),
-    "one day": (timedelta(hours=23), "sent"),
-    "backlog": (timedelta(hours=23), "queued"),
+    "1,000": (1000, timedelta(days=30), "sent"),
+    "month": (None, timedelta(days=30), "sent"),
+    "one day": (None, timedelta(hours=23), "sent"),
+    "backlog": (None, timedelta(hours=23), "queued"),
 }
 
 # The oldest 2% have failed and a retired template has only old rows: the worst places for a list
@@ -56,6 +60,10 @@ FILL_THE_REST = """
     INSERT INTO courriel.attempts (outbox_id, outcome, finished_at, reply, fates)
     SELECT id, state, finished_at, '250 2.0.0 Ok', fates FROM courriel.outbox
     WHERE finished_at IS NOT NULL;
+"""
+ENQUEUE = """
+    INSERT INTO courriel.outbox (kind, name, environment, body)
+    SELECT 'mail', 'fresh', 'development', 'body' FROM generate_series(1, 1000)
 """
 
 
@@ -125,7 +133,23 @@ def measure(url, rows):
     with connect(url) as conn:
         figures["stats, its queries"] = milliseconds(read_status, conn, Settings())
     figures["stats --json, with Python's start"] = milliseconds(command, "stats", "--json")
+    figures["claim 32 mails"] = claiming(url)
     return figures
+
+
+def claiming(url):
+    link = Link(url, keep_plans=True)
+    link.run(ENQUEUE, {})
+    claims = Claims(Settings(), uuid.uuid4(), link)
+
+    def claim():
+        assert len(claims.claim([MAIL_LANE], 32, (), newest_first=False)) == 32
+
+    for _ in range(20):
+        claim()
+    figure = milliseconds(claim)
+    link.close()
+    return figure
 
 
 def main(rows):
@@ -133,12 +157,13 @@ def main(rows):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o711)
         with PrivatePostgres(Path(folder), {"fsync": "off", "max_wal_size": "4GB"}) as postgres:
-            for name, (span, state) in OUTBOXES.items():
-                fill(postgres.url, rows, span, state)
-                results[name] = measure(postgres.url, rows)
+            for name, (few, span, state) in OUTBOXES.items():
+                fill(postgres.url, few or rows, span, state)
+                results[name] = measure(postgres.url, few or rows)
     print(f"{f'{rows:,} rows, median ms of {RUNS}':45}", *(f"{name:>8}" for name in results))
-    for label in results["month"]:
-        print(f"{label:45}", *(f"{figures[label]:8.0f}" for figures in results.values()))
+    columns = [figures.values() for figures in results.values()]
+    for label, *line in zip(results["month"], *columns, strict=True):
+        print(f"{label:45}", *(f"{figure:8.1f}" for figure in line))
 
 
 if __name__ == "__main__":

@@ -71,7 +71,8 @@ class Process:
 
     def __exit__(self, *_):
         self.stop()
-        print(self.output)  # pytest shows it when the test fails
+        if "PYTEST_CURRENT_TEST" in os.environ:
+            print(self.output)  # pytest shows it when the test fails
 
     @property
     def url(self):

@@ -113,7 +113,6 @@ def test_reschedule_cancel_and_resend_are_done_and_recorded(page, admin, outbox,
     press(page, "Resend…", "Resend now")
     expect(page.locator("#state")).to_have_text("Queued")
     outbox.drain()
-    expect(page.locator("#state")).to_have_text("Sent")  # with no reload
     assert relay.received[0].message["Message-ID"] != row.message_id
     expect(page.locator("#history li")).to_contain_text(
         [f"{done} by Camille" for done in ("Rescheduled", "Cancelled", "Resent")]
@@ -205,3 +204,22 @@ def test_the_studio_has_it_as_a_tab(page, outbox):
         expect(page.locator("#history")).to_contain_text("Cancelled by studio")
         page.close()
     assert outbox.row(row_id).state == "cancelled"
+
+
+def test_a_waiting_rows_page_keeps_up_without_losing_what_is_typed(page, mounted, outbox):
+    row_id = outbox.send()
+    page.clock.install()
+    page.goto(f"{visit_as('camille', page, mounted)}/rows/{row_id}")
+    press(page, "Reschedule…")
+    page.get_by_label("Priority").fill("42")
+    page.get_by_label("Due").focus()
+    outbox.conn.execute("UPDATE courriel.outbox SET last_error = 'the relay is down'")
+    page.clock.fast_forward(3000)
+    expect(page.get_by_text("the relay is down")).to_be_visible()
+    expect(page.get_by_role("spinbutton", name="Priority")).to_have_value("42")
+
+    outbox.drain()
+    page.clock.fast_forward(3000)
+    expect(page.locator("#state")).to_have_text("Sent")
+    press(page, "Resend…", "Resend now")
+    expect(page.locator("#state")).to_have_text("Queued")

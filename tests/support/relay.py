@@ -88,6 +88,10 @@ class RecordingRelay:
         )
         return self
 
+    async def hang(self):
+        self.hanging += 1
+        await self._released.wait()
+
     def release(self):
         self._loop.call_soon_threadsafe(self._released.set)
 
@@ -130,9 +134,7 @@ class RecordingRelay:
         if asyncio.iscoroutine(action):
             action = await action
         if action == HANG:
-            self.hanging += 1
-            await self._released.wait()
-            return None
+            return await self.hang()
         if action == DROP:
             server.transport.close()
             raise asyncio.CancelledError

@@ -8,8 +8,8 @@ from tests.support.relay import RecordingRelay
 
 
 @pytest.fixture
-def relay():
-    with RecordingRelay() as server:
+def relay(request):
+    with RecordingRelay(**getattr(request, "param", {})) as server:
         yield server.listen()
 
 

@@ -136,7 +136,7 @@ class Feed:
             slots = self._pace.slots()
             ahead = 0 if self._pace.probing else len(self._taken_at)
             self._low_water = ahead // 3
-            if len(self._ready) > self._low_water:
+            if len(self._ready) > self._low_water or self.recorder.is_far_behind():
                 return 0
             return max(0, max(0, slots - self._busy) + ahead - len(self._ready))
 

@@ -49,7 +49,8 @@ class Housekeeper:
 
     def tidy(self) -> bool:
         """One round of chores, in small batches. False if one of them is not finished."""
-        return all([self._do(chore) for chore in _CHORES])
+        finished = [self._do(chore) for chore in _CHORES]
+        return all(finished)
 
     def _do(self, chore: str) -> bool:
         deadline = time.monotonic() + _CHORE_SECONDS

@@ -74,12 +74,13 @@ class JobRunner:
             return retried(claim, text, "timed out", delays)
         if error is None:
             return Result(claim, "sent")
-        text = storable(traceback.format_exception_only(error)[-1].strip())
+        cause = type(error).__name__
+        text = storable(f"{cause}: {_message(error)}".removesuffix(": "))
         if isinstance(error, PermanentError):
-            return failed(claim, text, type(error).__name__)
+            return failed(claim, text, cause)
         trace = "".join(traceback.format_exception(error))
         log(logging.WARNING, "handler_raised", id=job.id, name=job.topic, traceback=trace)
-        return retried(claim, text, type(error).__name__, delays)
+        return retried(claim, text, cause, delays)
 
     def _call(self, job: Job, limit: float) -> BaseException | None:
         """What the handler raised, if anything. It runs on a thread that can be left behind."""
@@ -88,7 +89,7 @@ class JobRunner:
         threading.Thread(
             target=_settle, args=(call, self._handlers[job.topic], job), daemon=True
         ).start()
-        if error := call.exception(limit):
+        if (error := call.exception(limit)) is not None:
             return error
         if not inspect.isawaitable(returned := call.result()):
             return None
@@ -97,6 +98,10 @@ class JobRunner:
             task.cancel()
             raise TimeoutError
         return task.result()
+
+
+def _message(error: BaseException) -> str:
+    return str(traceback.TracebackException.from_exception(error))  # survives a broken __str__
 
 
 def _settle(call: Future[object], handler: Handler, job: Job) -> None:

@@ -4,7 +4,7 @@ import re
 
 # Wider than any valid address: a relay may quote it in UTF-8, in quotes or URL-encoded.
 _LOCAL_PART = re.compile(
-    r'"(?:[^"\\\n]|\\.){0,64}"(?=@)|(?<![^\s<>()\[\],;:"@])[^\s<>()\[\],;:"@]+(?=@|%40)'
+    r'"(?:[^"\\\n]|\\.){0,64}"(?=@|%40)|(?<![^\s<>()\[\],;:"@])[^\s<>()\[\],;:"@]+(?=@|%40)'
 )
 
 

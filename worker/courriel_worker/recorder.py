@@ -19,6 +19,7 @@ _LEVELS = {"sent": logging.INFO, "retrying": logging.WARNING, "failed": logging.
 EXPOSED_PER_CONNECTION = 2
 # A relay that waits for a body hangs up in the end, which would cost the mail an attempt.
 _PATIENCE_SECONDS = 5
+_MOST_WAITING = 256
 
 
 class Recorder:
@@ -45,6 +46,9 @@ class Recorder:
 
     def submit(self, result: Result) -> None:
         self._results.put(result)
+
+    def is_far_behind(self) -> bool:
+        return self._results.qsize() > _MOST_WAITING
 
     def run(self) -> None:
         while not self._closed:

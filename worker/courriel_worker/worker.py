@@ -23,7 +23,7 @@ from courriel_worker.link import DATABASE_ERRORS, Link
 from courriel_worker.logs import log
 from courriel_worker.masking import mask
 from courriel_worker.recorder import Recorder
-from courriel_worker.smtp.breaker import LONGEST_PAUSE_SECONDS, Breaker
+from courriel_worker.smtp.breaker import Breaker
 from courriel_worker.smtp.relay import Relay
 from courriel_worker.smtp.sender import Sender
 from courriel_worker.smtp.sessions import Sessions
@@ -33,6 +33,8 @@ from courriel_worker.wakeups import listen
 
 # Within the 30 s that Kubernetes allows. What is still in hand then is left to the sweeper.
 GRACE_SECONDS = 25
+# Six tries at the relay, after which a cron job or a test run should end and say why.
+DRAIN_PATIENCE_SECONDS = 35
 _WATCH_SECONDS = 0.01
 
 
@@ -147,7 +149,7 @@ class Worker:
                 if not has_work() and self._housekeeper.tidy() and not has_work():
                     return
             reason, paused_at = self._breaker.reason, self._breaker.paused_at
-            if reason and time.monotonic() - paused_at > LONGEST_PAUSE_SECONDS + 5:
+            if reason and time.monotonic() - paused_at > DRAIN_PATIENCE_SECONDS:
                 raise CourrielError(f"gave up draining, and mail still waits: {mask(reason)}")
 
     def _finish_work_in_hand(self) -> None:

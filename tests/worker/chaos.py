@@ -1,0 +1,200 @@
+"""Three workers, killed at random, on a PostgreSQL that restarts and a relay that misbehaves.
+
+The long run: `python -m tests.worker.chaos [MAILS] [SEED]`.
+"""
+
+import asyncio
+import contextlib
+import os
+import random
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+import psycopg
+
+from courriel.outbox.database import DatabaseUnreachableError, connect
+from courriel.outbox.schema import migrate
+from courriel_studio.postgres import PrivatePostgres
+from tests.support.outbox import Outbox
+from tests.support.processes import start_courriel
+from tests.support.relay import DROP, RecordingRelay
+from tests.support.waiting import wait_until
+
+WORKERS, CONNECTIONS = 3, 8
+# The defaults, but for the waits, which would stretch the run over hours.
+SETTINGS = {"lease": "3s", "smtp_timeout": "2s", "retry_delays": ",".join(["100ms"] * 9)}
+UNKNOWN_EVERY = 97
+
+
+@dataclass
+class Report:
+    mails: int
+    states: dict = field(default_factory=dict)
+    faults: Counter = field(default_factory=Counter)
+    lost: int = 0
+    wrongly_failed: int = 0
+    duplicates: int = 0
+    altered_duplicates: int = 0
+    duplicates_from_lost_replies: int = 0
+    duplicates_from_kills: int = 0
+    most_duplicates_from_one_worker: int = 0
+    connections_open_at_kills: int = 0
+
+    def check(self):
+        assert set(self.states) == {"sent", "failed"}, self
+        assert self.lost == self.wrongly_failed == self.altered_duplicates == 0, self
+        explained = self.duplicates_from_lost_replies + self.duplicates_from_kills
+        assert self.duplicates <= explained, self
+        assert self.most_duplicates_from_one_worker <= 2 * CONNECTIONS, self
+        assert self.duplicates_from_kills <= 2 * self.connections_open_at_kills, self
+
+
+class Chaos:
+    def __init__(self, server, relay, mails, seed):
+        self.server, self.relay, self.random = server, relay, random.Random(seed)
+        self.report = Report(mails)
+        self.copies = defaultdict(list)  # when each address got its mail
+        relay.on_mail = lambda _: self.fault(throttle=(0.002, "454 4.7.0 Slow"), drop=(0.003, DROP))
+        relay.on_rcpt = self.on_rcpt
+        relay.on_body = self.on_body
+        relay.after_body = self.after_body
+
+    def fault(self, **faults):
+        for name, (chance, action) in faults.items():
+            if self.random.random() < chance:
+                self.report.faults[name] += 1
+                return action
+        return None
+
+    def on_rcpt(self, address):
+        return "550 5.1.1 Unknown" if is_unknown(address) else self.fault(defer=(0.01, "450 Later"))
+
+    async def on_body(self, mail):
+        if self.fault(hang=(0.001, True)):
+            await asyncio.Event().wait()
+        await asyncio.sleep(self.random.random() / 50)
+        return self.fault(shutdown=(0.002, "421 4.3.2 Bye"))
+
+    def after_body(self, mail):
+        self.copies[mail.recipients[0]].append(time.time())
+        return self.fault(lost_reply=(0.002, DROP))
+
+    def run(self, kills, restarts):
+        with connect(self.server.url) as conn:
+            migrate(conn)
+        outbox = Outbox(self.server.url, self.relay.url)
+        with outbox.conn:
+            outbox.send_many(self.report.mails)
+        events = [self.kill] * kills + [self.restart, self.crash] * (restarts // 2)
+        self.random.shuffle(events)
+        self.options = outbox.options | SETTINGS
+        self.workers = [self.start() for _ in range(WORKERS)]
+        try:
+            for number, event in enumerate(events, 1):
+                share = self.report.mails * number / (len(events) + 2)
+                wait_until(lambda share=share: len(self.copies) >= share, timeout=100)
+                event()
+                self.report.faults[event.__name__] += 1
+            wait_until(lambda: set(self.states()) <= {"sent", "failed"}, timeout=100)
+            assert all(worker.popen.poll() is None for worker in self.workers)
+        finally:
+            for worker in self.workers:
+                worker.kill()
+        return self.audit()
+
+    def start(self):
+        return start_courriel("worker", **self.options)
+
+    def kill(self):
+        victim = self.workers.pop(self.random.randrange(WORKERS))
+        process = psutil.Process(victim.pid)
+        process.suspend()
+        self.report.connections_open_at_kills += len(process.net_connections("tcp"))
+        victim.kill()
+        self.workers.append(self.start())
+
+    def restart(self):
+        self.server.restart()
+
+    def crash(self):
+        """When one of its processes is killed, PostgreSQL drops the rest and recovers from its log."""
+        with connect(self.server.url) as conn:
+            checkpointer = self.checkpointer(conn)
+            os.kill(conn.info.backend_pid, 9)
+        wait_until(lambda: not psutil.pid_exists(checkpointer))
+        wait_until(self.is_up)
+
+    def checkpointer(self, conn):
+        sql = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'"
+        return conn.execute(sql).fetchone()[0]
+
+    def is_up(self):
+        with contextlib.suppress(psycopg.Error, DatabaseUnreachableError):
+            return self.states()
+
+    def query(self, sql):
+        with connect(self.server.url) as conn:
+            return conn.execute(sql).fetchall()
+
+    def states(self):
+        return dict(self.query("SELECT state, count(*) FROM courriel.outbox GROUP BY state"))
+
+    def audit(self):
+        report = self.report
+        report.states = self.states()
+        rows = self.query("SELECT recipients[1], state, body FROM courriel.outbox")
+        assert len(rows) == report.mails
+        bodies = {address: body for address, _, body in rows}
+        report.lost = sum(not is_unknown(a) and a not in self.copies for a in bodies)
+        report.wrongly_failed = sum((state == "failed") != is_unknown(a) for a, state, _ in rows)
+        report.duplicates = len(self.relay.received) - len(self.copies)
+        report.altered_duplicates = sum(
+            mail.data != bodies[mail.recipients[0]] for mail in self.relay.received
+        )
+        by_worker = Counter()
+        for address, outcome, worker, start, end in self.query(_UNSETTLED_ATTEMPTS):
+            repeated = sum(start < moment < end for moment in self.copies.get(address, ()))
+            if outcome == "lost":
+                by_worker[worker] += repeated
+            else:
+                report.duplicates_from_lost_replies += repeated
+        report.duplicates_from_kills = by_worker.total()
+        report.most_duplicates_from_one_worker = max(by_worker.values(), default=0)
+        return report
+
+
+_UNSETTLED_ATTEMPTS = """
+SELECT * FROM (
+    SELECT o.recipients[1], a.outcome, a.worker,
+        coalesce(lag(date_part('epoch', a.finished_at)) OVER (PARTITION BY o.id ORDER BY a.id), 0),
+        date_part('epoch', a.finished_at)
+    FROM courriel.attempts a JOIN courriel.outbox o ON o.id = a.outbox_id
+) attempts WHERE outcome IN ('lost', 'retrying')
+"""
+
+
+def is_unknown(address):
+    return int(address.removeprefix("user").partition("@")[0]) % UNKNOWN_EVERY == 0
+
+
+def run_chaos(mails, kills, restarts, seed):
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        Path(scratch).chmod(0o711)
+        with PrivatePostgres(Path(scratch, "db")) as server, RecordingRelay() as relay:
+            return Chaos(server, relay.listen(), mails, seed).run(kills, restarts)
+
+
+def main(mails=20_000, seed=1):
+    report = run_chaos(mails, kills=30, restarts=6, seed=seed)
+    for name, value in vars(report).items():
+        print(f"{name.replace('_', ' ')}: {dict(value) if isinstance(value, dict) else value}")
+    report.check()
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,133 @@
+"""Side effects other than mail."""
+
+import asyncio
+import sys
+import threading
+
+import pytest
+
+import courriel
+from tests.support.processes import run_courriel
+from tests.support.projects import write_file
+from tests.support.waiting import wait_until
+
+
+def test_sync_and_async_handlers_get_their_jobs(outbox):
+    seen = {}
+
+    @courriel.handler("pdf")
+    def make_pdf(job):
+        seen[job.id] = job.payload
+
+    @courriel.handler("crm")
+    async def sync_crm(job):
+        await asyncio.sleep(0)
+        seen[job.id] = job.payload
+
+    payloads = [{"order": 1, "note": "é\0\ud800"}, [1.5, None], "x" * 300_000, None]
+    expected = {outbox.enqueue(topic, p): p for topic in ("pdf", "crm") for p in payloads}
+    outbox.drain()
+    assert seen == expected
+    assert outbox.states() == {"sent": 8}
+
+
+@pytest.mark.parametrize("asynchronous", [False, True])
+@pytest.mark.parametrize(
+    ("error", "attempts"),
+    [
+        (ValueError("no\0such\norder"), ["retrying", "retrying", "failed"]),
+        (TimeoutError("no such order"), ["retrying", "retrying", "failed"]),
+        (SystemExit("no such order"), ["retrying", "retrying", "failed"]),
+        (courriel.PermanentError("no such order"), ["failed"]),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_failing_handler_is_retried_unless_the_error_is_permanent(
+    outbox, error, attempts, asynchronous
+):
+    numbers = []
+
+    def fail(job):
+        numbers.append(job.attempt)
+        raise error
+
+    async def afail(job):
+        fail(job)
+
+    courriel.handler("pdf")(afail if asynchronous else fail)
+    row_id = outbox.enqueue("pdf")
+    outbox.drain(retry_delays="0s,0s")
+    assert outbox.attempts(row_id) == attempts
+    assert numbers == list(range(1, len(attempts) + 1))
+    row = outbox.row(row_id)
+    assert (row.cause, row.last_error) == (type(error).__name__, f"{row.cause}: no such order")
+
+
+def test_handler_that_hangs_fails_its_attempt(outbox):
+    release, cancelled = threading.Event(), threading.Event()
+    courriel.handler("sync")(lambda job: release.wait())
+
+    @courriel.handler("async")
+    async def hang(job):
+        try:
+            await asyncio.Event().wait()
+        finally:
+            cancelled.set()
+
+    ids = [outbox.enqueue("sync"), outbox.enqueue("async")]
+    with outbox.worker(job_timeout="300ms", job_concurrency=1):
+        outbox.wait_for(retrying=2)
+        wait_until(cancelled.is_set)
+    release.set()
+    assert [outbox.row(row_id).cause for row_id in ids] == ["timed out"] * 2
+
+
+def test_slow_handlers_hold_up_no_mail(outbox):
+    release = threading.Event()
+    courriel.handler("slow")(lambda job: release.wait())
+    for _ in range(12):
+        outbox.enqueue("slow", priority=9)
+    with outbox.worker():
+        outbox.wait_for(sending=8, queued=4)
+        outbox.send()
+        outbox.wait_for(sending=8, queued=4, sent=1)
+        release.set()
+        outbox.wait_for(sent=13)
+
+
+def test_topic_with_no_handler_is_left_alone_and_named(outbox, caplog):
+    courriel.handler("known")(lambda job: None)
+    outbox.enqueue("known")
+    other = outbox.enqueue("other")
+    outbox.drain(alert_after="1ms")
+    assert (outbox.row(other).state, outbox.states()["sent"]) == ("queued", 1)
+    assert "No worker has a handler for 'other'" in caplog.text
+
+
+def test_drain_also_sends_what_handlers_enqueue(outbox, relay):
+    courriel.handler("invoice")(lambda job: outbox.send(job.payload))
+    outbox.enqueue("invoice", "zoe@example.com")
+    outbox.drain()
+    assert relay.recipients == ["zoe@example.com"]
+
+
+def test_handlers_setting_finds_modules_and_needs_no_relay(outbox, database_url, tmp_path):
+    write_file("chores.py", "import courriel\ncourriel.handler('pdf')(lambda job: print('made'))")
+    outbox.enqueue("pdf")
+    outbox.send()
+    done = run_courriel("worker", "--drain", database_url=database_url, handlers="chores")
+    assert (done.returncode, "made" in done.stdout) == (0, True)
+    assert outbox.states() == {"sent": 1, "queued": 1}
+
+
+def test_module_that_cannot_be_imported_is_named(outbox, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    write_file("broken_chores.py", "\n1 / 0")
+    with pytest.raises(courriel.SettingsError, match=r"ZeroDivisionError.*broken_chores\.py:2"):
+        outbox.drain(handlers="broken_chores")
+
+
+def test_topic_has_one_handler():
+    courriel.handler("pdf")(print)
+    with pytest.raises(courriel.CourrielError, match="already has the handler"):
+        courriel.handler("pdf")(repr)

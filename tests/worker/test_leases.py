@@ -1,0 +1,139 @@
+"""Workers that are slow, stall or die, and a database that goes away."""
+
+import psycopg
+import pytest
+
+from courriel_worker.housekeeping import MOST_LOST_LEASES
+from tests.support.outbox import Outbox
+from tests.support.pgbouncer import running_pgbouncer
+from tests.support.processes import run_courriel, start_courriel
+from tests.support.projects import write_file
+from tests.support.relay import HANG
+from tests.support.waiting import wait_until
+
+END_LEASES = "UPDATE courriel.outbox SET lease_until = now() WHERE state = 'sending'"
+WORKER_CONNECTIONS = """
+    SELECT pid, state FROM pg_stat_activity
+    WHERE application_name = 'courriel' AND datname = current_database()
+"""
+
+
+@pytest.mark.usefixtures("brisk")
+def test_slow_send_keeps_its_lease(outbox, relay):
+    relay.on_body = lambda mail: HANG
+    row_id = outbox.send()
+    with outbox.worker(lease="2s"), outbox.worker(lease="2s"):
+        wait_until(lambda: relay.hanging)
+        first = outbox.row(row_id).lease_until
+        wait_until(lambda: outbox.query("SELECT now() - %s > '0.2s'", first)[0][0])
+        relay.release()
+        outbox.wait_for(sent=1)
+    assert (outbox.attempts(row_id), relay.hanging) == (["sent"], 1)
+
+
+def test_killed_workers_mail_is_sent_again_as_the_same_message(outbox, relay):
+    relay.after_body = lambda mail: len(relay.received) == 1 and HANG
+    row_id = outbox.send()
+    due = outbox.row(row_id).due_at
+    with start_courriel("worker", **outbox.options) as worker:
+        wait_until(lambda: relay.hanging)
+        worker.kill()
+    outbox.drain()
+    assert outbox.states() == {"sending": 1}
+    outbox.conn.execute(END_LEASES)
+    outbox.drain()
+    assert (outbox.attempts(row_id), outbox.row(row_id).due_at) == (["lost", "sent"], due)
+    assert relay.received[0].data == relay.received[1].data
+
+
+def test_worker_that_stalled_past_its_lease_overwrites_nothing(outbox, relay):
+    async def refuse_late():
+        relay.on_body = lambda mail: None
+        await relay.hang()
+        return "554 5.6.0 Too late"
+
+    relay.on_body = lambda mail: refuse_late()
+    row_id = outbox.send()
+    with start_courriel("worker", **outbox.options) as stalled:
+        wait_until(lambda: relay.hanging)
+        outbox.conn.execute(END_LEASES)
+        outbox.drain()
+        outbox.wait_for(sent=1)
+        relay.release()
+        stalled.wait_for("Too late")
+    assert (outbox.row(row_id).state, outbox.attempts(row_id)) == ("sent", ["lost", "sent"])
+
+
+def test_row_that_keeps_killing_workers_fails_alone(outbox):
+    write_file(
+        "chores.py",
+        "import os, time, courriel\n"
+        "courriel.handler('poison')(lambda job: os._exit(9))\n"
+        "courriel.handler('innocent')(lambda job: time.sleep(0.1))\n",
+    )
+    for _ in range(3):
+        outbox.enqueue("innocent")
+    poison = outbox.enqueue("poison")
+    deaths = 0
+    while run_courriel("worker", "--drain", handlers="chores", **outbox.options).returncode:
+        deaths += 1
+        assert deaths <= MOST_LOST_LEASES
+        outbox.conn.execute(END_LEASES)
+    assert outbox.states() == {"sent": 3, "failed": 1}
+    assert outbox.row(poison).cause == "kept killing workers"
+
+
+def test_sending_stops_two_mails_ahead_of_the_record(outbox, relay, database_url, monkeypatch):
+    monkeypatch.setattr("courriel_worker.recorder._PATIENCE_SECONDS", 0.2)
+    outbox.send_many(150)
+    relay.after_body = lambda mail: len(relay.received) == 50 and HANG
+    with outbox.worker(smtp_connections=1):
+        wait_until(lambda: relay.hanging)
+        with psycopg.connect(database_url) as blocker:
+            blocker.execute("LOCK courriel.attempts")
+            relay.release()
+            wait_until(lambda: relay.connections > 1)  # it hangs up, and does not send the third
+            assert 0 < len(relay.received) - outbox.states()["sent"] <= 2
+        outbox.wait_for(sent=150)
+    assert len(relay.received) == outbox.attempts_spent() == 150
+
+
+def test_result_is_recorded_once_the_database_is_back(outbox, relay):
+    relay.after_body = lambda mail: HANG
+    row_id = outbox.send()
+    with outbox.worker():
+        wait_until(lambda: relay.hanging)
+        outbox.query(f"SELECT pg_terminate_backend(pid, 5000) FROM ({WORKER_CONNECTIONS}) ours")
+        relay.release()
+        outbox.send()
+        outbox.wait_for(sent=2)
+    assert (outbox.attempts(row_id), len(relay.received)) == (["sent"], 2)
+
+
+def test_200_slow_sends_hold_no_transaction_and_no_more_connections(outbox, relay):
+    relay.on_body = lambda mail: HANG
+    with outbox.worker(smtp_connections=200):
+        outbox.send_many(200)
+        wait_until(lambda: relay.hanging == 200)
+        assert len(outbox.query(WORKER_CONNECTIONS)) <= 4
+        wait_until(lambda: {row.state for row in outbox.query(WORKER_CONNECTIONS)} == {"idle"})
+        wait_until(
+            lambda: (
+                len(outbox.query("SELECT id FROM courriel.outbox FOR UPDATE SKIP LOCKED")) == 200
+            )
+        )
+        relay.release()
+        outbox.wait_for(sent=200)
+
+
+def test_everything_works_behind_pgbouncer_in_transaction_mode(relay, postgres, empty_database_url):
+    with running_pgbouncer(postgres, empty_database_url) as url:
+        assert run_courriel("migrate", database_url=url).returncode == 0
+        pooled = Outbox(url, relay.url)
+        relay.on_rcpt = lambda address: relay.tries[address] == 1 and "7" in address and "450 Later"
+        with pooled.conn, pooled.worker(retry_delays="0s"), pooled.worker(retry_delays="0s"):
+            for number in range(200):
+                pooled.send(f"user{number % 100}@example.com", idempotency_key=str(number % 100))
+            pooled.wait_for(sent=100)
+            assert pooled.query("SHOW enable_seqscan") == [("on",)]
+        assert len(set(relay.recipients)) == len(relay.received) == 100

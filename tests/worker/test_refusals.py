@@ -1,0 +1,131 @@
+"""When the fault lies with one mail or one recipient."""
+
+from datetime import timedelta
+
+import pytest
+
+from courriel import Attachment
+from tests.support.relay import DROP, HANG, RecordingRelay
+from tests.support.waiting import wait_until
+
+both_kinds_of_relay = pytest.mark.parametrize(
+    "relay", [{"pipelining": True}, {"pipelining": False}], indirect=True, ids=str
+)
+
+
+@both_kinds_of_relay
+def test_each_recipient_has_a_fate_of_its_own(outbox, relay):
+    replies = {"b@example.com": ["450 4.2.0 Later"], "c@example.com": ["550 5.1.1 Unknown"]}
+    relay.on_rcpt = lambda address: (replies.get(address) or [None]).pop()
+    row_id = outbox.send(["a@example.com", "b@example.com"], bcc="c@example.com")
+    outbox.drain(retry_delays="0s")
+    assert [mail.recipients for mail in relay.received] == [["a@example.com"], ["b@example.com"]]
+    assert relay.received[0].data == relay.received[1].data
+    assert relay.tries["c@example.com"] == 1
+    row = outbox.row(row_id)
+    assert (row.state, row.last_error) == ("sent", "550 5.1.1 Unknown")
+    assert list(outbox.fates(row_id).values()) == ["accepted", "accepted", "refused"]
+    assert outbox.attempts(row_id) == ["retrying", "sent"]
+
+
+@both_kinds_of_relay
+def test_replies_are_matched_to_their_own_mail(outbox, relay):
+    def number(address):
+        return int(address.removeprefix("user").partition("@")[0])
+
+    relay.on_rcpt = lambda address: number(address) % 5 == 1 and f"550 5.1.1 {address}"
+    relay.on_body = lambda mail: number(mail.recipients[0]) % 5 in (2, 3) and "554 5.6.0 Content"
+    addresses = outbox.send_many(60)
+    outbox.drain(smtp_connections=2)
+    rows = outbox.query("SELECT state, last_error FROM courriel.outbox ORDER BY id")
+    for address, row in zip(addresses, rows, strict=True):
+        error = [None, f"550 5.1.1 {address}", *["554 5.6.0 Content"] * 2, None][
+            number(address) % 5
+        ]
+        assert row == ("failed" if error else "sent", error)
+    assert all(mail.message["To"] == mail.recipients[0] for mail in relay.received)
+    assert len(relay.received) == 24
+    assert relay.connections <= 2
+
+
+def test_passing_errors_follow_the_schedule_then_fail(outbox, relay):
+    relay.on_body = lambda mail: "451 4.3.0 Oops"
+    row_id = outbox.send()
+    for minutes in (1, 5, 25, 120):
+        outbox.drain()
+        ((wait,),) = outbox.query(
+            "SELECT due_at - (SELECT max(finished_at) FROM courriel.attempts) FROM courriel.outbox"
+        )
+        assert timedelta(minutes=minutes) < wait <= timedelta(minutes=minutes * 1.1)
+        outbox.conn.execute("UPDATE courriel.outbox SET due_at = now()")
+    outbox.drain()
+    assert outbox.attempts(row_id) == ["retrying"] * 4 + ["failed"]
+    assert outbox.row(row_id).cause == "451 4.3.0"
+
+
+def test_mails_go_on_while_the_relay_hangs_on_one(outbox, relay):
+    relay.on_body = lambda mail: mail.recipients == ["hang@example.com"] and HANG
+    outbox.send_many(20, "before")
+    outbox.send("hang@example.com")
+    outbox.send_many(20, "after")
+    with outbox.worker(smtp_connections=2):
+        outbox.wait_for(sent=40, sending=1)
+        relay.release()
+        outbox.wait_for(sent=41)
+    assert len(relay.received) == outbox.attempts_spent() == 41
+
+
+@pytest.mark.parametrize("fault", [HANG, DROP])
+def test_mail_with_no_answer_is_retried_as_the_same_message(outbox, relay, fault):
+    faults = [fault]
+    relay.after_body = lambda mail: faults and faults.pop()
+    row_id = outbox.send()
+    outbox.drain(smtp_timeout="1s", retry_delays="0s")
+    assert outbox.attempts(row_id) == ["retrying", "sent"]
+    assert relay.received[0].data == relay.received[1].data
+
+
+@pytest.mark.parametrize("relay", [{"data_size_limit": 10_000}], indirect=True)
+def test_mail_over_the_relays_size_fails_unsent(outbox, relay):
+    large, small = outbox.send(attachments=[Attachment("a.pdf", bytes(20_000))]), outbox.send()
+    outbox.drain()
+    assert (outbox.row(large).cause, outbox.row(small).state) == ("552 5.3.4", "sent")
+    assert relay.received[0].options == [f"SIZE={len(relay.received[0].data)}"]
+    assert relay.tries.total() == 1
+
+
+def test_accented_address_needs_smtputf8(outbox):
+    lacking = outbox.send("zoé@example.fr")
+    outbox.send("zoe@exämple.fr")
+    outbox.drain()
+    assert outbox.states() == {"failed": 1, "sent": 1}
+    assert "lacks SMTPUTF8" in outbox.row(lacking).last_error
+    with RecordingRelay(enable_SMTPUTF8=True) as relay:
+        outbox.send("zoé@example.fr")
+        outbox.drain(smtp_url=relay.listen().url)
+        assert relay.recipients == ["zoé@example.fr"]
+        assert "SMTPUTF8" in relay.received[0].options
+
+
+def test_reply_with_control_bytes_is_recorded(outbox, relay):
+    relay.on_rcpt = lambda address: "550-5.1.1 no\0 such\x1b[31m\r\n550 user"
+    row_id = outbox.send()
+    outbox.drain()
+    assert outbox.row(row_id).last_error == "550 5.1.1 no  such [31m user"
+
+
+def test_login_code_that_expires_while_it_waits_is_not_sent(outbox, relay):
+    row_id = outbox.send(expires_in=timedelta(milliseconds=1))
+    outbox.drain()
+    row = outbox.row(row_id)
+    assert (relay.received, row.state, row.cause, row.body) == ([], "failed", "expired", None)
+
+
+def test_login_code_that_expires_in_mid_conversation_is_not_sent(outbox, relay):
+    relay.on_rcpt = lambda address: HANG
+    with outbox.worker():
+        row_id = outbox.send(expires_in=timedelta(seconds=1))
+        wait_until(lambda: outbox.query("SELECT expires_at < now() FROM courriel.outbox")[0][0])
+        relay.release()
+        outbox.wait_for(failed=1)
+    assert (relay.received, outbox.row(row_id).cause) == ([], "expired")

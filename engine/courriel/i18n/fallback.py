@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from courriel.errors import TemplateError
 from courriel.files import Files
@@ -15,14 +16,14 @@ from courriel.settings import Settings
 _log = logging.getLogger("courriel.i18n")
 
 
-class Route:
+class _Route:
     """The places to look in for one request. It holds until a locale's folder comes or goes."""
 
     def __init__(
         self, root: Path, version: object, domain: str, default: str, asked: str, production: bool
     ) -> None:
         self.default = locales.source_locale(default)
-        self._requested = locales.normalize(asked) or self.default
+        self._requested = asked or self.default
         self._production = production
         self._is_pseudo = self._requested in PSEUDO_LOCALES and not production
         language = locales.language_of(self._requested)
@@ -54,13 +55,14 @@ class Route:
         own = self._load(self._own, files) or self._load(self._likely, files)
         return own + self._load(self._last, files)
 
-    def outcome(self, nearest: str | None) -> tuple[str, str]:
-        """The locale that the mail is in and the one for its formats, given the nearest catalog."""
+    def outcome(self, catalogs: list[Catalog]) -> tuple[str, str] | None:
+        """The mail's locale and the one for its formats. None if this language is not on offer."""
         if self._is_pseudo:
             return self._requested, locales.language_of(self._requested)
-        if nearest and any(nearest == name for _, name in self._own + self._likely):
+        nearest = catalogs[0].locale if catalogs else ""
+        if any(nearest == name for _, name in self._own + self._likely):
             return nearest, self._regional or nearest
-        return self.default, (self._is_source_language and self._regional) or self.default
+        return (self.default, self._regional or self.default) if self._is_source_language else None
 
     def _load(self, places: list[tuple[Path, str]], files: Files) -> list[Catalog]:
         catalogs = []
@@ -76,18 +78,26 @@ class Route:
         return catalogs
 
 
-_routes = lru_cache(maxsize=512)(Route)
+_routes = lru_cache(maxsize=512)(_Route)
 
 
-def route_for(settings: Settings, locale: str | None) -> Route:
-    return _routes(
-        settings.locales,
-        locales.folder_version(settings.locales),
-        settings.domain,
-        settings.default_locale,
-        str(locale or "")[: locales.MAX_NAME_CHARS],
-        settings.environment == "production",
-    )
+class Choice(NamedTuple):
+    locale: str
+    formats: str
+    default: str
+    catalogs: list[Catalog]
+
+
+def choose(settings: Settings, request: str | None, files: Files) -> Choice:
+    """The first of the requested languages that is on offer, or else the default one."""
+    root, production = settings.locales, settings.environment == "production"
+    version = locales.folder_version(root)
+    for asked in (*locales.preferences(str(request or "")[: locales.MAX_REQUEST_CHARS]), ""):
+        route = _routes(root, version, settings.domain, settings.default_locale, asked, production)
+        catalogs = route.catalogs(files)
+        if outcome := route.outcome(catalogs):
+            return Choice(*outcome, route.default, catalogs)
+    raise AssertionError("the default locale is always on offer")
 
 
 @lru_cache(maxsize=256)

@@ -21,12 +21,12 @@ _NAME = re.compile(
     re.ASCII | re.VERBOSE,
 )
 _SCRIPT_MODIFIERS = {"latin": "latn", "cyrillic": "cyrl"}
-MAX_NAME_CHARS = 64
+MAX_REQUEST_CHARS = 200
 
 
 def normalize(name: str) -> str | None:
     """`fr_CA` for `fr-ca` or `fr_CA.UTF-8`, `sr_Latn` for `sr@latin`; None if it is no locale."""
-    match = _NAME.fullmatch(name[:MAX_NAME_CHARS].strip().lower())
+    match = _NAME.fullmatch(name[:MAX_REQUEST_CHARS].strip().lower())
     if not match:
         return None
     language, script, region, variant, modifier = match.groups("")
@@ -34,6 +34,18 @@ def normalize(name: str) -> str | None:
     if modifier not in (*_SCRIPT_MODIFIERS, "euro"):
         variant = variant or modifier
     return _join(language, script.title(), region.upper(), variant.upper())
+
+
+@lru_cache(maxsize=512)
+def preferences(request: str) -> tuple[str, ...]:
+    """The locales of an `Accept-Language` header, best first. One locale is such a header too."""
+    weights: dict[str, float] = {}
+    for item in request.lower().split(","):
+        tag, _, quality = item.partition(";")
+        with suppress(ValueError):
+            if name := normalize(tag):
+                weights.setdefault(name, float(quality.strip().removeprefix("q=") or 1))
+    return tuple(sorted((name for name in weights if weights[name] > 0), key=lambda n: -weights[n]))
 
 
 def language_of(locale: str) -> str:

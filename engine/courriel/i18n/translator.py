@@ -11,7 +11,7 @@ from courriel.errors import TemplateError, did_you_mean
 from courriel.files import Files
 from courriel.i18n.catalogs import Catalog
 from courriel.i18n.comparison import Comparison, compare
-from courriel.i18n.fallback import route_for
+from courriel.i18n.fallback import choose
 from courriel.i18n.locales import formats_for
 from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import Pattern
@@ -110,14 +110,12 @@ def _digits(text: str) -> str | None:
 
 def translator_for(settings: Settings, locale: str | None, files: Files) -> Translator:
     """The translator for whatever a user's request or profile gave as a locale."""
-    route = route_for(settings, locale)
-    catalogs = route.catalogs(files)
-    used, formats = route.outcome(catalogs[0].locale if catalogs else None)
+    used, formats, default, catalogs = choose(settings, locale, files)
     # Nothing in the key comes straight from the request, so the project bounds this cache.
-    key = settings.locales, settings.domain, route.default, used, formats, len(catalogs)
+    key = settings.locales, settings.domain, default, used, formats, len(catalogs)
     translator = _translators.get(key)
     if translator is None or translator.catalogs != catalogs:
-        translator = Translator(used, _formats(formats), catalogs, _formats(route.default))
+        translator = Translator(used, _formats(formats), catalogs, _formats(default))
         _translators[key] = translator
     return translator
 

@@ -10,7 +10,7 @@ from courriel.i18n.locales import locate_catalog, normalize
 from courriel.i18n.problems import Problem
 from courriel.i18n.source import N_
 from courriel.i18n.update import add_locale
-from courriel_studio.preview.documents import browser_html
+from courriel_studio.preview.documents import browser_html, in_scheme
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.language import gettext_for
 from courriel_studio.shell.rendering import render
@@ -77,7 +77,7 @@ def try_drafts(request: Request, form: Form) -> Response:
             answer["mail"] = {
                 "subject": mail.subject,
                 "preheader": mail.preheader,
-                "html": browser_html(mail),
+                "html": in_scheme(browser_html(mail), "light"),
                 "text": mail.text,
                 "pieces": [vars(piece) for piece in pieces],
             }

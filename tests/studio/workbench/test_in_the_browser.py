@@ -8,6 +8,7 @@ from tests.support.accessibility import assert_accessible
 from tests.support.catalogs import entry, read_catalog, write_catalog
 from tests.support.projects import write_file, write_mail
 from tests.support.studio import running_studio
+from tests.support.waiting import wait_until
 
 BODY = """{% set last = _("Goodbye") %}<mjml>
 <mj-head><mj-preview>{{ _("On its way") }}</mj-preview></mj-head>
@@ -78,6 +79,7 @@ def test_german_is_added_translated_sent_and_read_in_the_inbox(page):
         received = page.frame_locator("iframe").locator("body")
         expect(received).to_contain_text("Hallo Jo")
         expect(received).to_contain_text("2 Pakete")
+        page.goto("about:blank")  # before its event stream loses the studio
 
 
 def test_strings_come_in_reading_order(page, open_mail):
@@ -103,6 +105,15 @@ def test_a_click_in_the_preview_jumps_to_its_string(page, open_mail):
     for index, context in enumerate(["price", "seat"]):
         mail(page).get_by_text("Free").nth(index).click(position={"x": 5, "y": 5})
         expect(page.locator(".string.current")).to_contain_text(context)
+
+
+def test_the_current_string_is_highlighted_in_the_preview(page, open_mail):
+    open_mail()
+    field(page, "Hello").focus()
+    marked = "() => [...CSS.highlights.get('current')].map(String).join()"
+    wait_until(lambda: mail(page).evaluate(marked) == "Hello Jo")
+    colour = "node => getComputedStyle(node, '::highlight(current)').backgroundColor"
+    assert mail(page).locator("b").evaluate(colour) == "rgb(255, 229, 143)"
 
 
 def test_typing_updates_the_preview_and_the_checks(page, open_mail):

@@ -7,6 +7,7 @@ let pieces = [];
 let spots = [];
 let currentId = "";
 let shouldReveal = false;
+let adopted;
 
 export function showAnswer({ mail, error }) {
   if (!byId("rehearsal")) return;
@@ -82,7 +83,8 @@ function pick(page, target, x, y) {
 function adopt(page) {
   const sheet = new page.defaultView.CSSStyleSheet();
   sheet.replaceSync("::highlight(current) { background: #ffe58f; color: #1b1b22 }");
-  page.adoptedStyleSheets = [sheet];
+  page.adoptedStyleSheets.push(sheet);
+  adopted = page;
   page.addEventListener("mousemove", ({ clientX, clientY }) => {
     page.documentElement.style.cursor = spotAt(page, clientX, clientY) ? "pointer" : "";
   });
@@ -90,7 +92,7 @@ function adopt(page) {
 
 addEventListener("mail-frame:paint", () => {
   const page = byId("frame").document;
-  if (!page.adoptedStyleSheets.length) adopt(page);
+  if (page !== adopted) adopt(page);
   const [html, text] = [true, false].map((kind) => pieces.filter((piece) => piece.in_html === kind));
   const roots = [[byId("subject"), text], [byId("preheader"), html], [page.body, html], [byId("text-part"), text]];
   spots = roots.flatMap(([root, wanted]) => locate(root, wanted));

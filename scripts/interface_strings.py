@@ -1,0 +1,53 @@
+"""Bring the catalogs of the studio's own interface up to date: python -m scripts.interface_strings
+
+It adds each new string with an empty translation, and removes those that are gone.
+"""
+
+from pathlib import Path
+
+from babel.messages.extract import extract_from_file
+
+from courriel.files import Files, write_atomically
+from courriel.i18n.catalogs import Catalog, load_catalog
+from courriel.i18n.editing import Revision
+from courriel.i18n.po import Entry
+from courriel.i18n.source import Source
+
+ROOT = Path(__file__).parent.parent
+STUDIO = ROOT / "studio/courriel_studio"
+PROBLEMS = ROOT / "engine/courriel/i18n/problems.py"  # the workbench shows its messages
+
+
+def interface_strings() -> list[Source]:
+    options = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
+    sources = []
+    for path in [*sorted([*STUDIO.rglob("*.html"), *STUDIO.rglob("*.py")]), PROBLEMS]:
+        method = "jinja2" if path.suffix == ".html" else "python"
+        for _, message, _, context in extract_from_file(method, path, options=options):
+            singular, plural = (message, None) if isinstance(message, str) else message
+            sources.append(Source(singular, plural, context))
+    return list({source.key: source for source in sources}.values())
+
+
+def interface_catalogs() -> list[Catalog]:
+    paths = sorted(STUDIO.glob("locales/*/LC_MESSAGES/messages.po"))
+    return [found for path in paths if (found := load_catalog(path, path.parts[-3], Files()))]
+
+
+def main() -> None:
+    sources = interface_strings()
+    keys = {source.key for source in sources}
+    for catalog in interface_catalogs():
+        revision = Revision(catalog)
+        for entry in catalog.entries:
+            if entry.source.key not in keys:
+                revision.remove(entry)
+        for source in sources:
+            if not catalog.find(source):
+                revision.add(Entry(source, ("",) * (catalog.rule.size if source.plural else 1)))
+                print(f"{catalog.locale}: translate {source.singular!r}")
+        write_atomically(catalog.path, revision.data())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+import httpx
+
+from courriel.i18n.problems import find_problems
+from courriel.i18n.review import empty_forms
+from courriel_studio.workbench.rows import likely_counters
+from scripts.interface_strings import interface_catalogs, interface_strings
+from tests.support.catalogs import entry, msgfmt_errors, write_catalog
+
+
+def test_every_string_of_the_interface_is_translated():
+    catalogs, sources = interface_catalogs(), interface_strings()
+    assert "fr" in [catalog.locale for catalog in catalogs]
+    assert len(sources) > 100
+    for catalog in catalogs:
+        unfinished = [
+            source.singular
+            for source in sources
+            if not (found := catalog.find(source))
+            or found.fuzzy
+            or empty_forms(source, found.translations, catalog)
+            or find_problems(
+                source, found.translations, catalog.rule, catalog.locale, likely_counters(source)
+            )
+        ]
+        assert not unfinished, (
+            f"Run `python -m scripts.interface_strings`, then edit {catalog.path}"
+        )
+        assert not msgfmt_errors(catalog.path)
+
+
+def test_the_interface_follows_the_browsers_language(project):
+    write_catalog("de", entry("Hi %(name)s", "Hallo"))
+
+    def page(languages):
+        url = f"{project.url}/translate?locale=de"
+        return httpx.get(url, headers={"Accept-Language": languages}, trust_env=False).text
+
+    for expected in ('<html lang="fr">', "Allemand", "Il manque la variable %(name)s."):
+        assert expected in page("fr-CA,fr;q=0.9,en;q=0.8")
+    assert "The placeholder %(name)s is missing." in page("de")

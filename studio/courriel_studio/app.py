@@ -121,5 +121,9 @@ def _workbench() -> ASGIApp:
 
 def _admin(studio: Studio) -> ASGIApp:
     from courriel_studio.admin import User, create_admin
+    from courriel_studio.admin.login import SIGNED_IN
 
-    return create_admin(studio.delivery.require(), authorize=lambda _: User("studio", can_act=True))
+    def authorize(request: Request) -> User:
+        return User(request.scope.get(SIGNED_IN, "studio"), can_act=True)
+
+    return create_admin(studio.delivery.require(), authorize=authorize)

@@ -1,5 +1,6 @@
 """Serving the studio until it is told to stop."""
 
+import gc
 import logging
 import socket
 import sys
@@ -21,6 +22,9 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        # The command paused the collector for the imports. What they made is never garbage.
+        gc.freeze()
+        gc.enable()
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

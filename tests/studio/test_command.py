@@ -21,7 +21,7 @@ def is_gone(process):
         return True
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL], ids=["term", "kill"])
 def test_the_database_ends_with_the_studio(tmp_path, how):
     write_mail()
     with running_studio(tmp_path) as studio:
@@ -32,7 +32,7 @@ def test_the_database_ends_with_the_studio(tmp_path, how):
             status = studio.stop(how)
 
     wait_until(lambda: all(map(is_gone, children)))
-    assert status == (0 if how == signal.SIGINT else -how)
+    assert status == (0 if how == signal.SIGTERM else -how)
     assert studio.output == f"courriel studio ready at {studio.url}\n"
 
 
@@ -63,6 +63,8 @@ def test_off_loopback_every_page_is_behind_the_password(page, tmp_path):
         expect(mail_body(page)).to_have_text("Private")
         write_file(folder / "body.mjml", mjml("Live"))
         expect(mail_body(page)).to_have_text("Live")
+        page.get_by_label("Sign out").click()
+        expect(page.get_by_label("Password")).to_be_visible()
         page.close()
 
 

@@ -1,5 +1,6 @@
 """Each open page's unsaved text. The page holds the original, and sends it again when needed."""
 
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ class Draft:
 class Drafts:
     def __init__(self) -> None:
         self._by_page: dict[str, Mapping[Path, Draft]] = {}
+        self._lock = threading.Lock()
 
     def of(self, page: str) -> Mapping[Path, Draft]:
         return self._by_page.get(page, {})
@@ -27,11 +29,11 @@ class Drafts:
         return {path: draft.data for path, draft in self.of(page).items()}
 
     def replace(self, page: str, drafts: Mapping[Path, Draft]) -> None:
-        self._by_page.pop(page, None)
-        if page and drafts:
-            self._by_page[page] = drafts
-        if len(self._by_page) > _PAGES_KEPT:
-            del self._by_page[next(iter(self._by_page))]
+        # Swapped whole, so that a repaint never sees the page between two drafts.
+        with self._lock:
+            others = [item for item in self._by_page.items() if item[0] != page]
+            mine = [(page, drafts)] if page and drafts else []
+            self._by_page = dict((others + mine)[-_PAGES_KEPT:])
 
 
 def page_of(request: HTTPConnection) -> str:

@@ -1,6 +1,7 @@
 """Writes every mail, in each locale and with each sample, as pages that need no server."""
 
 import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from courriel_studio.folders import Folders
 from courriel_studio.preview.documents import browser_html, in_scheme
-from courriel_studio.preview.previews import Preview, Previews
+from courriel_studio.preview.previews import Preview, Previews, sample_names
 from courriel_studio.shell.assets import static_folders
 from courriel_studio.shell.rendering import render_text
 
@@ -37,7 +38,7 @@ def export_gallery(settings: Settings, folder: Path) -> Export:
     previews, locales = Previews(renderer, Folders(settings)), available_locales(settings)
     cards, errors = [], []
     for name in mails:
-        samples = renderer.project.samples(name) or ["default"]
+        samples = sample_names(renderer.project, name)
         for sample in samples:
             renders = {locale: previews.get(name, locale, sample) for locale in locales}
             errors += [str(each.error) for each in renders.values() if each.error]
@@ -78,7 +79,7 @@ def _write_render(folder: Path, stem: str, preview: Preview) -> None:
 
 
 def _write_page(
-    folder: Path, name: str, page: str, settings: Settings, context: dict[str, object]
+    folder: Path, name: str, page: str, settings: Settings, context: Mapping[str, object]
 ) -> None:
     html = render_text(
         f"export/pages/{page}.html",

@@ -7,6 +7,7 @@ from starlette.routing import Route
 
 from courriel_studio.gallery.search import matching
 from courriel_studio.preview.frames import Frame
+from courriel_studio.preview.previews import sample_names
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.rendering import render
 from courriel_studio.studio import studio_of
@@ -33,7 +34,7 @@ def gallery(request: Request) -> Response:
 
 def thumbnail(request: Request) -> Response:
     studio, name = studio_of(request), request.path_params["name"]
-    sample = [*studio.project.samples(name), "default"][0]
+    sample = sample_names(studio.project, name)[0]
     frame = Frame(name, studio.locales()[0], sample, "light")
     preview = studio.previews.get(name, frame.locale, sample, after=studio.priority)
     # The frame repaints when its URL changes.

@@ -48,18 +48,27 @@ class Delivery:
     def run(self, loop: asyncio.AbstractEventLoop) -> None:
         """Block until `stop`. The imports below would slow the first paint, so they wait."""
         self._wanted.wait(_FIRST_PAINT_SECONDS)
-        while not self._stopping.is_set():
-            try:
-                with ExitStack() as started:
-                    self._work(self._with_inbox(self._with_database(started), started, loop))
-            except Exception as error:  # whatever it is, the previews go on and the page tells it
-                self._fail(error)
-                self._stopping.wait(_RETRY_SECONDS)
+        settings = None
+        with ExitStack() as started:
+            while not self._stopping.is_set():
+                try:
+                    settings = settings or self._start(started, loop)
+                    self._work(settings)
+                except Exception as error:  # whatever it is, the previews go on and a page tells it
+                    self._fail(error)
+                    self._stopping.wait(_RETRY_SECONDS)
 
     def stop(self) -> None:
         self._stopping.set()
         self._wanted.set()
         self._stop_worker()
+
+    def _start(self, started: ExitStack, loop: asyncio.AbstractEventLoop) -> Settings:
+        """Start both or neither, and leave it to `started` to stop them."""
+        with ExitStack() as starting:
+            settings = self._with_inbox(self._with_database(starting), starting, loop)
+            started.push(starting.pop_all())
+        return settings
 
     def _with_database(self, started: ExitStack) -> Settings:
         from courriel.outbox.database import connect

@@ -74,7 +74,7 @@ def send(request: Request, form: Form) -> Response:
         "queued": sum(receipt.outcome == "queued" for receipt in receipts),
         "unsaved": bool(studio.drafts.of(page_of(request))),
     }
-    return render(request, "inbox/pages/sent.html", context)
+    return render(request, "inbox/pages/sent.html", context, headers={"HX-Trigger": "studio:sent"})
 
 
 def clear(request: Request) -> Response:

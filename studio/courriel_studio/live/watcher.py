@@ -35,7 +35,7 @@ def _watch_until_replaced(
         raise FileNotFoundError
     batches = watch(
         *watched,
-        watch_filter=None,
+        watch_filter=_matters,
         step=_STEP_MS,
         debounce=_LONGEST_BURST_MS,
         rust_timeout=_FOLDER_CHECK_MS,
@@ -52,6 +52,11 @@ def _watch_until_replaced(
             on_change()
         if replaced:
             return
+
+
+def _matters(change: Change, path: str) -> bool:
+    """Not an editor's swap file, nor the studio's own data."""
+    return not Path(path).name.startswith(".") and ".courriel" not in Path(path).parts
 
 
 def _inodes(folders: Collection[Path]) -> dict[Path, int]:

@@ -1,6 +1,7 @@
 """Renders of a mail's samples, each kept until one of its files changes."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from courriel.errors import CourrielError
 from courriel.files import Files
 from courriel.i18n.locales import catalog_paths
 from courriel.mail import Mail
+from courriel.project import Project
 from courriel.rendering.renderer import Renderer
 from courriel_studio.folders import ConfinedFiles, Folders
 from courriel_studio.live.memo import Memo
@@ -28,6 +30,13 @@ class Preview:
             raise self.error.with_traceback(None)
         assert self.mail
         return self.mail
+
+
+def sample_names(project: Project, name: str) -> list[str]:
+    """Never empty: a mail with no sample, or with a name that is refused, still has a preview."""
+    with suppress(CourrielError):
+        return project.samples(name) or ["default"]
+    return ["default"]
 
 
 class Previews:

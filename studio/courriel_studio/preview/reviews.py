@@ -18,6 +18,7 @@ from courriel.rendering.renderer import Renderer
 from courriel_studio.folders import Folders
 from courriel_studio.live.memo import Memo
 from courriel_studio.live.priority import PatientFiles, Priority
+from courriel_studio.preview.previews import sample_names
 
 if TYPE_CHECKING:
     from courriel.checks.checker import Checker
@@ -52,7 +53,7 @@ class Reviews:
 
     def _get(self, name: str, drafts: Mapping[Path, bytes] | None) -> Review:
         self._priority.give_way()
-        samples = self._renderer.project.samples(name)
+        samples = sample_names(self._renderer.project, name)
         key = (name, bool(drafts), *samples, *catalog_paths(self._renderer.settings).values())
         open_files = partial(PatientFiles, self._folders, self._priority, drafts)
         return self._memo.get(key, open_files, partial(self._review, name))

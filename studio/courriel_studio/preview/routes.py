@@ -12,6 +12,7 @@ from courriel_studio.editor.variables import variables_of
 from courriel_studio.preview.columns import column, failures, raw_message
 from courriel_studio.preview.documents import frame_response
 from courriel_studio.preview.frames import Frame
+from courriel_studio.preview.previews import sample_names
 from courriel_studio.preview.view import MAX_WIDTH, MIN_WIDTH, View
 from courriel_studio.shell.downloads import download
 from courriel_studio.shell.rendering import render
@@ -25,7 +26,7 @@ def mail_page(request: Request) -> Response:
     # An open page outlives its mail's folder, since it may hold unsaved work.
     if name not in mails and "hx-request" not in request.headers:
         raise HTTPException(404, did_you_mean(name, mails) or "")
-    samples = studio.project.samples(name) or ["default"]
+    samples = sample_names(studio.project, name)
     view = View.from_query(name, request.query_params, locales, samples[0])
     page = page_of(request)
     drafts = studio.drafts.contents(page)

@@ -96,6 +96,25 @@ def test_a_draft_outlives_its_folder(studio, page, name):
     expect(editor_text(page)).to_have_value("An hour of work")
 
 
+def test_a_draft_outlives_a_view_that_is_refused(studio, page, name):
+    write_mail(name, root=studio.root)
+    open_editor(page, studio, name, "body.txt")
+    page.evaluate("history.replaceState(null, '', location.search + '&sample=../x')")
+    type_over(page, "An hour of work")
+    expect(page.locator(".toast")).to_contain_text("is not a sample's name")
+    expect(editor_text(page)).to_have_value("An hour of work")
+
+
+def test_the_keyboard_enters_and_leaves_the_editor(studio, page, name):
+    write_mail(name, root=studio.root)
+    page.goto(f"{studio.url}/templates/{name}")
+    page.keyboard.press("e")
+    expect(editor_text(page)).to_be_focused()
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Save", exact=True)).to_be_focused()
+
+
 def test_leaving_warns_only_with_unsaved_work(studio, page, name):
     write_mail(name, root=studio.root)
     warnings = []

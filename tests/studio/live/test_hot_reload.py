@@ -58,6 +58,15 @@ def test_the_last_content_wins_however_it_is_saved(studio, page, name):
     expect(mail_body(page)).to_contain_text("Save 19.")
 
 
+def test_a_change_that_raises_no_event_is_noticed(studio, page, name, tmp_path):
+    folder = write_mail(name, root=studio.root)
+    unwatched = tmp_path / "subject.txt"
+    unwatched.hardlink_to(folder / "subject.txt")
+    open_mail(page, studio, name)
+    unwatched.write_text("As on a network share")
+    expect(page.locator("#column-en .subject")).to_have_text("As on a network share")
+
+
 def test_a_nested_partial_a_sample_and_a_catalog_each_repaint(studio, page, name):
     partials = studio.root / "templates/_partials"
     write_file(partials / "outer.mjml", "{% include '_partials/inner.mjml' %}")

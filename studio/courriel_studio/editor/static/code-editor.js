@@ -44,10 +44,10 @@ class CodeEditor extends HTMLElement {
 
   async reveal(line) {
     await (this.#mounted ??= this.#mount());
-    if (!line) return;
     const { value, textarea, lines } = this.#editor;
-    const start = value.split("\n", line - 1).reduce((sum, text) => sum + text.length + 1, 0);
     textarea.focus({ preventScroll: true });
+    if (!line) return;
+    const start = value.split("\n", line - 1).reduce((sum, text) => sum + text.length + 1, 0);
     textarea.setSelectionRange(start, start);
     textarea.dispatchEvent(new Event("selectionchange")); // a new editor ignores the browser's own
     lines[line]?.scrollIntoView({ block: "center" });

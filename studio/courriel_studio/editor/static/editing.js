@@ -1,6 +1,6 @@
 // Saving, and settling a conflict with the disk.
 
-import { setView } from "../preview/view.js";
+import { refresh, setView } from "../preview/view.js";
 import "./code-editor.js";
 import { unsaved } from "./drafts.js";
 
@@ -16,7 +16,8 @@ async function save(editor, version) {
   conflict.replaceChildren();
   await htmx.ajax("POST", "/files", { source: editor, target: conflict, values });
   editor.removeEventListener("editor:saved", saved);
-  if (!conflict.querySelector("form")) return;
+  // The next save waits for this, or a late page would bring back the text of this one.
+  if (!conflict.querySelector("form")) return refresh();
   conflict.returnValue = "";
   conflict.showModal();
   for (const side of conflict.querySelectorAll(".listing")) {

@@ -1,6 +1,7 @@
 // The page is a function of its URL: a control changes the URL, and the server's answer is morphed in.
 
-import { draftsSent } from "../editor/drafts.js";
+import { sendDrafts } from "../editor/drafts.js";
+import { coalesced } from "./coalesced.js";
 
 const mail = document.getElementById("mail");
 
@@ -8,14 +9,14 @@ export function setView(changes) {
   const query = new URLSearchParams(location.search);
   for (const [name, value] of changes) value ? query.set(name, value) : query.delete(name);
   history.replaceState(history.state, "", query.size ? `?${query}` : location.pathname);
-  return refresh();
+  refresh();
 }
 
-async function refresh() {
-  await draftsSent();
+export const refresh = coalesced(async () => {
+  await sendDrafts.settled();
   const options = { source: mail, target: mail, select: "#mail", swap: "outerMorph" };
   await htmx.ajax("GET", location.pathname + location.search, options);
-}
+});
 
 addEventListener("studio:files", refresh);
 

@@ -5,8 +5,9 @@ let previous = "";
 export function runShortcut(event) {
   if (event.defaultPrevented || event.altKey || !event.key) return;
   const modified = event.ctrlKey || event.metaKey;
-  const typing = event.target.closest?.("input:not([type=checkbox]), textarea, select, dialog");
-  if (typing && !modified) return;
+  const field = event.target.closest?.("input:not([type=checkbox]), textarea, select, dialog");
+  // A dialog that has just closed keeps the focus until the next frame.
+  if (field && !field.closest("dialog:not([open])") && !modified) return;
   const key = (modified ? "mod+" : "") + event.key.toLowerCase();
   const element = declaring(`${previous} ${key}`) ?? declaring(key);
   previous = element ? "" : key;
@@ -27,6 +28,8 @@ addEventListener("click", ({ target }) => {
   if (opener) document.getElementById(opener.dataset.opens).showModal();
   target.closest("[data-closes]")?.closest("dialog").close();
 });
+
+addEventListener("studio:sent", ({ target }) => target.querySelector(":popover-open")?.hidePopover());
 
 const switcher = document.getElementById("switcher");
 const query = switcher.querySelector("input");

@@ -43,6 +43,10 @@ class MailFrame extends HTMLElement {
     if (!shown || shown === this.#adopted || shown.URL === "about:blank") return;
     if (shown.readyState === "loading") return;
     this.#adopted = shown;
+    // A classic scroll bar would take 15 px from a phone's width.
+    const sheet = new shown.defaultView.CSSStyleSheet();
+    sheet.replaceSync("html { scrollbar-width: thin; scrollbar-color: #8886 transparent }");
+    shown.adoptedStyleSheets = [sheet];
     shown.addEventListener("keydown", runShortcut);
     shown.addEventListener("scroll", () => this.#emit("scroll"));
     shown.addEventListener("click", (event) => {

@@ -1,0 +1,18 @@
+// Runs a task once at a time. All the calls made during a run are served by one more run.
+export function coalesced(task) {
+  let latest = Promise.resolve();
+  let waiting = false;
+
+  function run() {
+    waiting = false;
+    return task();
+  }
+
+  function call() {
+    if (!waiting) latest = latest.then(run, run);
+    waiting = true;
+    return latest;
+  }
+
+  return Object.assign(call, { settled: () => latest });
+}

@@ -49,7 +49,7 @@ def add(locale: str) -> None:
     from courriel.i18n.update import add_locale
     from courriel.settings import Settings
 
-    _, path = add_locale(Settings(), locale)
+    path = add_locale(Settings(), locale)
     click.echo(f"Created {location(path)}. Translate it in `courriel studio` or any PO editor.")
 
 

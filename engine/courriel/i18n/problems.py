@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
 
+from courriel.checks.findings import Level
 from courriel.i18n.comparison import compare
 from courriel.i18n.markup import ENTITY, Vocabulary
 from courriel.i18n.placeholders import Pattern, placeholders
@@ -32,7 +32,7 @@ _APP_FIELDS = {
 @dataclass(frozen=True, slots=True)
 class Problem:
     id: str
-    level: Literal["error", "warning"]
+    level: Level
     wording: str
     """With `%(what)s` left in, so that the studio can translate it."""
     what: str = ""

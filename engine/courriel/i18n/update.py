@@ -38,8 +38,8 @@ def plan_update(settings: Settings) -> list[Merged]:
     return [strings.merger(catalog).merge() for catalog in catalogs if catalog]
 
 
-def add_locale(settings: Settings, name: str) -> tuple[str, Path]:
-    """Write a catalog with every string. Returns the locale's proper name, and the file."""
+def add_locale(settings: Settings, name: str) -> Path:
+    """Write a catalog with every string. Returns the file."""
     locale = normalize(name)
     if not locale or not formats_for(locale):
         raise CourrielError(f"{name!r} is not a known locale", hint="Write it as 'de' or 'pt_BR'.")
@@ -60,4 +60,4 @@ def add_locale(settings: Settings, name: str) -> tuple[str, Path]:
         .merge()
     )
     write_atomically(path, merged.data)
-    return locale, path
+    return path

@@ -7,7 +7,7 @@ from babel.localedata import exists
 from starlette.requests import Request
 
 from courriel.errors import TemplateError
-from courriel.i18n.locales import catalog_paths, formats_for, language_of
+from courriel.i18n.locales import catalog_paths, formats_for
 from courriel.i18n.review import Coverage, load_language
 from courriel.i18n.strings import Strings
 from courriel_studio.shell.language import interface_translator
@@ -16,15 +16,9 @@ from courriel_studio.studio import Studio
 
 @dataclass(frozen=True)
 class Names:
-    """Locales, named in the reader's language."""
+    """What the pages need to know of locales, for a reader of one language."""
 
     reader: Locale
-
-    def of(self, locale: str) -> str:
-        known = formats_for(locale)
-        name = known.get_display_name(self.reader) if known and str(known) == locale else None
-        name = name or self.reader.languages.get(language_of(locale)) or locale
-        return name[0].upper() + name[1:]
 
     def direction(self, locale: str) -> str:
         known = formats_for(locale)

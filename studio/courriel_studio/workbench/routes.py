@@ -6,7 +6,7 @@ from starlette.routing import Route
 
 from courriel.checks.rendered import SUBJECT_MAX_CHARS
 from courriel.errors import CourrielError
-from courriel.i18n.locales import locate_catalog, normalize
+from courriel.i18n.locales import formats_for, locate_catalog, normalize
 from courriel.i18n.problems import Problem
 from courriel.i18n.source import N_
 from courriel.i18n.update import add_locale
@@ -27,9 +27,14 @@ _STATUS = {"saved": 200, "conflict": 409, "refused": 422}
 def add_language(request: Request, form: Form) -> Response:
     studio = studio_of(request)
     name = names_for(request).code_for(form["language"])
-    if locale := normalize(name):
-        studio.confine(locate_catalog(studio.settings, locale))
-    locale, _ = add_locale(studio.settings, name)
+    locale = normalize(name)
+    if not locale or not formats_for(locale):
+        _ = gettext_for(request)
+        raise CourrielError(
+            _("There is no language “%(name)s”. Pick one from the list.", name=name)
+        )
+    studio.confine(locate_catalog(studio.settings, locale))
+    add_locale(studio.settings, locale)
     studio.changes.publish("files")
     url = f"/translate?locale={locale}"
     if "hx-request" in request.headers:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from hashlib import blake2s
 
+from courriel.checks.findings import Level
 from courriel.i18n.catalogs import Catalog
 from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import placeholders, spell_percents
@@ -73,12 +74,10 @@ class Row:
                 self.source, forms, catalog.rule, catalog.locale, self.counters, self.app_flags
             )
         )
-        if any(forms):
+        if any(forms) and (empty := empty_forms(self.source, forms, catalog)):
             wording = N_("This plural form is empty.")
-            found += [
-                Problem("missing-translation", "error" if finishing else "warning", wording, form=i)
-                for i in empty_forms(self.source, forms, catalog)
-            ]
+            level: Level = "error" if finishing else "warning"
+            found.append(Problem("missing-translation", level, wording, form=empty[0]))
         return found
 
     def spaced(self, text: str) -> str:

@@ -124,7 +124,7 @@ class Mailer:
         return await astore(conn, entry)
 
     def check(self) -> None:
-        """Raise `TemplateError` if `courriel check` finds an error. Call it at start-up."""
+        """Raise `TemplateError` if a mail cannot render its samples. Call it at start-up."""
         from courriel.checks.checker import Checker
 
         Checker(self.renderer).ensure()

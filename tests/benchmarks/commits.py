@@ -87,18 +87,21 @@ def variants():
 
 def throughput():
     rates = {name: [] for name in variants()}
-    with running_bench(**SLOW_FLUSH) as bench, bench.outbox() as (url, conn):
+    with (
+        running_bench(**SLOW_FLUSH) as bench,
+        bench.outbox() as (url, conn),
+        running_sink(bench.folder) as sink,
+    ):
         # A worker with no handler for the topic: it listens, wakes and looks, and takes nothing.
-        with running_sink(bench.folder) as sink:
-            worker = bench.start_worker(database_url=url, **sink.settings)
-            with multiprocessing.get_context("fork").Pool(WRITERS) as pool:
-                for _ in range(ROUNDS):
-                    for name, function in variants().items():
-                        conn.execute(function)
-                        task = url, courriel.Mailer(bench.mailer.settings), time.monotonic() + 0.3
-                        rates[name].append(sum(pool.starmap(write, [task] * WRITERS, 1)) / SECONDS)
-            worker.terminate()
-            worker.wait()
+        worker = bench.start_worker(database_url=url, **sink.settings)
+        with multiprocessing.get_context("fork").Pool(WRITERS) as pool:
+            for _ in range(ROUNDS):
+                for name, function in variants().items():
+                    conn.execute(function)
+                    task = url, courriel.Mailer(bench.mailer.settings), time.monotonic() + 0.3
+                    rates[name].append(sum(pool.starmap(write, [task] * WRITERS, 1)) / SECONDS)
+        worker.terminate()
+        worker.wait()
     medians = {name: statistics.median(values) for name, values in rates.items()}
     what = f"the app's commits, {WRITERS} writers, 1 ms flush"
     compare_rates(what, medians.pop("courriel"), medians, unit="commits/s")

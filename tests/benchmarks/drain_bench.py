@@ -1,4 +1,4 @@
-"""What the delivery benchmarks share: a durable PostgreSQL, one mail, and a way to run each side."""
+"""What the delivery benchmarks share: a durable PostgreSQL, one mail, and each side's run."""
 
 import itertools
 import os

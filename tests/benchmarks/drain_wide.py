@@ -34,9 +34,11 @@ def job_rate(bench, topic):
 
 
 def pgqueuer_job_rate(bench):
-    with bench.database() as url:
-        with bench.start_peer("pgqueuer_jobs", url, None, JOBS, stdout=subprocess.PIPE) as peer:
-            return float(peer.stdout.read())
+    with (
+        bench.database() as url,
+        bench.start_peer("pgqueuer_jobs", url, None, JOBS, stdout=subprocess.PIPE) as peer,
+    ):
+        return float(peer.stdout.read())
 
 
 def rate_with_backlog(bench, backlog):

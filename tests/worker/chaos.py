@@ -122,7 +122,7 @@ class Chaos:
         self.server.restart()
 
     def crash(self):
-        """When one of its processes is killed, PostgreSQL drops the rest and recovers from its log."""
+        """With one process killed, PostgreSQL drops the rest and recovers from its log."""
         with connect(self.server.url) as conn:
             checkpointer = self.checkpointer(conn)
             os.kill(conn.info.backend_pid, 9)

@@ -26,21 +26,23 @@ MIB = 2**20
 def peaks(outbox, mails, attachment_bytes, **settings):
     """The worker's resident MiB when idle, and at most during each quarter of the backlog."""
     attachment = courriel.Attachment("scan.pdf", random.Random(0).randbytes(attachment_bytes))
-    with running_sink(".") as sink:
-        with start_courriel("worker", **outbox.options | sink.settings | settings) as worker:
-            process = psutil.Process(worker.pid)
-            idle, quarters = process.memory_info().rss // MIB, [0] * 4
+    with (
+        running_sink(".") as sink,
+        start_courriel("worker", **outbox.options | sink.settings | settings) as worker,
+    ):
+        process = psutil.Process(worker.pid)
+        idle, quarters = process.memory_info().rss // MIB, [0] * 4
 
-            def all_sent():
-                sent = sink.tally()[0]
-                quarter = min(3, sent * 4 // mails)
-                quarters[quarter] = max(quarters[quarter], process.memory_info().rss // MIB)
-                return sent == mails
+        def all_sent():
+            sent = sink.tally()[0]
+            quarter = min(3, sent * 4 // mails)
+            quarters[quarter] = max(quarters[quarter], process.memory_info().rss // MIB)
+            return sent == mails
 
-            outbox.send_many(mails, attachments=[attachment])
-            wait_until(all_sent, timeout=30 + mails)
-            worker.stop()
-            worker.output = ""
+        outbox.send_many(mails, attachments=[attachment])
+        wait_until(all_sent, timeout=30 + mails)
+        worker.stop()
+        worker.output = ""
     return idle, quarters
 
 

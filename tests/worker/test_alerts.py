@@ -82,14 +82,16 @@ def test_alert_waits_for_a_webhook_that_is_down(outbox, relay, webhook, caplog):
 
 def test_health_and_metrics_follow_the_oldest_due_row(outbox):
     outbox.send(send_at=timedelta(days=1))
-    with start_courriel("worker", "--port", "0", **outbox.options) as worker:
-        with httpx.Client(base_url=worker.url, trust_env=False) as client:
-            assert client.get("/health").status_code == 200
-            outbox.enqueue("unhandled")
-            outbox.conn.execute(
-                "UPDATE courriel.outbox SET due_at = now() - interval '1 hour' WHERE kind = 'job'"
-            )
-            health, metrics = client.get("/health"), client.get("/metrics")
+    with (
+        start_courriel("worker", "--port", "0", **outbox.options) as worker,
+        httpx.Client(base_url=worker.url, trust_env=False) as client,
+    ):
+        assert client.get("/health").status_code == 200
+        outbox.enqueue("unhandled")
+        outbox.conn.execute(
+            "UPDATE courriel.outbox SET due_at = now() - interval '1 hour' WHERE kind = 'job'"
+        )
+        health, metrics = client.get("/health"), client.get("/metrics")
     assert health.status_code == 503
     assert "unhandled" in health.json()["problems"][0]["text"]
     values = {

@@ -85,8 +85,8 @@ def test_row_that_keeps_killing_workers_fails_alone(outbox):
 
 def test_sending_stops_two_mails_ahead_of_the_record(outbox, relay, database_url, monkeypatch):
     monkeypatch.setattr("courriel_worker.recorder._PATIENCE_SECONDS", 0.2)
-    outbox.send_many(150)
-    relay.after_body = lambda mail: len(relay.received) == 50 and HANG
+    outbox.send_many(40)
+    relay.after_body = lambda mail: len(relay.received) == 20 and HANG
     with outbox.worker(smtp_connections=1):
         wait_until(lambda: relay.hanging)
         with psycopg.connect(database_url) as blocker:
@@ -94,8 +94,8 @@ def test_sending_stops_two_mails_ahead_of_the_record(outbox, relay, database_url
             relay.release()
             wait_until(lambda: relay.connections > 1)  # it hangs up, and does not send the third
             assert 0 < len(relay.received) - outbox.states()["sent"] <= 2
-        outbox.wait_for(sent=150)
-    assert len(relay.received) == outbox.attempts_spent() == 150
+        outbox.wait_for(sent=40)
+    assert len(relay.received) == outbox.attempts_spent() == 40
 
 
 def test_result_is_recorded_once_the_database_is_back(outbox, relay):

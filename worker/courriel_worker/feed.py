@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from courriel_worker.claims import Claim, Claims
@@ -85,18 +85,25 @@ class Feed:
             self._changed.notify_all()
         self.ended = True
 
-    def consume(self, work: Callable[[Claim], None]) -> None:
-        """Call `work` with one claim after another, until `stop`."""
-        while claim := self._wait_for_claim():
-            try:
-                work(claim)
-            finally:
-                with self._changed:
-                    self._busy -= 1
-                    self._ask_for_more()
+    def take(self) -> Claim | None:
+        """Wait for a claim and a slot, which is held until `release`. None after `stop`."""
+        with self._changed:
+            while not self.stopping.is_set():
+                if self._ready and self._busy < self._pace.slots():
+                    self._busy += 1
+                    return self._take()
+                self._changed.wait()
+        return None
+
+    def release(self) -> None:
+        with self._changed:
+            self._busy -= 1
+            if self._ready:
+                self._changed.notify()
+            self._ask_for_more()
 
     def take_next(self) -> Claim | None:
-        """A further claim for a thread that is at work, if there is one that would have to wait."""
+        """A further claim for a slot that is held, if there is one that would have to wait."""
         with self._changed:
             if self._busy != self._pace.slots() or self.stopping.is_set():
                 return None
@@ -109,15 +116,6 @@ class Feed:
             else:
                 self._ready.appendleft(claim)
                 self._changed.notify()
-
-    def _wait_for_claim(self) -> Claim | None:
-        with self._changed:
-            while not self.stopping.is_set():
-                if self._ready and self._busy < self._pace.slots():
-                    self._busy += 1
-                    return self._take()
-                self._changed.wait()
-        return None
 
     def _take(self) -> Claim:
         self._taken_at.append(time.monotonic())

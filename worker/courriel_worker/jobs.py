@@ -11,7 +11,7 @@ import threading
 import time
 import traceback
 from collections.abc import Awaitable, Mapping
-from concurrent.futures import Future, wait
+from dataclasses import dataclass
 
 from courriel.durations import format_duration
 from courriel.errors import PermanentError, SettingsError
@@ -21,6 +21,9 @@ from courriel_worker.claims import Claim
 from courriel_worker.feed import Feed
 from courriel_worker.logs import log
 from courriel_worker.results import Result, failed, handed_back, retried, storable
+from courriel_worker.threads import Threads
+
+TIMEOUT_CHECK_SECONDS = 0.1
 
 
 def load_handlers(settings: Settings) -> dict[str, Handler]:
@@ -39,11 +42,26 @@ def load_handlers(settings: Settings) -> dict[str, Handler]:
     return dict(HANDLERS)
 
 
+@dataclass(slots=True)
+class _Attempt:
+    started_at: float
+    on_thread: bool = True
+    task: asyncio.Task[None] | None = None
+
+
 class JobRunner:
-    def __init__(self, settings: Settings, handlers: Mapping[str, Handler], feed: Feed) -> None:
+    """Sync handlers run on the threads that call `run`, async ones on one event loop."""
+
+    def __init__(
+        self, settings: Settings, handlers: Mapping[str, Handler], feed: Feed, threads: Threads
+    ) -> None:
         self._settings = settings
         self._handlers = handlers
         self._feed = feed
+        self._threads = threads
+        # Whoever removes an attempt, its handler or the time-out, is the one who records it.
+        self._running: dict[Claim, _Attempt] = {}
+        self._lock = threading.Lock()
         # One loop for all, so that async handlers can share a client or a pool.
         self._loop = asyncio.new_event_loop()
 
@@ -54,66 +72,80 @@ class JobRunner:
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._loop.stop)
 
-    def work(self, claim: Claim) -> None:
-        recorder = self._feed.recorder
-        body = self._feed.claims.body(claim)
-        if body is None or not recorder.expose(claim, self._settings.job_concurrency):
-            recorder.submit(handed_back(claim))
-            return
-        started = time.monotonic()
-        result = self._attempt(claim, Job(claim.id, claim.name, json.loads(body), claim.attempt))
-        result.seconds = time.monotonic() - started
-        recorder.submit(result)
+    def run(self) -> None:
+        feed = self._feed
+        while claim := feed.take():
+            body = feed.claims.body(claim)
+            if body is None or not feed.recorder.expose(claim, self._settings.job_concurrency):
+                feed.recorder.submit(handed_back(claim))
+                feed.release()
+            elif not self._start(claim, body):
+                return
 
-    def _attempt(self, claim: Claim, job: Job) -> Result:
-        delays, limit = self._settings.retry_delays, self._settings.job_timeout.total_seconds()
-        try:
-            error = self._call(job, limit)
-        except TimeoutError:
+    def end_overdue(self) -> None:
+        limit = self._settings.job_timeout.total_seconds()
+        with self._lock:
+            since = time.monotonic() - limit
+            claims = [claim for claim, each in self._running.items() if each.started_at < since]
+            overdue = {claim: self._running.pop(claim) for claim in claims}
+        for claim, attempt in overdue.items():
+            if attempt.on_thread:  # Python cannot stop a thread: it is left behind and replaced
+                self._threads.start("job", self.run)
+            elif attempt.task:
+                self._loop.call_soon_threadsafe(attempt.task.cancel)
             text = f"the handler timed out after {format_duration(limit)} (job_timeout)"
-            return retried(claim, text, "timed out", delays)
-        if error is None:
-            return Result(claim, "sent")
+            self._record(retried(claim, text, "timed out", self._settings.retry_delays), attempt)
+
+    def _start(self, claim: Claim, body: bytes) -> bool:
+        """False if this thread has been replaced meanwhile."""
+        attempt = _Attempt(time.monotonic())
+        with self._lock:
+            self._running[claim] = attempt
+        try:
+            job = Job(claim.id, claim.name, json.loads(body), claim.attempt)
+            returned = self._handlers[claim.name](job)
+        except BaseException as error:  # sys.exit() in a handler fails its job, not the worker
+            return self._finish(claim, error)
+        if not inspect.isawaitable(returned):
+            return self._finish(claim, None)
+        with self._lock:
+            attempt.on_thread = False
+            if claim not in self._running:
+                return False
+        self._loop.call_soon_threadsafe(
+            self._loop.create_task, self._await(claim, attempt, returned)
+        )
+        return True
+
+    async def _await(self, claim: Claim, attempt: _Attempt, awaitable: Awaitable[object]) -> None:
+        attempt.task = asyncio.current_task()
+        try:
+            if claim in self._running:  # it may have timed out behind a handler that blocks
+                await awaitable
+        except BaseException as error:
+            self._finish(claim, error)
+        else:
+            self._finish(claim, None)
+
+    def _finish(self, claim: Claim, error: BaseException | None) -> bool:
+        with self._lock:
+            attempt = self._running.pop(claim, None)
+        if attempt:
+            result = Result(claim, "sent") if error is None else self._failure(claim, error)
+            self._record(result, attempt)
+        return attempt is not None
+
+    def _failure(self, claim: Claim, error: BaseException) -> Result:
+        described = traceback.TracebackException.from_exception(error)  # takes a broken __str__
         cause = type(error).__name__
-        text = storable(f"{cause}: {_message(error)}".removesuffix(": "))
+        text = storable(f"{cause}: {described}".removesuffix(": "))
         if isinstance(error, PermanentError):
             return failed(claim, text, cause)
-        trace = "".join(traceback.format_exception(error))
-        log(logging.WARNING, "handler_raised", id=job.id, name=job.topic, traceback=trace)
-        return retried(claim, text, cause, delays)
+        trace = "".join(described.format())
+        log(logging.WARNING, "handler_raised", id=claim.id, name=claim.name, traceback=trace)
+        return retried(claim, text, cause, self._settings.retry_delays)
 
-    def _call(self, job: Job, limit: float) -> BaseException | None:
-        """What the handler raised, if anything. It runs on a thread that can be left behind."""
-        deadline = time.monotonic() + limit
-        call: Future[object] = Future()
-        threading.Thread(
-            target=_settle, args=(call, self._handlers[job.topic], job), daemon=True
-        ).start()
-        if (error := call.exception(limit)) is not None:
-            return error
-        if not inspect.isawaitable(returned := call.result()):
-            return None
-        task = asyncio.run_coroutine_threadsafe(_raised_by(returned), self._loop)
-        if not wait([task], deadline - time.monotonic()).done:
-            task.cancel()
-            raise TimeoutError
-        return task.result()
-
-
-def _message(error: BaseException) -> str:
-    return str(traceback.TracebackException.from_exception(error))  # survives a broken __str__
-
-
-def _settle(call: Future[object], handler: Handler, job: Job) -> None:
-    try:
-        call.set_result(handler(job))
-    except BaseException as error:  # sys.exit() in a handler fails its job, not the worker
-        call.set_exception(error)
-
-
-async def _raised_by(awaitable: Awaitable[object]) -> BaseException | None:
-    try:
-        await awaitable
-    except BaseException as error:
-        return error
-    return None
+    def _record(self, result: Result, attempt: _Attempt) -> None:
+        result.seconds = round(time.monotonic() - attempt.started_at, 4)
+        self._feed.recorder.submit(result)
+        self._feed.release()

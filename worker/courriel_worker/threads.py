@@ -18,8 +18,8 @@ class Threads:
     def start(self, name: str, target: Callable[[], None]) -> None:
         # Daemons, so that a relay or a handler that hangs cannot keep the process from ending.
         thread = threading.Thread(target=self._guard, args=(target,), name=name, daemon=True)
-        self._threads.append(thread)
         thread.start()
+        self._threads.append(thread)
 
     def repeat(
         self, name: str, chore: Callable[[], None], seconds: float, until: threading.Event

@@ -15,10 +15,10 @@ from courriel.errors import CourrielError
 from courriel.outbox.schema import require_schema
 from courriel.settings import Settings
 from courriel_worker.alerts import CHECK_SECONDS, Alerts
-from courriel_worker.claims import MAIL_LANE, Claim, Claims, job_lane
+from courriel_worker.claims import MAIL_LANE, Claims, job_lane
 from courriel_worker.feed import Feed, Pace
 from courriel_worker.housekeeping import ROUND_SECONDS, Housekeeper
-from courriel_worker.jobs import JobRunner, load_handlers
+from courriel_worker.jobs import TIMEOUT_CHECK_SECONDS, JobRunner, load_handlers
 from courriel_worker.link import DATABASE_ERRORS, Link
 from courriel_worker.logs import log
 from courriel_worker.masking import mask
@@ -100,16 +100,17 @@ class Worker:
             feed = self._feed([MAIL_LANE], self._breaker, cleanup)
             sender = Sender(settings, self._sessions, self._breaker, feed)
             cleanup.callback(self._sessions.close_idle, 0)
-            self._run_feed(feed, sender.work, self._breaker.most)
+            self._run_feed(feed, sender.run, self._breaker.most)
         else:
             log(logging.WARNING, "jobs_only", reason="smtp_url is not set")
         if self._handlers:
             lanes = [job_lane(topic) for topic in self._handlers]
             feed = self._feed(lanes, Pace(settings.job_concurrency), cleanup)
-            runner = JobRunner(settings, self._handlers, feed)
+            runner = JobRunner(settings, self._handlers, feed, threads)
             cleanup.callback(runner.close)
             threads.start("event loop", runner.run_event_loop)
-            self._run_feed(feed, runner.work, settings.job_concurrency)
+            threads.repeat("time-outs", runner.end_overdue, TIMEOUT_CHECK_SECONDS, self._stopped)
+            self._run_feed(feed, runner.run, settings.job_concurrency)
 
         renew = partial(self._claims.renew, self._recording)
         threads.repeat("renew", renew, settings.lease.total_seconds() / 8, self._stopped)
@@ -122,12 +123,12 @@ class Worker:
         cleanup.callback(recorder.close)
         return Feed(lanes, pace, self._claims, recorder)
 
-    def _run_feed(self, feed: Feed, work: Callable[[Claim], None], count: int) -> None:
+    def _run_feed(self, feed: Feed, work: Callable[[], None], count: int) -> None:
         self._feeds.append(feed)
         self._threads.start("record", feed.recorder.run)
         self._threads.start("claim", feed.supply)
         for _ in range(count):
-            self._threads.start("work", partial(feed.consume, work))
+            self._threads.start("work", work)
 
     def _wake(self) -> None:
         for feed in self._feeds:

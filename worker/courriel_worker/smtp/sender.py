@@ -35,7 +35,12 @@ class Sender:
         self._submit = feed.recorder.submit
         self._relay_is_quick = False
 
-    def work(self, claim: Claim) -> None:
+    def run(self) -> None:
+        while claim := self._feed.take():
+            self._send(claim)
+            self._feed.release()
+
+    def _send(self, claim: Claim) -> None:
         session = self._sessions.reuse()
         while session := session or self._connect(claim):
             again = self._send_run(session, claim)

@@ -45,7 +45,7 @@ def create_studio(studio: Studio, password: str | None = None) -> ASGIApp:
             Mount("/outbox", _Late(partial(_admin, studio))),
         ],
         middleware=[Middleware(Security), _door(password)],
-        exception_handlers={CourrielError: _problem, 404: _problem},
+        exception_handlers={CourrielError: _problem, OSError: _problem, 404: _problem},
         lifespan=lambda _: _behind_the_pages(studio),
         max_body_size=MAX_FORM_BYTES,
     )

@@ -84,7 +84,7 @@ def _write_page(
     html = render_text(
         f"export/pages/{page}.html",
         {"studio": None, "sender": settings.sender or "", **context},
-        languages=settings.default_locale.replace("_", "-"),
+        languages=settings.default_locale,
         root="/".join([".."] * name.count("/")) or ".",
     )
     _write(folder / name, html, "utf-8")

@@ -22,5 +22,7 @@ def send_test(studio: Studio, name: str, locales: list[str], sample: str, to: st
 
 
 def row_behind(studio: Studio, message_id: str) -> Row | None:
+    if not message_id or not message_id.isprintable():
+        return None
     with connect(studio.delivery.require().require("database_url")) as conn:
         return next(iter(find_rows(conn, Filters(text=message_id)).rows), None)

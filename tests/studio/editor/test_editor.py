@@ -105,6 +105,15 @@ def test_a_draft_outlives_a_view_that_is_refused(studio, page, name):
     expect(editor_text(page)).to_have_value("An hour of work")
 
 
+def test_a_save_that_the_disk_refuses_says_so_and_keeps_the_draft(studio, page, name):
+    write_mail(name, root=studio.root)
+    open_editor(page, studio, name, "body.txt/below_a_file.txt")
+    type_over(page, "An hour of work")
+    page.keyboard.press("Control+s")
+    expect(page.locator(".toast.danger")).to_contain_text("File exists")
+    expect(page.locator("#files").get_by_label("Unsaved")).to_be_visible()
+
+
 def test_the_keyboard_enters_and_leaves_the_editor(studio, page, name):
     write_mail(name, root=studio.root)
     page.goto(f"{studio.url}/templates/{name}")

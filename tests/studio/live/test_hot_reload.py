@@ -2,6 +2,7 @@ import shutil
 
 from playwright.sync_api import expect
 
+from tests.support.accessibility import assert_accessible
 from tests.support.processes import free_port
 from tests.support.projects import mjml, write_file, write_mail
 from tests.support.studio import NO_DATABASE, mail_body, running_studio, type_over, write_catalog
@@ -99,6 +100,7 @@ def test_an_error_shows_at_its_line_over_the_last_good_render_then_clears(studio
     page.reload()
     expect(failure).to_have_count(1)
     expect(mail_body(page)).to_have_text("Good")
+    assert_accessible(page)
 
     write_file(folder / "body.mjml", mjml("Mended"))
     expect(failure).to_have_count(0)

@@ -120,5 +120,8 @@ def test_a_runaway_template_holds_up_no_other_page(studio, client, name):
     write_mail(f"{name}_calm", root=studio.root)
     with ThreadPoolExecutor(1) as pool:
         runaway = pool.submit(client.get, f"/preview/{name}.html")
-        assert client.get(f"/preview/{name}_calm.html").is_success
-        assert runaway.result().status_code == 422
+        answered_meanwhile = 0
+        while not runaway.done():
+            answered_meanwhile += client.get(f"/preview/{name}_calm.html").is_success
+    assert runaway.result().status_code == 422
+    assert answered_meanwhile > 5

@@ -1,9 +1,12 @@
 """Workers that are slow, stall or die, and a database that goes away."""
 
+from contextlib import closing
+
 import psycopg
 import pytest
 
 from courriel_worker.housekeeping import MOST_LOST_LEASES
+from courriel_worker.link import Link
 from tests.support.outbox import Outbox
 from tests.support.pgbouncer import running_pgbouncer
 from tests.support.processes import run_courriel, start_courriel
@@ -126,6 +129,13 @@ def test_200_slow_sends_hold_no_transaction_and_no_more_connections(outbox, rela
         outbox.wait_for(sent=200)
 
 
+def test_planner_settings_reach_a_pooled_claim_and_no_other_client(postgres, database_url):
+    with running_pgbouncer(postgres, database_url) as url, closing(Link(url, hot=True)) as link:
+        assert link.run("SHOW jit", {}) == [("off",)]
+        with psycopg.connect(url) as other:
+            assert other.execute("SHOW enable_seqscan").fetchone() == ("on",)
+
+
 def test_everything_works_behind_pgbouncer_in_transaction_mode(relay, postgres, empty_database_url):
     with running_pgbouncer(postgres, empty_database_url) as url:
         assert run_courriel("migrate", database_url=url).returncode == 0
@@ -135,5 +145,4 @@ def test_everything_works_behind_pgbouncer_in_transaction_mode(relay, postgres, 
             for number in range(200):
                 pooled.send(f"user{number % 100}@example.com", idempotency_key=str(number % 100))
             pooled.wait_for(sent=100)
-            assert pooled.query("SHOW enable_seqscan") == [("on",)]
         assert len(set(relay.recipients)) == len(relay.received) == 100

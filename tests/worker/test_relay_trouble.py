@@ -136,6 +136,16 @@ def test_drain_gives_up_on_a_relay_that_stays_down(outbox, monkeypatch):
     assert (outbox.states(), outbox.attempts_spent()) == ({"queued": 1}, 0)
 
 
+def test_drain_gives_up_on_one_mail_that_the_relay_keeps_turning_away(outbox, relay, monkeypatch):
+    monkeypatch.setattr("courriel_worker.worker.DRAIN_PATIENCE_SECONDS", 0.5)
+    relay.on_rcpt = lambda address: address.startswith("bad") and "421 4.3.0 Crashed"
+    outbox.send("bad@example.com")
+    outbox.send()
+    with pytest.raises(CourrielError, match="Crashed"):
+        outbox.drain()
+    assert outbox.states() == {"queued": 1, "sent": 1}
+
+
 def test_probes_back_off_from_a_second_to_thirty(monkeypatch):
     monkeypatch.undo()
     now, probes = [0], []

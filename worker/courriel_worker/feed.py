@@ -14,6 +14,8 @@ from courriel_worker.results import handed_back
 POLL_SECONDS = 0.25
 # Few commits send a wake-up, so the others are looked for soon after one, then less and less.
 _FIRST_POLL_SECONDS = 0.005
+# Wake-ups for rows that others take must not turn into a stream of empty claims.
+_MOST_FALSE_ALARMS, _DEAF_SECONDS = 5, 0.02
 # Rows are claimed ahead for as many as were taken in this long.
 _HORIZON_SECONDS = 0.05
 _MOST_AHEAD = 128
@@ -69,17 +71,25 @@ class Feed:
 
     def supply(self) -> None:
         """Claim rows until `stop`, then hand back those that no thread has begun."""
-        poll = _FIRST_POLL_SECONDS
+        poll, false_alarms = _FIRST_POLL_SECONDS, 0
         while not self.stopping.is_set():
             self._woken.clear()
             self._hand_back_stale()
-            if wanted := self._wanted():
-                with suppress(*DATABASE_ERRORS):
-                    poll = _FIRST_POLL_SECONDS if self._refill(wanted) else poll
+            with suppress(*DATABASE_ERRORS):
+                wanted = self._wanted()
+                if not wanted:
+                    false_alarms = 0
+                elif self._refill(wanted):
+                    poll, false_alarms = _FIRST_POLL_SECONDS, 0
             with self._changed:
                 self._changed.notify(len(self._ready))
-            woken = self._woken.wait(poll)
-            poll = _FIRST_POLL_SECONDS if woken else min(poll * 2, POLL_SECONDS)
+            if self._woken.wait(poll):
+                poll, false_alarms = _FIRST_POLL_SECONDS, false_alarms + 1
+                if false_alarms > _MOST_FALSE_ALARMS:
+                    time.sleep(_DEAF_SECONDS)
+            else:
+                poll = min(poll * 2, POLL_SECONDS)
+                false_alarms = 0 if poll == POLL_SECONDS else false_alarms
         self._hand_back_stale()
         with self._changed:
             self._changed.notify_all()

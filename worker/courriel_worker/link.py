@@ -16,20 +16,22 @@ DATABASE_ERRORS = (psycopg.Error, DatabaseUnreachableError)
 RETRY_SECONDS = 0.25
 
 _COMPLAIN_EVERY = 30
-# Planning a claim or a record costs more than running it. A plan that is kept must not be one that
-# suited an empty table.
-_KEEP_PLANS = (
-    "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off;"
-    "SET enable_hashjoin = off; SET enable_mergejoin = off;"
+# Claims and records go by index, whatever the statistics said when they were planned. Left alone,
+# PostgreSQL spends 200 ms compiling each claim once a million rows wait.
+_BY_INDEX = "SELECT " + ", ".join(
+    f"set_config('{name}', 'off', %(for_one_transaction)s)"
+    for name in ("jit", "enable_seqscan", "enable_hashjoin", "enable_mergejoin")
 )
 # A role's or a database's stricter default would make workers abort each other.
 _READ_COMMITTED = "SET default_transaction_isolation = 'read committed'"
 
 
 class Link:
-    def __init__(self, url: str, *, keep_plans: bool = False) -> None:
+    def __init__(self, url: str, *, hot: bool = False) -> None:
+        """A `hot` link runs the same few statements for every mail."""
         self._url = url
-        self._keep_plans = keep_plans
+        self._hot = hot
+        self._pooled = False
         self._lock = threading.Lock()
         self._conn: psycopg.Connection[Any] | None = None
         self._quiet_until = 0.0
@@ -52,7 +54,12 @@ class Link:
     def run(self, query: str, params: Mapping[str, object]) -> list[Any]:
         """The rows of one statement, which is a transaction of its own."""
         with self.connection() as conn:
-            cursor = conn.execute(query, params, binary=True)
+            if self._hot and self._pooled:
+                with conn.pipeline():  # one transaction, in one round trip
+                    conn.execute(_BY_INDEX, {"for_one_transaction": True})
+                    cursor = conn.execute(query, params, binary=True)
+            else:
+                cursor = conn.execute(query, params, binary=True)
             return cursor.fetchall() if cursor.rownumber is not None else []
 
     def close(self) -> None:
@@ -63,10 +70,12 @@ class Link:
 
     def _connect(self) -> psycopg.Connection[Any]:
         self._conn = conn = connect(self._url)
-        if is_direct(conn):
+        self._pooled = not is_direct(conn)
+        if not self._pooled:
             conn.execute(_READ_COMMITTED)
-            if self._keep_plans:
-                conn.execute(_KEEP_PLANS)
+            if self._hot:  # planning a claim or a record costs more than running it
+                conn.execute(_BY_INDEX, {"for_one_transaction": False})
+                conn.execute("SET plan_cache_mode = force_generic_plan")
                 conn.prepare_threshold = 0
         return conn
 

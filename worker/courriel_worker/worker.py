@@ -34,7 +34,7 @@ from courriel_worker.wakeups import listen
 # Within the 30 s that Kubernetes allows. What is still in hand then is left to the sweeper.
 GRACE_SECONDS = 25
 # Six tries at the relay, after which a cron job or a test run should end and say why.
-DRAIN_PATIENCE_SECONDS = 35
+DRAIN_PATIENCE_SECONDS = 30
 _WATCH_SECONDS = 0.01
 
 
@@ -52,8 +52,8 @@ class Worker:
         self._breaker = Breaker(min(settings.smtp_connections, rate))
 
         worker_id, self._name = uuid.uuid4(), f"{socket.gethostname()}:{os.getpid()}"
-        self._claiming = Link(self._url, keep_plans=True)
-        self._recording = Link(self._url, keep_plans=True)
+        self._claiming = Link(self._url, hot=True)
+        self._recording = Link(self._url, hot=True)
         self._chores = Link(self._url)
         self._claims = Claims(settings, worker_id, self._claiming)
         self._housekeeper = Housekeeper(
@@ -149,9 +149,8 @@ class Worker:
                 # A sweep can make rows due.
                 if not has_work() and self._housekeeper.tidy() and not has_work():
                     return
-            reason, paused_at = self._breaker.reason, self._breaker.paused_at
-            if reason and time.monotonic() - paused_at > DRAIN_PATIENCE_SECONDS:
-                raise CourrielError(f"gave up draining, and mail still waits: {mask(reason)}")
+            if (stall := self._breaker.stalled) and stall.seconds > DRAIN_PATIENCE_SECONDS:
+                raise CourrielError(f"gave up draining, and mail still waits: {mask(stall.reason)}")
 
     def _finish_work_in_hand(self) -> None:
         self.stop()

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from courriel_worker.feed import Pace
 from courriel_worker.logs import log
@@ -27,12 +28,20 @@ class _Strike:
     aside_until: float = 0
 
 
+class Stall(NamedTuple):
+    """A run of trouble with no mail accepted in between."""
+
+    since: float
+    seconds: float
+    reason: str
+
+
 class Breaker(Pace):
     def __init__(self, most: int, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__(most)
         self.reason: str | None = None
         """Why the worker is paused."""
-        self.paused_at = 0.0
+        self.stalled: Stall | None = None
         self._clock = clock
         self._lock = threading.Lock()
         self._has_connected = False
@@ -77,7 +86,7 @@ class Breaker(Pace):
     def accepted(self, row_id: int) -> None:
         with self._lock:
             self._accepted += 1
-            self._doubts = 0
+            self._doubts, self.stalled = 0, None
             self._strikes.pop(row_id, None)
             # A mail that was already on the wire when the pause began proves nothing.
             if self.probing and self._clock() >= self._probe_at:
@@ -86,6 +95,7 @@ class Breaker(Pace):
     def trouble(self, reason: str, other_connections: int, row_id: int | None = None) -> None:
         """A new connection failed, or the relay turned down its first mail, `row_id`."""
         with self._lock:
+            self._stall(reason)
             if row_id is not None and self._strike(row_id):
                 return
             if other_connections and not self.probing:
@@ -99,7 +109,9 @@ class Breaker(Pace):
             if self._doubts < MOST_DOUBTS:
                 self._doubts += 1
             elif not self._strike(row_id):
-                self._begin_pause(f"the relay refuses every mail: {reason}")
+                reason = f"the relay refuses every mail: {reason}"
+                self._stall(reason)
+                self._begin_pause(reason)
                 return False
             self._strikes.pop(row_id, None)
             return True
@@ -114,12 +126,14 @@ class Breaker(Pace):
         strike.aside_until = self._clock() + strike.wait
         return singled_out
 
+    def _stall(self, reason: str) -> None:
+        since = self.stalled.since if self.stalled else self._clock()
+        self.stalled = Stall(since, self._clock() - since, reason)
+
     def _begin_pause(self, reason: str) -> None:
         now = self._clock()
         if self.probing and now < self._probe_at:
             return
-        if not self.probing:
-            self.paused_at = now
         self._pause = _longer(self._pause)
         self._probe_at = now + self._pause
         self.probing, self.reason = True, reason

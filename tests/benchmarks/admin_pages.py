@@ -138,7 +138,7 @@ def measure(url, rows):
 
 
 def claiming(url):
-    link = Link(url, keep_plans=True)
+    link = Link(url, hot=True)
     link.run(ENQUEUE, {})
     claims = Claims(Settings(), uuid.uuid4(), link)
 

@@ -137,8 +137,15 @@ class Project:
                 if path not in found and (data := files.read(path)) is not None:
                     found[path] = None
                     found[path] = used = usage(data, path)
-                    queue += used.templates
+                    queue += (name for named in used.templates for name in self._matching(named))
         return found
+
+    def _matching(self, pattern: str) -> list[str]:
+        if "*" not in pattern:
+            return [pattern]
+        self.path(pattern)
+        paths = (path for path in self.root.glob(pattern) if path.suffix in _TEMPLATE_SUFFIXES)
+        return sorted(path.relative_to(self.root).as_posix() for path in paths)
 
     def variables(self, name: str, files: Files) -> list[str]:
         """The names that the mail's context must hold."""

@@ -120,7 +120,7 @@ def test_sources_and_variables_follow_layouts_and_partials(project):
     write_file("templates/_layouts/a.txt", '{% set brand = 1 %}{% include "_partials/b.txt" %}')
     write_file("templates/_partials/b.txt", "{% macro m(x) %}{{ x }}{{ url }}{% endmacro %}")
     write_mail(
-        text='{% extends "_layouts/a.txt" %}{% set name = name|title %}{{ brand }}{{ locale }}'
+        text='{% extends "_layouts/a.txt" %}{% set name = name|title %}{{ brand }}{{ self }}'
         "{% for line in lines %}{{ line }}{% endfor %}{{ coupon|default('') }}{{ _('Hi') }}"
     )
     assert [path.name for path in project.sources("hello", Files())] == [

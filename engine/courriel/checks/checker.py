@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from courriel.checks import links, markup, text_part
+from courriel.checks import links, markup, references, text_part
 from courriel.checks.contrast import low_contrast
 from courriel.checks.findings import CHECK_IDS, Finding
 from courriel.checks.rendered import Rendered, inbox_findings
@@ -17,12 +17,14 @@ from courriel.errors import CourrielError, SettingsError, TemplateError, did_you
 from courriel.files import Files
 from courriel.i18n.locales import available_locales
 from courriel.i18n.translator import translator_for
+from courriel.project import MAIL_FILES
+from courriel.rendering.limits import RunawayError
 from courriel.rendering.renderer import Renderer
 from courriel.rendering.syntax import GETTEXT_SIGNATURES, parse
 from courriel.rendering.undefined import MissingVariableError
 from courriel.rendering.usage import Usage
 
-_FATAL = ("render", "unknown-element", "broken-catalog")
+_FATAL = ("render", "unknown-element", "unknown-block", "broken-catalog")
 
 
 class Checker:
@@ -45,17 +47,15 @@ class Checker:
 
     def mail(self, name: str, files: Files | None = None) -> list[Finding]:
         files = files or Files()
-        html = self._project.usages([f"{name}/body.mjml"], files)
-        text = self._project.usages([f"{name}/body.txt"], files)
-        every = self._project.usages([f"{name}/subject.txt"], files) | text | html
+        subject, html, text = (self._usages(name, file, files) for file in MAIL_FILES)
+        every = subject | text | html
         locales = available_locales(self._settings)
         is_translated = len(locales) > 1 or any(
             not GETTEXT_SIGNATURES.keys().isdisjoint(each.words) for each in _parsed(every)
         )
 
         findings = translation_findings(self._settings, list(every), files)
-        for path in every:
-            findings += _written_findings(files.seen[path] or b"", path, path in html)
+        findings += self._written(name, files)
         inputs = {each.path: each.data for each in _parsed(html | text)}
         for result in self._renders(name, locales, inputs, files):
             if isinstance(result, Finding):
@@ -66,7 +66,7 @@ class Checker:
             if result.mail.locale == self._settings.default_locale:
                 # A translation changes words only, so these come out the same in each locale.
                 findings += markup.misplaced_mjml(result.document)
-                findings += markup.images_without_alt(result.document)
+                findings += markup.incomplete_elements(result.document)
                 findings += low_contrast(result.document)
                 findings += text_part.links_not_in_text(result)
                 findings += text_part.variables_not_in_text(result, _parsed(html), _parsed(text))
@@ -81,14 +81,27 @@ class Checker:
         for name in self.mails():
             renders = self._renders(name, locales, {}, files, needs_sample=False)
             found += (result for result in renders if isinstance(result, Finding))
-            for path in self._project.sources(name, files):
-                found += _written_findings(files.seen[path] or b"", path, path.suffix == ".mjml")
+            found += self._written(name, files)
         failures = distinct(finding for finding in found if finding.id in _FATAL)
         if failures:
             first, others = failures[0], len(failures) - 1
             more = f" `courriel check` lists {others} more." if others else ""
             hint = f"{first.hint}{more}".strip()
             raise TemplateError(first.message, path=first.path, line=first.line, hint=hint)
+
+    def _usages(self, name: str, file: str, files: Files) -> dict[Path, Usage | None]:
+        return self._project.usages([f"{name}/{file}"], files)
+
+    def _written(self, name: str, files: Files) -> Iterator[Finding]:
+        """What can be told without rendering, and so also of branches that no sample takes."""
+        for file in MAIL_FILES:
+            usages = self._usages(name, file, files)
+            if all(usages.values()):
+                yield from references.unknown_blocks(_parsed(usages))
+            for path, used in usages.items():
+                yield from _written_findings(files.seen[path] or b"", path, file == "body.mjml")
+                if used:
+                    yield from references.missing_files(used, self._project, files)
 
     def _renders(
         self,
@@ -118,8 +131,11 @@ class Checker:
                 except CourrielError as error:
                     if samples or needs_sample or not isinstance(error, MissingVariableError):
                         finding = Finding.of("render", error, folder / "body.mjml")
-                        in_template = finding.path.suffix not in (".po", ".json")
-                        yield replace(finding, message=finding.message + label * in_template)
+                        if finding.path.suffix not in (".po", ".json"):
+                            finding = replace(finding, message=finding.message + label)
+                        yield finding
+                    if isinstance(error, RunawayError):
+                        return  # each further try would take as long
                 else:
                     with_sample = inputs | {sample_path: files.seen[sample_path] or b""}
                     yield Rendered(mail, document, context, folder, with_sample, label)

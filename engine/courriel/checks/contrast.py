@@ -8,8 +8,8 @@ from html.parser import HTMLParser
 
 from tinycss2.color3 import RGBA, parse_color
 
-from courriel.checks.cascade import Cascade
 from courriel.checks.findings import Finding
+from courriel.rendering.mjml.cascade import Cascade
 from courriel.rendering.mjml.compiler import Document
 from courriel.rendering.mjml.tree import Element
 

@@ -10,6 +10,7 @@ Level = Literal["error", "warning"]
 
 CHECK_IDS = (
     *("render", "unknown-element", "unknown-attribute", "misplaced-element"),
+    *("invalid-attribute", "ignored-attribute", "unknown-block"),
     *("missing-translation", "fuzzy-translation", "broken-translation", "broken-catalog"),
     *("untranslated-text", "french-spacing", "translation-markup", "unused-plural-form"),
     *("link-not-in-text", "variable-not-in-text"),

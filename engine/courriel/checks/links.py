@@ -9,10 +9,12 @@ from jinja2 import nodes
 
 from courriel.checks.findings import Finding
 from courriel.checks.rendered import Rendered
-from courriel.checks.written import Written
+from courriel.checks.written import EXPRESSION, Written
+from courriel.rendering.gettext_calls import is_gettext
 
-_QUERY = re.compile(r"\?[^\s?]*")
-_VALUE_IN_QUERY = re.compile("=[^&=]*?\ue000(\\d+)\ue001")
+_PARAMETER = r"[?&][\w.\[\]-]{1,100}=[^&=\s\"']{0,200}?"
+_VALUE_IN_QUERY = re.compile(_PARAMETER + EXPRESSION.pattern)
+_PLACEHOLDER_IN_QUERY = re.compile(_PARAMETER + r"%\((\w+)\)")
 _ENCODE_HINT = "Add |urlencode, or a '+', '&' or '#' in the value changes the link."
 
 _ADDRESS_IN_HTML = re.compile(r"""\s(href|src)=(?:"([^"]*)"|'([^']*)')""", re.IGNORECASE)
@@ -24,36 +26,39 @@ _LOCAL = re.compile(
 
 
 def unencoded_values(written: Written) -> Iterator[Finding]:
-    links = [
-        value
-        for tag in written.tags
-        for name, value in tag.attributes.items()
-        if name in ("href", "src")
-    ]
-    suspects = [
-        written.expressions[int(index)]
-        for snippet in (*links, *written.texts)
-        for query in _QUERY.findall(snippet.text)
-        for index in _VALUE_IN_QUERY.findall(query)
-    ]
-    for expression in written.expressions:
-        for concat in (expression, *expression.find_all(nodes.Concat)):
-            for before, value in pairwise(concat.nodes if isinstance(concat, nodes.Concat) else ()):
-                if isinstance(before, nodes.Const) and re.search(r"[?&]\w+=$", str(before.value)):
-                    suspects.append(value)
-    for value in suspects:
-        if not _is_encoded(value):
+    encoded = {"locale"}
+    for assignment in written.tree.find_all(nodes.Assign):
+        if isinstance(assignment.target, nodes.Name) and _is_encoded(assignment.node, encoded):
+            encoded.add(assignment.target.name)
+    for value in _values_in_queries(written):
+        if not _is_encoded(value, encoded):
             message = "a value goes into a link's query without being encoded"
-            yield Finding(
-                "unencoded-link", "warning", written.path, value.lineno, message, _ENCODE_HINT
-            )
+            place = written.path, value.lineno
+            yield Finding("unencoded-link", "warning", *place, message, _ENCODE_HINT)
 
 
-def _is_encoded(value: nodes.Expr) -> bool:
+def _values_in_queries(written: Written) -> Iterator[nodes.Expr]:
+    links = (tag.attributes.get(name) for tag in written.tags for name in ("href", "src"))
+    for snippet in (*filter(None, links), *written.texts):
+        yield from (written.expressions[int(n)] for n in _VALUE_IN_QUERY.findall(snippet.text))
+    for node in written.tree.find_all((nodes.Concat, nodes.Call)):
+        if isinstance(node, nodes.Concat):
+            for before, value in pairwise(node.nodes):
+                if isinstance(before, nodes.Const) and re.search(
+                    f"{_PARAMETER}$", str(before.value)
+                ):
+                    yield value
+        elif isinstance(node, nodes.Call) and is_gettext(node):
+            texts = " ".join(str(text.value) for text in node.args if isinstance(text, nodes.Const))
+            names = _PLACEHOLDER_IN_QUERY.findall(texts)
+            yield from (keyword.value for keyword in node.kwargs if keyword.key in names)
+
+
+def _is_encoded(value: nodes.Node, encoded_names: set[str]) -> bool:
     match value:
-        case nodes.Filter(name="urlencode" | "int") | nodes.Const() | nodes.Name(name="locale"):
+        case nodes.Filter(name="urlencode" | "int") | nodes.Const():
             return True
-    return False
+    return isinstance(value, nodes.Name) and value.name in encoded_names
 
 
 def addresses_in(html: str) -> list[tuple[str, str]]:

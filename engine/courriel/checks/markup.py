@@ -1,24 +1,41 @@
 """MJML that is unknown or out of place, and images that say nothing."""
 
+import re
 from collections.abc import Iterator
 
-from courriel.checks.cascade import Cascade
+from tinycss2.color4 import parse_color
+
 from courriel.checks.findings import Finding
 from courriel.checks.written import EXPRESSION, Tag, Written
 from courriel.errors import did_you_mean
+from courriel.rendering.mjml.cascade import Cascade
 from courriel.rendering.mjml.compiler import Document
 from courriel.rendering.mjml.tree import STRAY, Element
-from courriel.rendering.mjml.vocabulary import ATTRIBUTES, CHILDREN, UNSUPPORTED, where_it_goes
+from courriel.rendering.mjml.vocabulary import (
+    ATTRIBUTES,
+    CHILDREN,
+    NOT_IN_MRML,
+    UNSUPPORTED,
+    where_it_goes,
+)
 
 _ANY_ATTRIBUTE = frozenset().union(*ATTRIBUTES.values())
+_CHOICES = {
+    "align": ("left", "center", "right", "justify"),
+    "text-align": ("left", "center", "right"),
+    "vertical-align": ("top", "middle", "bottom"),
+    "direction": ("ltr", "rtl"),
+}
+_LENGTH = re.compile(r"(inner-)?padding(-\w+)?|font-size|border-radius|border-width|height")
 _CONDITION = ("<!--", "<![endif]")
+_EMPTY_HINT = "Give it an address, or leave it out with {% if %}."
 _ALT_HINT = 'Say what it shows, for screen readers and blocked images; alt="" marks a decoration.'
 
 
 def unknown_mjml(written: Written) -> Iterator[Finding]:
     for tag in written.tags:
         if tag.name in ATTRIBUTES:
-            yield from _unknown_attributes(tag, written)
+            yield from _attribute_findings(tag, written)
         elif tag.name.startswith("mj-") and not EXPRESSION.search(tag.name):
             message, hint = UNSUPPORTED.get(tag.name) or (
                 f"<{tag.name}> is not an MJML element",
@@ -27,13 +44,34 @@ def unknown_mjml(written: Written) -> Iterator[Finding]:
             yield Finding("unknown-element", "error", written.path, tag.line, message, hint)
 
 
-def _unknown_attributes(tag: Tag, written: Written) -> Iterator[Finding]:
+def _attribute_findings(tag: Tag, written: Written) -> Iterator[Finding]:
     known = _ANY_ATTRIBUTE if tag.name in ("mj-all", "mj-class") else ATTRIBUTES[tag.name]
     for name, value in tag.attributes.items():
-        if name not in known and not EXPRESSION.search(name):
+        place = written.path, value.line
+        if EXPRESSION.search(name):
+            continue
+        if name not in known:
             hint = did_you_mean(name, known) or "MJML ignores it; css-class can style the element."
             message = f"<{tag.name}> has no attribute {name!r}"
-            yield Finding("unknown-attribute", "error", written.path, value.line, message, hint)
+            yield Finding("unknown-attribute", "error", *place, message, hint)
+        elif name in NOT_IN_MRML.get(tag.name, ()):
+            message = f"mrml, the MJML compiler, ignores {name!r} on <{tag.name}>"
+            yield Finding("ignored-attribute", "warning", *place, message, "Use a css-class.")
+        elif not EXPRESSION.search(value.text) and (advice := _value_hint(name, value.text)):
+            message = f"{value.text!r} is not a value for {name}"
+            yield Finding("invalid-attribute", "error", *place, message, advice)
+
+
+def _value_hint(name: str, value: str) -> str | None:
+    """Each word is looked at alone, since the branches of an `if` read as one value."""
+    for word in value.replace("!important", "").split() if "(" not in value else ():
+        if name in _CHOICES and word not in _CHOICES[name]:
+            return f"Use one of: {', '.join(_CHOICES[name])}."
+        if name.endswith("color") and word not in ("none", "inherit") and not parse_color(word):
+            return "Write a colour as #4f46e5."
+        if _LENGTH.fullmatch(name) and re.fullmatch(r"0*[1-9][\d.]*", word):
+            return f"Add a unit: {word}px."
+    return None
 
 
 def html_images_without_alt(written: Written) -> Iterator[Finding]:
@@ -65,12 +103,20 @@ def misplaced_mjml(document: Document) -> Iterator[Finding]:
                 yield _error("misplaced-element", child, message, where_it_goes(child.tag))
 
 
-def images_without_alt(document: Document) -> Iterator[Finding]:
+def incomplete_elements(document: Document) -> Iterator[Finding]:
     cascade = Cascade(document.skeleton.root)
     for element in cascade.body:
-        if element.tag in ("mj-image", "mj-carousel-image") and "alt" not in cascade.of(element):
-            message = f"<{element.tag}> has no alt"
-            yield Finding("no-alt", "warning", element.path, element.line, message, _ALT_HINT)
+        place = element.path, element.line
+        if element.tag in ("mj-image", "mj-carousel-image"):
+            attributes = cascade.of(element)
+            if not attributes.get("src"):
+                yield _error(
+                    "invalid-attribute", element, f"<{element.tag}> has no src", _EMPTY_HINT
+                )
+            if "alt" not in attributes:
+                yield Finding("no-alt", "warning", *place, f"<{element.tag}> has no alt", _ALT_HINT)
+        elif element.tag == "mj-button" and element.attributes.get("href") == "":
+            yield _error("invalid-attribute", element, "<mj-button> has an empty href", _EMPTY_HINT)
 
 
 def _error(id: str, element: Element, message: str, hint: str) -> Finding:

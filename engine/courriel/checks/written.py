@@ -32,6 +32,7 @@ class Tag:
 @dataclass
 class Written:
     path: Path
+    tree: nodes.Template
     expressions: list[nodes.Expr] = field(default_factory=list)
     tags: list[Tag] = field(default_factory=list)
     texts: list[Snippet] = field(default_factory=list)
@@ -40,7 +41,7 @@ class Written:
 
 
 def read_written(tree: nodes.Template, path: Path, *, html: bool) -> Written:
-    written = Written(path)
+    written = Written(path, tree)
     pieces, line = [], 1
     for output in tree.find_all(nodes.Output):
         pieces.append(" ")  # a Jinja tag stood here
@@ -74,11 +75,12 @@ class _MarkupReader(HTMLParser):
         self._inside = ""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        whole = Snippet((self.get_starttag_text() or "").lower(), self.getpos()[0])
+        whole = Snippet(self.get_starttag_text() or "", self.getpos()[0])
         attributes = {}
         for name, value in attrs:
-            place = "\n" in whole.text and re.search(rf"\s{re.escape(name)}\s*=", whole.text)
-            attributes[name] = Snippet(value or "", whole.line_of(place.end() if place else 0))
+            place = re.search(rf"\s({re.escape(name)})\s*=", whole.text, re.IGNORECASE)
+            spelling = place[1] if place and tag.startswith("mj") else name  # MJML minds the case
+            attributes[spelling] = Snippet(value or "", whole.line_of(place.end() if place else 0))
         self._written.tags.append(Tag(tag, attributes, whole.line))
         self._inside = tag
 

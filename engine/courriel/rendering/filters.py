@@ -1,35 +1,37 @@
-"""Jinja's own filters, made to respect `None` and the render's limits."""
+"""Jinja's own filters, made to respect `None`, escaping and the render's limits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import wraps
 from typing import Any
 
-from jinja2.filters import FILTERS, make_attrgetter
+from jinja2 import pass_eval_context
+from jinja2.filters import FILTERS, make_attrgetter, sync_do_join
+from jinja2.nodes import EvalContext
+from markupsafe import Markup, escape
 
-from courriel.rendering.limits import refuse_huge_call
-from courriel.rendering.printing import as_text
+from courriel.rendering import limits
+from courriel.rendering.printing import as_text, blank_for_none
 from courriel.rendering.state import current
 
 Filter = Callable[..., Any]
 
-# These call str() on their value, which would spell out None.
-_ON_TEXT = {
-    *("capitalize", "center", "e", "escape", "forceescape", "indent", "lower", "replace", "safe"),
-    *("string", "striptags", "title", "trim", "truncate", "upper", "urlencode", "urlize"),
+# These look at characters, so they must see "é" and "'", not the entities that stand for them.
+_ON_CHARACTERS = {
+    *("capitalize", "center", "lower", "replace", "title", "truncate", "upper", "urlencode"),
     *("wordcount", "wordwrap"),
 }
-_GROWING = {
-    *("batch", "center", "format", "indent", "join", "replace", "round", "slice", "tojson"),
-    "wordwrap",
+# These call str() on their value, which would spell out None.
+_ON_TEXT = _ON_CHARACTERS | {
+    *("e", "escape", "forceescape", "indent", "safe", "string", "striptags", "trim", "urlize")
 }
 
 
 def builtin_filters(*, html: bool) -> dict[str, Filter]:
-    filters = {name: _guarded(name, function) for name, function in FILTERS.items()}
+    filters: dict[str, Any] = FILTERS | {"join": _join, "format": _format}
     if not html:
         # Escaping follows the output, also in a partial that was written for HTML.
         filters |= dict.fromkeys(("e", "escape", "forceescape"), as_text)
-    return filters
+    return {name: _guarded(name, function) for name, function in filters.items()}
 
 
 def _guarded(name: str, function: Filter) -> Filter:
@@ -38,27 +40,40 @@ def _guarded(name: str, function: Filter) -> Filter:
     @wraps(function)
     def apply(*args: Any, **kwargs: Any) -> Any:
         passed, value, options = args[:position], args[position], args[position + 1 :]
-        if value is None and name in _ON_TEXT:
-            value = ""
-        elif name == "join":
-            value = list(_present(passed[0].environment, value, kwargs.pop("attribute", None)))
-        elif name == "format":
-            options = tuple("" if option is None else option for option in options)
-            kwargs = {key: "" if option is None else option for key, option in kwargs.items()}
-        if name in _GROWING:
-            refuse_huge_call(name, [value, *options, *kwargs.values()])
+        if name in _ON_TEXT and (value is None or isinstance(value, Mapping)):
+            value = blank_for_none(value)
+        is_escaped_text = name in _ON_CHARACTERS and _is_escaped_text(value)
+        if is_escaped_text:
+            value = value.unescape()
+        limits.refuse_huge_call(name, value, [*options, *kwargs.values()])
         result = function(*passed, value, *options, **kwargs)
-        budget = current.get().budget
-        budget.charge_for(result)
-        return result
+        current.get().budget.charge_for(result)
+        return escape(result) if is_escaped_text and isinstance(result, str) else result
 
     return apply
 
 
-def _present(environment: Any, items: Any, attribute: str | None) -> Iterator[Any]:
-    """The items to join, so that a missing middle name leaves no gap."""
+def _is_escaped_text(value: object) -> bool:
+    """Such as a translation, or a macro's result, that holds no tag and no attribute."""
+    return isinstance(value, Markup) and "<" not in value and '"' not in value
+
+
+@pass_eval_context
+def _join(context: EvalContext, items: Iterable[Any], d: str = "", attribute: Any = None) -> str:
+    """Without the items that are `None`, so that a missing middle name leaves no gap."""
+    values = map(make_attrgetter(context.environment, attribute), items)
+    return sync_do_join(context, _charged(values, len(str(d))), d)
+
+
+def _charged(values: Iterable[Any], separator: int) -> Iterator[Any]:
     budget = current.get().budget
-    for item in map(make_attrgetter(environment, attribute), items):
-        budget.charge_for(item)
-        if item is not None:
-            yield item
+    for value in values:
+        budget.charge(separator)
+        budget.charge_for(value)
+        if value is not None:
+            yield value
+
+
+def _format(value: Any, *args: Any, **kwargs: Any) -> Any:
+    limits.refuse_wide_format(str(value))
+    return FILTERS["format"](value, *blank_for_none(args), **blank_for_none(kwargs))

@@ -1,5 +1,6 @@
 """The filters that write numbers and dates as the render's locale does."""
 
+import re
 from collections.abc import Callable
 from copy import copy
 from datetime import date, datetime, time
@@ -14,6 +15,7 @@ from courriel.errors import TemplateError, did_you_mean
 from courriel.rendering.state import current
 
 _NAMED_FORMATS = ("short", "medium", "long", "full")
+_DATE_LETTERS, _TIME_LETTERS = "GyQqMLwdEec", "abBhHKkmsSzZOvVxX"
 
 
 def _blank_for_none(format_value: Callable[..., str]) -> Callable[..., str]:
@@ -42,7 +44,15 @@ def _formatted(
         raise TemplateError(f"{value!r} is not a number", hint="Pass a number, or text as '12.50'.")
     # Babel rounds a half to the even digit; on a bill, 0.125 is 0.13.
     with localcontext(rounding=ROUND_HALF_UP, prec=40):
-        return formatter(number, *options, locale=locale)
+        text = formatter(number, *options, locale=locale)
+        is_zero = not re.search("[1-9]", text)  # -0.001 is not "-0.00"
+        return formatter(abs(number), *options, locale=locale) if is_zero else text
+
+
+def _number_pattern(format: object) -> str | None:
+    if format is None or (isinstance(format, str) and re.search("[0#@]", format)):
+        return format
+    raise TemplateError(f"{format!r} is not a number's format", hint="Write it as '#,##0.00'.")
 
 
 def currency(value: Any, code: str, format: str | None = None) -> str:
@@ -50,7 +60,7 @@ def currency(value: Any, code: str, format: str | None = None) -> str:
     if not (len(code) == 3 and code.isascii() and code.isalpha()):
         raise TemplateError(f"{code!r} is not a currency code such as 'EUR'")
     if format:
-        return _format_number(numbers.format_currency, value, code, format)
+        return _format_number(numbers.format_currency, value, code, _number_pattern(format))
     return _format_number(_standard_currency, value, code)
 
 
@@ -68,13 +78,15 @@ def _currency_style(code: str, locale: Locale) -> tuple[numbers.NumberPattern, s
 
 
 def number(value: Any, format: str | None = None) -> str:
-    return _format_number(numbers.format_decimal, value, format)
+    return _format_number(numbers.format_decimal, value, _number_pattern(format))
 
 
 def percent(value: Any, format: str | None = None) -> str:
     # Babel's default would print a 5.5% tax as 6%.
     usual = current.get().translator.formats.percent_formats[None].pattern
-    return _format_number(numbers.format_percent, value, format or usual.replace("0", "0.##"))
+    return _format_number(
+        numbers.format_percent, value, _number_pattern(format) or usual.replace("0", "0.##")
+    )
 
 
 def _moment(value: Any) -> date | time:
@@ -101,14 +113,17 @@ def _parse_iso(text: str) -> object:
     return text
 
 
-def _pattern(format: str) -> str:
-    """Babel would read a misspelt name, or strftime's codes, as a pattern, and print nonsense."""
-    if "%" in format:
+def _pattern(format: str, letters: str) -> str:
+    """Babel reads a misspelt name, or another library's pattern, as CLDR, and prints nonsense."""
+    if format in _NAMED_FORMATS:
+        return format
+    used = set(re.findall(r"[A-Za-z%]", re.sub(r"'[^']*'", "", format)))
+    if used - {*letters, *("Y" if "w" in used else "")}:  # Y is the year of the week
         raise TemplateError(
-            f"{format!r} is a strftime format", hint="Use 'long', or a CLDR pattern: 'd MMMM y'."
+            f"{format!r} is not a format for this filter",
+            hint=did_you_mean(format, _NAMED_FORMATS)
+            or "Use 'long', or a CLDR pattern such as 'dd/MM/y' or 'HH:mm' (not strftime's).",
         )
-    if format not in _NAMED_FORMATS and (hint := did_you_mean(format, _NAMED_FORMATS)):
-        raise TemplateError(f"there is no format {format!r}", hint=hint)
     return format
 
 
@@ -120,7 +135,9 @@ def _day(value: Any) -> date:
 
 
 def format_date(value: Any, format: str = "medium") -> str:
-    return dates.format_date(_day(value), _pattern(format), current.get().translator.formats)
+    return dates.format_date(
+        _day(value), _pattern(format, _DATE_LETTERS), current.get().translator.formats
+    )
 
 
 def format_time(value: Any, format: str = "short") -> str:
@@ -128,14 +145,21 @@ def format_time(value: Any, format: str = "short") -> str:
     if not isinstance(moment, datetime | time):
         raise TemplateError(f"{value!r} is a date with no time", hint="Use the date filter.")
     zone = moment.tzinfo or state.timezone
-    return dates.format_time(moment, _pattern(format), zone, state.translator.formats)
+    return dates.format_time(
+        moment, _pattern(format, _TIME_LETTERS), zone, state.translator.formats
+    )
 
 
 def format_datetime(value: Any, format: str = "medium") -> str:
     moment, state = _day(value), current.get()
     if not isinstance(moment, datetime):
         return format_date(moment, format)
-    return dates.format_datetime(moment, _pattern(format), state.timezone, state.translator.formats)
+    return dates.format_datetime(
+        moment,
+        _pattern(format, _DATE_LETTERS + _TIME_LETTERS),
+        state.timezone,
+        state.translator.formats,
+    )
 
 
 FORMAT_FILTERS = {

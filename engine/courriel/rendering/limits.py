@@ -15,7 +15,14 @@ MAX_NUMBER_BITS = 10_000
 _ITEM_COST = 8  # a list takes a pointer for each item, where text takes a byte
 _CHARGED_BETWEEN_CLOCK_READS = 1_000
 _HINT = "Look for a loop, a repetition or a recursion that runs away."
-_FORMAT_WIDTH = re.compile(r"%[^a-zA-Z%]{0,20}(?:\d{5}|\*)|%\([^)]*\)[^a-zA-Z%]{0,20}\d{5}")
+_WIDE_FIELD = re.compile(r"%(?:\([^()]*\))?[-+#\d.]{0,20}(?:\d{5}|\*)|\{[^{}]*:[^{}]*(?:\d{5}|\{)")
+# The filters and string methods that can return far more than they get: once, or for each item.
+_PADDING = {"batch", "center", "ljust", "rjust", "round", "slice", "to_bytes", "zfill"}
+_REPEATING = {"expandtabs", "indent", "join", "replace", "tojson", "wordwrap"}
+
+
+class RunawayError(TemplateError):
+    """A render went past its time or size."""
 
 
 class Budget:
@@ -36,7 +43,7 @@ class Budget:
             if self._spent > MAX_CHARACTERS:
                 raise _too_large()
             if time.thread_time() > self._deadline:
-                raise TemplateError(f"the template ran for over {MAX_CPU_SECONDS} s", hint=_HINT)
+                raise RunawayError(f"the template ran for over {MAX_CPU_SECONDS} s", hint=_HINT)
 
     def charge_for(self, value: object) -> None:
         self.charge(_size(value) + _ITEM_COST)
@@ -53,27 +60,22 @@ def refuse_huge_operation(operator: str, left: Any, right: Any) -> None:
         times, repeated = (left, right) if isinstance(left, int) else (right, left)
         if isinstance(times, int) and times * _deep_size(repeated) > MAX_CHARACTERS:
             raise _too_large()
-    elif operator == "%":
-        refuse_huge_call("format", [left])
 
 
-def refuse_huge_call(name: str, arguments: list[Any]) -> None:
-    """The same for the filters and string methods that can return far more than they get."""
-    value, *options = arguments
-    if name == "format":
-        if isinstance(value, str) and _FORMAT_WIDTH.search(value):
-            raise _too_large()
+def refuse_wide_format(format: str) -> None:
+    if _WIDE_FIELD.search(format):
+        raise TemplateError("this format's width is too large, or not a plain number")
+
+
+def refuse_huge_call(name: str, value: Any, options: list[Any]) -> None:
+    if name not in _PADDING and name not in _REPEATING:
         return
     widths = [abs(option) for option in options if isinstance(option, int)]
     growth = max([1, *widths, *(len(option) for option in options if isinstance(option, str))])
     if name == "replace" and options and isinstance(value, str):
         places = value.count(str(options[0]))
-    elif name in ("indent", "expandtabs", "wordwrap", "join", "tojson") and isinstance(
-        value, Sized
-    ):
-        places = len(value)
     else:
-        places = 1
+        places = len(value) if name in _REPEATING and isinstance(value, Sized) else 1
     if max(widths, default=0) > MAX_WIDTH or places * growth > MAX_CHARACTERS:
         raise _too_large()
 
@@ -90,4 +92,4 @@ def _deep_size(value: object) -> int:
 
 
 def _too_large() -> TemplateError:
-    return TemplateError("the template builds far more than a mail can hold", hint=_HINT)
+    return RunawayError("the template builds far more than a mail can hold", hint=_HINT)

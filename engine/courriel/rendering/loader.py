@@ -6,6 +6,7 @@ from typing import Any
 
 from jinja2 import BaseLoader, Environment, Template, TemplateNotFound, TemplateSyntaxError
 
+from courriel.errors import TemplateError
 from courriel.project import Project
 from courriel.rendering.rewrite import rewrite
 from courriel.rendering.sandbox import Sandbox
@@ -33,9 +34,11 @@ class Loader(BaseLoader):
     def _compile(self, sandbox: Sandbox, name: str, data: bytes) -> Template:
         path = self._project.path(name)
         self._project.refuse_link_out(path)
-        tree = rewrite(parse(data, path), sandbox.part, name, path)
         try:
-            code = sandbox.compile(tree, name, str(path))
+            code = sandbox.compile(rewrite(parse(data, path), sandbox, name), name, str(path))
         except TemplateSyntaxError as error:
             raise syntax_error(error, path) from None
+        except TemplateError as error:
+            error.path = path
+            raise
         return Template.from_code(sandbox, code, sandbox.globals)

@@ -1,6 +1,7 @@
 """How a value from the context becomes text."""
 
 import re
+from collections.abc import Mapping
 from inspect import isroutine
 from typing import Any
 
@@ -34,6 +35,15 @@ def as_subject_text(value: Any) -> str:
             hint="Remove it from the context: a subject is one line.",
         )
     return text
+
+
+def blank_for_none(values: Any) -> Any:
+    """The arguments of Python's own formatting, which would spell out `None`."""
+    if isinstance(values, Mapping):
+        return {key: "" if value is None else value for key, value in values.items()}
+    if isinstance(values, tuple):
+        return tuple("" if value is None else value for value in values)
+    return "" if values is None else values
 
 
 def _convert(value: Any) -> str:

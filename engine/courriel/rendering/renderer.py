@@ -58,7 +58,8 @@ class Renderer:
     ) -> tuple[Mail, Document]:
         self.project.require(name, files)
         state = RenderState(files, translator, _zone(timezone or self.settings.timezone))
-        variables = {"locale": translator.locale, "dir": translator.direction, **_fields(context)}
+        variables = {"locale": translator.locale, "dir": translator.direction}
+        variables |= {key: state.rereadable(value) for key, value in _fields(context).items()}
         token = current.set(state)
         try:
             subject, mjml, text = (self._render_part(name, part, variables) for part in Part)

@@ -2,15 +2,14 @@
 
 import re
 from copy import copy
-from pathlib import Path
 from typing import Any
 
 from jinja2 import nodes
 
-from courriel.errors import TemplateError
+from courriel.errors import TemplateError, did_you_mean
+from courriel.rendering.gettext_calls import is_gettext, translation, with_values_as_keywords
 from courriel.rendering.mjml.origins import mark_origins
-from courriel.rendering.sandbox import Part
-from courriel.rendering.syntax import GETTEXT_SIGNATURES
+from courriel.rendering.sandbox import Part, Sandbox
 from courriel.rendering.tag_lines import mark_tag_lines
 
 _NODE_COST = 10
@@ -18,16 +17,33 @@ _UNQUOTED_ATTRIBUTE = re.compile(r"\s([\w:-]+)=[^\s\"'<>]*\Z")
 _TAG_BOUNDARY = re.compile(r"""<[A-Za-z]|[>"']""")
 
 
-def rewrite(tree: nodes.Template, part: Part, name: str, path: Path) -> nodes.Template:
-    rewritten: nodes.Template = _Rewriter(part, name, path).visit(tree)
+def rewrite(tree: nodes.Template, sandbox: Sandbox, name: str) -> nodes.Template:
+    """Raises TemplateError, with a line and no path."""
+    _refuse_text_outside_blocks(tree)
+    rewritten: nodes.Template = _Rewriter(sandbox, name).visit(tree)
     return rewritten
+
+
+def _refuse_text_outside_blocks(tree: nodes.Template) -> None:
+    """Jinja drops what stands outside the blocks of a template that extends another."""
+    extends = False
+    for statement in tree.body:
+        extends = extends or isinstance(statement, nodes.Extends)
+        for node in statement.nodes if extends and isinstance(statement, nodes.Output) else ():
+            text = re.sub(r"(?s)<!--.*?-->", "", node.data) if hasattr(node, "data") else "value"
+            if text.strip():
+                raise TemplateError(
+                    "this stands outside any block, so the layout would leave it out",
+                    line=node.lineno + text.count("\n", 0, len(text) - len(text.lstrip())),
+                    hint="Move it into a {% block %}.",
+                )
 
 
 class _Rewriter:
     """Builds a new tree, since the parsed one is shared."""
 
-    def __init__(self, part: Part, name: str, path: Path) -> None:
-        self._part, self._name, self._path = part, name, path
+    def __init__(self, sandbox: Sandbox, name: str) -> None:
+        self._sandbox, self._part, self._name = sandbox, sandbox.part, name
         self._in_tag, self._open_quote = False, ""
 
     def visit(self, original: Any) -> Any:
@@ -35,7 +51,7 @@ class _Rewriter:
             return [self.visit(item) for item in original]
         if not isinstance(original, nodes.Node):
             return original
-        node = copy(self._with_values_as_keywords(original))
+        node = copy(with_values_as_keywords(original))
         for field, value in node.iter_fields():
             setattr(node, field, self.visit(value))
         match node:
@@ -43,8 +59,16 @@ class _Rewriter:
                 node.data = self._data(node)
             case nodes.Output() if self._part is Part.TEXT:
                 mark_tag_lines(node)
-            case nodes.Call() if _is_gettext(node):
-                return self._translation(node)
+            case nodes.Call() if is_gettext(node):
+                return translation(node)
+            case nodes.Call(node=nodes.Getattr() as method):
+                node.node = _filter(method.node, "called method", nodes.Const(method.attr))
+            case nodes.Test(name="defined" | "undefined", node=nodes.Getattr() as read):
+                node.node = _filter(read.node, "tested attribute", nodes.Const(read.attr))
+            case nodes.Filter(name=name) if name not in self._sandbox.filters:
+                # Inside an `if`, Jinja would wait for the branch to be taken.
+                hint = did_you_mean(name, self._sandbox.filters)
+                raise TemplateError(f"there is no filter {name!r}", line=node.lineno, hint=hint)
             case nodes.For():
                 node.iter = _filter(node.iter, "meter loop", nodes.Const(_cost(original)))
             case nodes.Concat():
@@ -76,52 +100,9 @@ class _Rewriter:
             if match:
                 raise TemplateError(
                     f"the value of {match[1]} has no quotes",
-                    path=self._path,
                     line=node.lineno + node.data.count("\n"),
                     hint=f'Write {match[1]}="{{{{ ... }}}}".',
                 )
-
-    def _with_values_as_keywords(self, node: nodes.Node) -> nodes.Node:
-        """Turn `_("...") % values` and `_("...")|format(...)` into `_("...", **values)`."""
-        mapping: nodes.Expr | None
-        match node:
-            case nodes.Mod(left=nodes.Call() as call) if _is_gettext(call):
-                keywords, mapping = [], node.right
-                positional = not isinstance(mapping, nodes.Dict | nodes.Call)
-            case nodes.Filter(name="format", node=nodes.Call() as call) if _is_gettext(call):
-                keywords, mapping, positional = node.kwargs, node.dyn_kwargs, bool(node.args)
-            case _:
-                return node
-        if positional:
-            raise self._misuse(node, "a translation takes its values by name")
-        merged = nodes.Call(call.node, call.args, [*call.kwargs, *keywords], None, mapping)
-        return merged.set_lineno(node.lineno)
-
-    def _translation(self, call: nodes.Call) -> nodes.Node:
-        assert isinstance(call.node, nodes.Name)
-        signature = GETTEXT_SIGNATURES[call.node.name]
-        if len(call.args) != len(signature):
-            raise self._misuse(call, f"{call.node.name}() takes {', '.join(signature)}")
-        given = dict(zip(signature, call.args, strict=True))
-        nothing = nodes.Const(None)
-        source = [given.get(field, nothing) for field in ("singular", "plural", "context")]
-        literal = nodes.Const(all(isinstance(part, nodes.Const) for part in source))
-        return nodes.Filter(
-            nodes.Tuple(source, "load"),
-            "translate string",
-            [literal, given.get("count", nothing)],
-            call.kwargs,
-            None,
-            call.dyn_kwargs,
-        ).set_lineno(call.node.lineno or call.lineno)
-
-    def _misuse(self, node: nodes.Node, message: str) -> TemplateError:
-        hint = 'Write it as _("Hello %(name)s", name=name).'
-        return TemplateError(message, path=self._path, line=node.lineno, hint=hint)
-
-
-def _is_gettext(call: nodes.Call) -> bool:
-    return isinstance(call.node, nodes.Name) and call.node.name in GETTEXT_SIGNATURES
 
 
 def _filter(value: nodes.Node, name: str, *args: nodes.Expr) -> nodes.Filter:

@@ -26,7 +26,7 @@ PARSER.newstyle_gettext = True  # type: ignore[attr-defined]
 _CSS_READ_AS_COMMENT = re.compile(
     r"""
       \{%[-+]?\s*raw\s*[-+]?%\} .*? (?:endraw|\Z)
-    | (?P<css> \{\#[A-Za-z_][^{}]{0,200}\{\s*[\w-]+\s*: )
+    | (?P<css> \{\#[A-Za-z_][^{}]{0,200}\{(?![{%\#]) )
     | \{\# .*? (?:\#\}|\Z)
     """,
     re.DOTALL | re.VERBOSE,

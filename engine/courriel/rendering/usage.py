@@ -1,22 +1,27 @@
 """What a template uses, read from its tree without running it."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from jinja2 import meta, nodes
+from jinja2 import nodes
 
 from courriel.rendering.syntax import GETTEXT_SIGNATURES, PARSER, parse
 
-BUILT_IN_NAMES = {*PARSER.globals, *GETTEXT_SIGNATURES, "asset", "locale", "dir", "loop"}
+BUILT_IN_NAMES = {*PARSER.globals, *GETTEXT_SIGNATURES, "asset", "locale", "dir", "loop", "self"}
 
 
 @dataclass(frozen=True)
 class Usage:
     data: bytes
     path: Path
-    templates: tuple[str, ...]
-    """The layouts and partials that it names."""
+    templates: dict[str, int]
+    """The layouts and partials that it names, with their lines. A computed part reads `*`."""
+    assets: dict[str, int]
+    blocks: dict[str, int]
+    overrides: dict[str, int]
+    """The blocks that only show if its layout has them."""
     words: dict[str, int]
     """Each variable, attribute and key that it mentions, with the first line that does."""
 
@@ -31,12 +36,39 @@ class Usage:
 def usage(data: bytes, path: Path) -> Usage:
     tree = parse(data, path)
     words: dict[str, int] = {}
-    for node in tree.find_all((nodes.Name, nodes.Getattr, nodes.Const)):
+    templates, assets, blocks = {}, {}, {}
+    for node in tree.find_all(nodes.Node):
         match node:
             case nodes.Name(name=word) | nodes.Getattr(attr=word) | nodes.Const(value=str(word)):
                 words.setdefault(word, node.lineno)
-    templates = tuple(name for name in meta.find_referenced_templates(tree) if name)
-    return Usage(data, path, templates, words)
+            case nodes.Extends() | nodes.Include() | nodes.Import() | nodes.FromImport():
+                # Of a list, and with `ignore missing`, none has to exist: as with a pattern.
+                optional = getattr(node, "ignore_missing", False)
+                for name in _names(node.template, optional):
+                    templates[name] = node.lineno
+            case nodes.Call(node=nodes.Name(name="asset"), args=[nodes.Const(value=str(name))]):
+                assets[name] = node.lineno
+            case nodes.Block():
+                blocks[node.name] = node.lineno
+    extends = any(isinstance(node, nodes.Extends) for node in tree.body)
+    overrides = {n.name: n.lineno for n in tree.body if extends and isinstance(n, nodes.Block)}
+    return Usage(data, path, templates, assets, blocks, overrides, words)
+
+
+def _names(node: nodes.Expr | None, optional: bool) -> list[str]:
+    match node:
+        case nodes.Const(value=str(name)):
+            return [f"{name}*" if optional else name]
+        case nodes.List() | nodes.Tuple():
+            return [name for item in node.items for name in _names(item, True)]
+        case nodes.CondExpr():
+            return _names(node.expr1, optional) + _names(node.expr2, optional)
+        case nodes.Concat(nodes=[nodes.Const(), *_]):
+            parts = (
+                str(part.value) if isinstance(part, nodes.Const) else "*" for part in node.nodes
+            )
+            return [re.sub(r"\*+", "*", "".join(parts))]
+    return []
 
 
 def _free_names(node: nodes.Node, bound: set[str]) -> set[str]:
@@ -45,7 +77,7 @@ def _free_names(node: nodes.Node, bound: set[str]) -> set[str]:
     if isinstance(node, nodes.Macro | nodes.CallBlock):
         bound = bound | {argument.name for argument in node.args} | {"caller", "varargs", "kwargs"}
     elif isinstance(node, nodes.Block):
-        bound = bound | {"super", "self"}
+        bound = bound | {"super"}
     return set().union(*(_free_names(child, bound) for child in node.iter_child_nodes()))
 
 

@@ -29,6 +29,20 @@ def found(column="", *, head="", body=None, text="{{ url }}", sample=SAMPLE, **f
         ("{% if false %}<mj-buton />{% endif %}", "unknown-element"),
         ('<mj-text backgroud-color="red">1</mj-text>', "unknown-attribute"),
         ('<mj-text mj-class="nope">1</mj-text>', "unknown-attribute"),
+        ('<mj-text Color="red">1</mj-text>', "unknown-attribute"),
+        ('<mj-text align="centre">1</mj-text>', "invalid-attribute"),
+        ('<mj-text color="#ggg">1</mj-text>', "invalid-attribute"),
+        ('<mj-text padding="0 16">1</mj-text>', "invalid-attribute"),
+        ('<mj-image alt="" />', "invalid-attribute"),
+        ('<mj-button href="{{ none }}">1</mj-button>', "invalid-attribute"),
+        ('<mj-button title="1">1</mj-button>', "ignored-attribute"),
+        ('{% if false %}{% include "_partials/nope.mjml" %}{% endif %}', "render"),
+        ('{% if false %}{{ asset("nope.png") }}{% endif %}', "render"),
+        (
+            '<mj-image alt="" src="{{ url }}{% if 1 %}&e={{ email }}{% endif %}" />',
+            "unencoded-link",
+        ),
+        ("<mj-raw>{% trans %}<br id='?e={{ email }}'>{% endtrans %}</mj-raw>", "unencoded-link"),
         ("<mj-section></mj-section>", "misplaced-element"),
         ("<mj-text><mj-divider /></mj-text>", "misplaced-element"),
         ("<mj-spacer /><p>1</p>", "misplaced-element"),
@@ -63,6 +77,9 @@ def test_each_fault_gives_one_finding_at_its_line(column, expected):
         '<mj-image alt="" src="https://example.com/u?e={{ email|urlencode }}" />',
         '<mj-text><a href="mailto:a@example.com">1</a> <a href="tel:+33">2</a></mj-text>',
         '<mj-text color="#fff"><p style="background-color: #000">1</p></mj-text>',
+        '{% set e = email|urlencode %}<mj-image alt="" src="https://example.com/?e={{ e }}" />',
+        '<mj-text align="{% if url %}left{% else %}right{% endif %}" padding="0 1px">1</mj-text>',
+        '{% include "_partials/nope.mjml" ignore missing %}',
         '<mj-text color="#888" font-size="30px">1</mj-text>',
         '<mj-text><p style="border-radius: 4px; box-shadow: 0 0 1px; margin: 0">1</p></mj-text>',
         '<mj-text {% if url %}align="left"{% endif %} padding="{{ order.total }}px">1</mj-text>',
@@ -79,6 +96,18 @@ def test_findings_say_what_to_do():
     hints = {each.id: (each.line, each.hint) for each in check(body=body)}
     assert hints["unknown-attribute"] == (5, "Did you mean 'background-color'?")
     assert "urlencode" in hints["unencoded-link"][1]
+
+
+def test_a_block_that_the_layout_lacks_is_an_error():
+    write_file("templates/_layouts/a.txt", "{% block content %}{% endblock %}")
+    text = '{% extends "_layouts/a.txt" %}\n{% block contnet %}{{ url }}{% endblock %}'
+    assert found(text=text) == ["unknown-block body.txt:2"]
+
+
+def test_a_partial_with_a_computed_name_is_checked():
+    write_file("templates/_partials/kind_1.mjml", '<mj-spacer colr="red" />')
+    column = '{% include "_partials/kind_" ~ (1 * 1) ~ ".mjml" %}'
+    assert found(column) == ["unknown-attribute kind_1.mjml:1"]
 
 
 def test_text_straight_under_the_body_is_misplaced():

@@ -46,6 +46,7 @@ def test_html_content_passes_through(tag, content):
     [
         ('<div class="a">', "</div>"),
         ("<!--[if mso]><table><tr><td><![endif]-->", "<!--[if mso]></td></tr></table><![endif]-->"),
+        ("<!--[if(gte mso 9)|(IE)]>a<![endif]-->", "<!--[if mso]>b<![endif]-->"),
         ("<!--[if !mso]><!-->", "<!--<![endif]-->"),
         ("<!--[if !mso]><!-- -->", "<!--<![endif]-->"),
     ],
@@ -85,6 +86,7 @@ def test_comments_are_accepted_anywhere_and_sent_nowhere():
         ("<mj-spacer /><!-- note", "comment is not closed"),
         ('<mj-include path="a.mjml" />', "{% include"),
         ("<mj-html-attributes></mj-html-attributes>", "Use css-class"),
+        ("<mj-raw>@media print{#a{/* b */top:0}}{# c #}</mj-raw>", "start of a comment"),
         ("<mj-social><mj-spacer /></mj-social>", "<mj-spacer> cannot go here"),
         ("<mj-raw><style>@media print{#hero{color:red}}</style></mj-raw>", "start of a comment"),
     ],
@@ -170,11 +172,23 @@ def test_arabic_runs_right_to_left_unless_the_author_says_otherwise():
 
 
 def test_only_a_declared_font_is_linked():
-    column = '<mj-text font-family="Roboto, Brand">Hi</mj-text>'
+    column = '<mj-text font-family="Roboto"><b style="font-family: Brand">Hi</b></mj-text>'
     assert "<link" not in render(body=document(column)).html
     head = '<mj-font name="Brand" href="https://example.com/f.css" />'
     html = render(body=document(column, head=head)).html
     assert re.findall(r'<link href="([^"]*)"', html) == ["https://example.com/f.css"]
+
+
+def test_the_last_class_wins_and_a_bare_width_is_in_pixels():
+    head = (
+        '<mj-attributes><mj-class name="a" color="red" css-class="x" />'
+        '<mj-class name="b" color="blue" css-class="y" /></mj-attributes>'
+    )
+    column = '<mj-text mj-class="a b">Hi</mj-text><mj-image src="a.png" width="100" />'
+    html = render(body=document(column, head=head)).html
+    assert ("color:blue" in html, "color:red" in html) == (True, False)
+    assert 'class="x y"' in html
+    assert 'width="100" style' in html
 
 
 def test_a_second_head_adds_to_the_first_and_raw_can_open_the_file():

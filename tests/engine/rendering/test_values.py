@@ -105,11 +105,33 @@ def test_a_method_is_not_taken_for_a_missing_key(text):
         *("{{ x }}", "{{ none }}", "{{ x|upper }}", "{{ x|trim }}", "{{ x ~ '' }}", "{{ x|safe }}"),
         *("{{ [x, x]|join('-') }}", "{{ _('%(x)s', x=x) }}", "{{ '%s'|format(x) }}"),
         *("{{ x|currency('EUR') }}", "{{ x|date }}", "{% for i in x %}{{ i }}{% endfor %}"),
+        *("{{ '%s' % x }}", "{{ '{}'.format(x) }}", "{{ [{'a': x}]|join('-', 'a') }}"),
+        "{{ ({'a': x}|urlencode)[2:] }}",
     ],
 )
 def test_none_prints_nothing(source):
     mail = render({"x": None}, text=f"[{source}]")
     assert mail.text == visible(mail.html) == "[]"
+
+
+def test_a_method_that_is_called_or_tested_is_found():
+    text = "{{ order.items()|list|length }} {{ order.keys is defined }} {{ 'a'.title is defined }}"
+    assert render({"order": {"items": []}}, text=text).text == "1 False True"
+
+
+def test_each_part_gets_all_of_a_generator():
+    source = "{{ a|join }}{% for i in order.b %}{{ i }}{% endfor %}"
+    mail = render({"a": iter("12"), "order": {"b": iter("34")}}, subject=source, text=source)
+    assert mail.subject == mail.text == visible(mail.html) == "1234"
+
+
+@pytest.mark.parametrize(
+    ("filter", "expected"),
+    [("title", "L'or &amp;"), ("upper", "L'OR &AMP;"), ("urlencode", "l%27or%20%26amp%3B")],
+)
+def test_a_filter_sees_a_translation_as_its_reader_does(filter, expected):
+    mail = render({"x": "&amp;"}, text=f"""{{{{ _("l'or %(x)s", x=x)|{filter} }}}}""")
+    assert mail.text == visible(mail.html) == expected
 
 
 def test_control_characters_are_dropped():
@@ -157,7 +179,13 @@ def test_globals_are_seen_everywhere_and_the_context_wins():
         ("{{ _('Hi %(name)s') }}", "has no value for %(name)s"),
         ("{{ _('Hi %s') % user.name }}", "takes its values by name"),
         ("{{ ngettext('one', 2) }}", "ngettext() takes singular, plural, count"),
-        ("{{ user.name|uper }}", "'uper'"),
+        ("{% if false %}{{ user.name|uper }}{% endif %}", "Did you mean 'upper'?"),
+        ("{% if false %}{{ _('%(name)s', nmae=1) }}{% endif %}", "has no value for %(name)s"),
+        ("{{ _('Code {n}').format(n=1) }}", "{braces}"),
+        ("{{ ngettext('%d item', '%d items', 3) }}", "Write the count as %(num)s."),
+        ("{% if user.name.isupper %}{% endif %}", "Write isupper()."),
+        ("{{ user.name.title|upper }}", "Write title()."),
+        ("{% extends 'hello/subject.txt' %}<b>lost</b>", "outside any block"),
         ("{{ 1 / 0 }}", "ZeroDivisionError"),
         ("{% if %}", "Expected an expression"),
         ("{% include '_partials/nope.txt' %}", "there is no template '_partials/nope.txt'"),
@@ -227,6 +255,12 @@ def test_a_subject_is_one_clean_line():
 def test_a_line_break_from_a_value_is_refused_in_the_subject(source, value):
     with pytest.raises(MessageError, match=r"subject.txt:1: .* line break"):
         render({"x": value}, subject=source)
+
+
+def test_super_keeps_its_place_in_a_text_part():
+    write_file("templates/_layouts/a.txt", "{% block b %}\nup\n{% endblock %}")
+    text = '{% extends "_layouts/a.txt" %}{% block b %}\na\n{{ super() }}\nb\n{% endblock %}'
+    assert render(text=text, body=mjml("")).text == "a\nup\nb"
 
 
 def test_an_empty_subject_is_an_error():

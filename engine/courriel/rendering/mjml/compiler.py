@@ -12,7 +12,7 @@ from courriel.rendering.mjml.lifting import CONTENT, VALUE, lift
 from courriel.rendering.mjml.links import defuse_links
 from courriel.rendering.mjml.origins import without_origins
 from courriel.rendering.mjml.skeleton import is_inline_style, skeleton_html
-from courriel.rendering.mjml.tree import SLOT, Element, parse_skeleton, slot
+from courriel.rendering.mjml.tree import SLOT, Element, parse_skeleton, slot, slot_index
 
 _MAX_CACHED_SKELETON = 100_000
 _ESCAPED_IN_CSS = re.compile("&(?:#39|#34|amp|gt);")
@@ -84,7 +84,7 @@ def compile_mjml(mjml: str, root: Path, path: Path, language: Language) -> Docum
 
     preheader, inlined = "", []
     for element in skeleton.head:
-        index = int(element.content[2:-1])
+        index = slot_index(element.content)
         if element.tag == "mj-preview":
             preheader = " ".join(unescape(contents[index]).replace("\n", " ").split(" "))
         elif element.tag == "mj-title":

@@ -11,7 +11,7 @@ INSIDE_TAG = r"""(?:[^"'<>/]++|"[^"]*+"|'[^']*+'|/(?!>))*+"""
 
 _COMMENT = re.compile(
     r"""
-    ( <!--\s*\[if\s[^\]]*\]> (?:\s*<!--\s*-*>)?   # Outlook's conditions
+    ( <!--\s*\[if\b[^\]]*\]> (?:\s*<!--\s*-*>)?   # Outlook's conditions
     | <!--\s*<!\[endif\]-->
     | <(?:mj-)?style\b[^<>]*>\s*<!--              # an old way to wrap CSS
     )
@@ -32,6 +32,7 @@ def lift(mjml: str) -> tuple[str, list[str], list[str]]:
     if "<!--" in mjml:
         mjml = _COMMENT.sub(_kept_comment, mjml)
 
+    # `split` is much quicker than `sub` with a function. It gives: other text, tag, name, content.
     pieces = _CONTENT.split(mjml)
     contents = []
     for index in range(3, len(pieces), 4):
@@ -40,7 +41,7 @@ def lift(mjml: str) -> tuple[str, list[str], list[str]]:
             contents.append(content)
             pieces[index] = CONTENT
 
-    pieces = _VALUE.split("".join(pieces))
+    pieces = _VALUE.split("".join(pieces))  # other text, `="`, value
     values = pieces[2::3]
     pieces[2::3] = VALUE * len(values)
     return "".join(pieces), contents, values

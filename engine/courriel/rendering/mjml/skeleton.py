@@ -8,6 +8,7 @@ from itertools import accumulate
 import mrml
 
 from courriel.errors import TemplateError
+from courriel.rendering.mjml.cascade import Cascade
 from courriel.rendering.mjml.tree import STRAY, Element
 from courriel.rendering.mjml.vocabulary import where_it_goes
 
@@ -42,8 +43,11 @@ def skeleton_html(root: Element, lang: str, direction: str) -> str:
             raise child.error("there is a second <mj-body>", "Keep one, and move its sections.")
         else:
             bodies.append(child)
+    head = [_font_link(each) if each.tag == "mj-font" else each for each in head]
     children = [Element("mj-head", root.path, root.line, children=head), *bodies]
-    pieces = list(_serialise(Element("mjml", root.path, root.line, attributes, children)))
+    pieces = list(
+        _serialise(Element("mjml", root.path, root.line, attributes, children), Cascade(root))
+    )
     try:
         html = mrml.to_html("".join(text for text, _ in pieces), render_options=_OPTIONS).content
     except OSError as error:
@@ -65,13 +69,30 @@ def _defaults(root: Element, direction: str) -> Element:
     return Element("mj-attributes", root.path, root.line, children=children)
 
 
-def _serialise(element: Element) -> Iterator[tuple[str, Element]]:
-    tag = "mj-raw" if element.tag == STRAY else element.tag
-    attributes = "".join(
-        f' {name}="{value.replace(chr(34), "&quot;")}"'
-        for name, value in element.attributes.items()
-        if re.fullmatch(r"[A-Za-z][\w:-]*", name) and (value or name != "href")
+def _font_link(font: Element) -> Element:
+    """mrml links a font only if an MJML attribute names it, which misses HTML and CSS."""
+    url = font.attributes.get("href", "")
+    link = (
+        f'<!--[if !mso]><!--><link href="{url}" rel="stylesheet" type="text/css">'
+        f'<style type="text/css">@import url({url});</style><!--<![endif]-->'
     )
+    return Element(STRAY, font.path, font.line, content=link if url else "")
+
+
+def _attributes(element: Element, cascade: Cascade) -> Iterator[tuple[str, str]]:
+    # Of several classes, mrml lets the first win; in MJML the last does.
+    for name, value in (cascade.of_classes(element) | element.attributes).items():
+        if name == "width" and value.isdecimal() and element.tag != "mj-table":
+            yield name, f"{value}px"
+        elif re.fullmatch(r"[A-Za-z][\w:-]*", name) and (value or name != "href"):
+            yield name, value.replace('"', "&quot;")
+
+
+def _serialise(element: Element, cascade: Cascade) -> Iterator[tuple[str, Element]]:
+    tag = "mj-raw" if element.tag == STRAY else element.tag
+    attributes = "".join(f' {name}="{value}"' for name, value in _attributes(element, cascade))
+    if tag == "mj-class" and element.children:
+        raise element.error("mrml does not take elements inside <mj-class>", "Give each a class.")
     if not element.content and not element.children:
         yield f"<{tag}{attributes} />", element
         return
@@ -80,7 +101,7 @@ def _serialise(element: Element) -> Iterator[tuple[str, Element]]:
     yield f"<{tag}{attributes}>{content}", element
     for child in element.children:
         if not is_inline_style(child):
-            yield from _serialise(child)
+            yield from _serialise(child, cascade)
     yield f"</{tag}>", element
 
 

@@ -25,6 +25,12 @@ def slot(kind: str, index: int) -> str:
     return f"\U000f0000{'c' if kind == CONTENT else 'v'}{index}\U000f0001"
 
 
+def slot_index(text: str) -> int:
+    match = SLOT.fullmatch(text)
+    assert match
+    return int(match[2])
+
+
 SLOT = re.compile("\U000f0000([cv])(\\d+)\U000f0001")
 
 

@@ -117,3 +117,12 @@ UNSUPPORTED = {
 def where_it_goes(tag: str) -> str:
     parents = [f"<{parent}>" for parent, children in CHILDREN.items() if tag in children]
     return f"It goes inside {' or '.join(parents)}." if parents else "Remove it."
+
+
+# Valid MJML that mrml leaves out.
+NOT_IN_MRML = {
+    "mj-wrapper": _names("gap"),
+    "mj-section": _names("gutter"),
+    "mj-button": _names("title"),
+    "mj-hero": _names("border-radius inner-padding*"),
+}

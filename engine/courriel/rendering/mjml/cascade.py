@@ -16,7 +16,14 @@ class Cascade:
                 self._defaults[key] |= rule.attributes
 
     def of(self, element: Element) -> dict[str, str]:
-        attributes = self._defaults["mj-all"] | self._defaults[element.tag]
-        for name in element.attributes.get("mj-class", "").split():
-            attributes |= self._defaults[f".{name}"]
-        return attributes | element.attributes
+        defaults = self._defaults["mj-all"] | self._defaults[element.tag]
+        return defaults | self.of_classes(element) | element.attributes
+
+    def of_classes(self, element: Element) -> dict[str, str]:
+        rules = [
+            self._defaults[f".{name}"] for name in element.attributes.get("mj-class", "").split()
+        ]
+        merged = {name: value for rule in rules for name, value in rule.items() if name != "name"}
+        if "css-class" in merged:
+            merged["css-class"] = " ".join(filter(None, (rule.get("css-class") for rule in rules)))
+        return merged

@@ -1,0 +1,30 @@
+"""Names of blocks, templates and assets that lead nowhere, in any branch."""
+
+from collections.abc import Iterator
+
+from courriel.checks.findings import Finding
+from courriel.errors import TemplateError, did_you_mean
+from courriel.files import Files
+from courriel.project import Project
+from courriel.rendering.usage import Usage
+
+
+def unknown_blocks(templates: list[Usage]) -> Iterator[Finding]:
+    """`templates` make one part. Jinja drops a block that none of its layouts has."""
+    for template in templates:
+        known = {name for other in templates if other is not template for name in other.blocks}
+        for name, line in template.overrides.items():
+            if name not in known and not any(name in each.words for each in templates):
+                message = f"the layout has no block {name!r}, so its content is left out"
+                hint = did_you_mean(name, known) or "Use one of the layout's blocks."
+                yield Finding("unknown-block", "error", template.path, line, message, hint)
+
+
+def missing_files(template: Usage, project: Project, files: Files) -> Iterator[Finding]:
+    assets = {f"_assets/{name}": line for name, line in template.assets.items()}
+    for name, line in (template.templates | assets).items():
+        try:
+            if "*" not in name and files.read(project.path(name)) is None:
+                raise TemplateError(f"there is no {name}", hint="Add it, or correct the name.")
+        except TemplateError as error:
+            yield Finding("render", "error", template.path, line, error.message, error.hint or "")

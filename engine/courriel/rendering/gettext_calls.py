@@ -1,0 +1,78 @@
+"""Turning each `_()` and its kin into one filter, which no variable can hide."""
+
+import re
+
+from jinja2 import nodes
+
+from courriel.errors import TemplateError, did_you_mean
+from courriel.i18n.placeholders import placeholders
+from courriel.rendering.syntax import GETTEXT_SIGNATURES
+
+_UNNAMED_COUNT = re.compile(r"(?<![\d%])%[sd]\b")
+_BY_NAME = "a translation takes its values by name"
+
+
+def is_gettext(call: nodes.Call) -> bool:
+    return isinstance(call.node, nodes.Name) and call.node.name in GETTEXT_SIGNATURES
+
+
+def with_values_as_keywords(node: nodes.Node) -> nodes.Node:
+    """Turn `_("...") % values` and `_("...")|format(...)` into `_("...", **values)`."""
+    mapping: nodes.Expr | None
+    match node:
+        case nodes.Mod(left=nodes.Call() as call) if is_gettext(call):
+            keywords, mapping = [], node.right
+            positional = not isinstance(mapping, nodes.Dict | nodes.Call)
+        case nodes.Filter(name="format", node=nodes.Call() as call) if is_gettext(call):
+            keywords, mapping, positional = node.kwargs, node.dyn_kwargs, bool(node.args)
+        case nodes.Getattr(attr="format", node=nodes.Call() as call) if is_gettext(call):
+            raise _misuse(node, "nothing would check a translation's {braces}")
+        case _:
+            return node
+    if positional:
+        raise _misuse(node, _BY_NAME)
+    merged = nodes.Call(call.node, call.args, [*call.kwargs, *keywords], None, mapping)
+    return merged.set_lineno(node.lineno)
+
+
+def translation(call: nodes.Call) -> nodes.Node:
+    assert isinstance(call.node, nodes.Name)
+    signature = GETTEXT_SIGNATURES[call.node.name]
+    if len(call.args) != len(signature):
+        raise _misuse(call, f"{call.node.name}() takes {', '.join(signature)}")
+    given = dict(zip(signature, call.args, strict=True))
+    for text in (given["singular"], given.get("plural")):
+        if isinstance(text, nodes.Const) and not call.dyn_kwargs:
+            _require_values(str(text.value), call, is_plural="plural" in given)
+
+    nothing = nodes.Const(None)
+    source = [given.get(field, nothing) for field in ("singular", "plural", "context")]
+    literal = nodes.Const(all(isinstance(part, nodes.Const) for part in source))
+    arguments = [literal, given.get("count", nothing)]
+    return nodes.Filter(
+        nodes.Tuple(source, "load"),
+        "translate string",
+        arguments,
+        call.kwargs,
+        None,
+        call.dyn_kwargs,
+    ).set_lineno(call.node.lineno or call.lineno)
+
+
+def _require_values(text: str, call: nodes.Call, *, is_plural: bool) -> None:
+    """Now, and not on the day that a customer's data first takes this branch."""
+    if is_plural and _UNNAMED_COUNT.search(text):
+        raise TemplateError(_BY_NAME, line=call.lineno, hint="Write the count as %(num)s.")
+    passed = [keyword.key for keyword in call.kwargs]
+    for name in placeholders(text):
+        if name not in passed and not (is_plural and name == "num"):
+            raise TemplateError(
+                f"{text[:60]!r} has no value for %({name})s",
+                line=call.lineno,
+                hint=did_you_mean(name, passed) or f"Pass it as {name}=... in the call.",
+            )
+
+
+def _misuse(node: nodes.Node, message: str) -> TemplateError:
+    hint = 'Write it as _("Hello %(name)s", name=name).'
+    return TemplateError(message, line=node.lineno, hint=hint)

@@ -82,8 +82,9 @@ def read_status(
             name: cursor.execute(_SQL["count_stranded"], {"environment": name}).fetchall()[0][0]
             for name in sorted({group.environment for group in due} - served)
         }
-        states = list(STATES) if counts else []
-        totals: dict[str, int] = dict(cursor.execute(_SQL["counts"], {"states": states}))
+        totals = dict.fromkeys(STATES if counts else (), 0)
+        if counts:
+            totals.update(cursor.execute(_SQL["counts"]))
 
     oldest = max((group.seconds for group in due), default=0.0)
     late = [group for group in due if group.seconds > settings.alert_after.total_seconds()]

@@ -1,7 +1,6 @@
 -- name: counts
--- One range of the index for each state: no row is read.
-SELECT s.state, (SELECT count(*) FROM courriel.outbox o WHERE o.state = s.state)
-FROM unnest(%(states)s::text[]) AS s (state);
+-- One pass: over the index or, while a vacuum is due, over the table.
+SELECT state, count(*) FROM courriel.outbox GROUP BY state;
 
 -- name: oldest_due
 -- Hops through the index, to the first row of each environment, lane and priority. A mail in hand

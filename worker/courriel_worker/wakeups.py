@@ -7,7 +7,7 @@ from contextlib import suppress
 from courriel.outbox.database import connect
 from courriel_worker.link import DATABASE_ERRORS, is_direct
 
-_STOP_CHECK_SECONDS = 0.2
+_STOP_CHECK_SECONDS = 0.05
 _RECONNECT_SECONDS = 1
 
 

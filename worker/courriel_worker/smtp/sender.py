@@ -123,7 +123,7 @@ class Sender:
             session.close()
             return [], None
 
-        follower = self._follower(session)
+        follower = self._follower(session, parcel)
         session.write_body(parcel, follower)
         written_at = time.monotonic()
         stalled = follower and not session.answers_within(_FOLLOWER_PATIENCE_SECONDS)
@@ -141,8 +141,10 @@ class Sender:
             return False
         return claim.expires_at is None or time.monotonic() < claim.expires_at
 
-    def _follower(self, session: Session) -> Parcel | None:
-        if not session.pipelining or not self._relay_is_quick or self._rate:
+    def _follower(self, session: Session, leader: Parcel) -> Parcel | None:
+        # Behind a large mail, a saved round trip is not worth a second body in memory.
+        is_large = leader.claim.body is None
+        if is_large or not session.pipelining or not self._relay_is_quick or self._rate:
             return None
         if self._breaker.probing or not (claim := self._feed.take_next()):
             return None

@@ -69,7 +69,7 @@ class Outbox:
                 raise errors[0]
 
     def query(self, sql, *params):
-        return self.conn.execute(sql, params or None).fetchall()
+        return self.conn.execute(sql, params or None, prepare=False).fetchall()
 
     def row(self, row_id):
         return self.query("SELECT * FROM courriel.outbox WHERE id = %s", row_id)[0]

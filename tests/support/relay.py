@@ -40,8 +40,7 @@ class RecordingRelay:
         self.received = []
         self.tries = Counter()
         self.logins = []
-        self.open = set()  # the clients' ports
-        self.connections = self.most_open = self.hanging = 0
+        self.connections = self.hanging = 0
         self.on_connect = self.on_mail = self.on_rcpt = lambda *_: None
         self.on_body = self.after_body = lambda _: None
         self.login = login
@@ -170,16 +169,12 @@ class _Connection(SMTP):
         relay = self.event_handler
         if self._raw is None:  # STARTTLS calls this a second time
             self._raw = transport
-            self._port = (transport.get_extra_info("peername") or (None, None))[1]
             relay._transports.add(transport)
             relay.connections += 1
-            relay.open.add(self._port)
-            relay.most_open = max(relay.most_open, len(relay.open))
         super().connection_made(transport)
 
     def connection_lost(self, error):
         self.event_handler._transports.discard(self._raw)
-        self.event_handler.open.discard(self._port)
         super().connection_lost(error)
 
     async def push(self, status):

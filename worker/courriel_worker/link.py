@@ -24,6 +24,9 @@ _BY_INDEX = "SELECT " + ", ".join(
 )
 # A role's or a database's stricter default would make workers abort each other.
 _READ_COMMITTED = "SET default_transaction_isolation = 'read committed'"
+# Each mail leaves dead index entries. A plain scan marks them once; a bitmap scan fetches them all
+# again each time, until a vacuum.
+_NO_BITMAPS = "SET enable_bitmapscan = off"
 
 
 class Link:
@@ -72,7 +75,7 @@ class Link:
         self._conn = conn = connect(self._url)
         self._pooled = not is_direct(conn)
         if not self._pooled:
-            conn.execute(_READ_COMMITTED)
+            conn.execute(f"{_READ_COMMITTED}; {_NO_BITMAPS}")
             if self._hot:  # planning a claim or a record costs more than running it
                 conn.execute(_BY_INDEX, {"for_one_transaction": False})
                 conn.execute("SET plan_cache_mode = force_generic_plan")

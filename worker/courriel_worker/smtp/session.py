@@ -3,6 +3,7 @@
 import re
 import selectors
 import smtplib
+import socket
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from courriel_worker.smtp.replies import NO_REPLY, Reply, Stage
 # A socket's time-out covers a whole write, so a large body goes in pieces.
 _PIECE_BYTES = 256 * 2**10
 _LEADING_DOT = re.compile(rb"\n\.")  # five times faster than bytes.replace
+_QUICKACK: int | None = getattr(socket, "TCP_QUICKACK", None)
 _RCPT: tuple[Stage, ...] = ("RCPT",)
 
 
@@ -132,8 +134,14 @@ class Session:
         if self.is_open:
             try:
                 self._smtp.send(data)
+                self._acknowledge_at_once()
             except OSError as error:
                 self._break(error)
+
+    def _acknowledge_at_once(self) -> None:
+        """A relay that writes each reply apart waits for our ACK, which Linux delays by 40 ms."""
+        if _QUICKACK and self.pipelining and self._smtp.sock:
+            self._smtp.sock.setsockopt(socket.IPPROTO_TCP, _QUICKACK, 1)
 
     def _break(self, error: OSError) -> None:
         timed_out = isinstance(error.__context__, TimeoutError)

@@ -18,6 +18,11 @@ from courriel_studio.shell.rendering import render_text
 _MARK = ".courriel-export"
 _WRITTEN_FOLDERS = ("mails", "static")
 _STYLED_PARTS = ("shell", "gallery", "preview", "export")
+# A render can be opened outside its frame, and a static host sends no policy of its own.
+_NO_SCRIPT = (
+    '<!doctype html><meta http-equiv="Content-Security-Policy" '
+    "content=\"script-src 'none'; object-src 'none'; frame-src 'none'\">"
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ def _prepare(folder: Path) -> None:
 
 def _write_render(folder: Path, stem: str, preview: Preview) -> None:
     if preview.mail:
-        html = in_scheme(browser_html(preview.mail), "light")
+        html = _NO_SCRIPT + in_scheme(browser_html(preview.mail), "light")
         # With a BOM, browsers read UTF-8 whatever the host says.
         _write(folder / f"{stem}.html", html, "utf-8-sig")
         _write(folder / f"{stem}.txt", preview.mail.text, "utf-8-sig")

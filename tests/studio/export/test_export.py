@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.accessibility import assert_accessible
 from tests.support.processes import run_courriel
-from tests.support.projects import write_file, write_mail
+from tests.support.projects import mjml, write_file, write_mail
 from tests.support.studio import write_catalog
 
 
@@ -29,6 +29,15 @@ def test_a_reviewer_browses_every_locale_and_sample_from_disk(page, tmp_path):
     assert_accessible(page)
     french.get_by_role("link", name="Text").click()
     expect(page.locator("body")).to_have_text("Bonjour Zoé")
+
+
+def test_a_render_opened_on_its_own_runs_no_script(page):
+    page.expected_errors.append("Content Security Policy")
+    write_mail(body=mjml("Quiet<script>document.body.textContent = 'Loud'</script>"))
+    assert run_courriel("export", "out").returncode == 0
+    page.goto(Path("out/mails/hello/default.en.html").resolve().as_uri())
+    expect(page.locator("body")).to_have_text("Quiet")
+    expect(page.locator("html")).to_have_attribute("lang", "en")
 
 
 def test_a_second_export_drops_deleted_mails_and_reports_broken_ones():

@@ -1,20 +1,68 @@
-"""How much of a project is translated."""
+"""How much of a project is translated, as it will stand once `courriel i18n update` has run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from courriel.files import Files
-from courriel.i18n.review import Coverage, load_languages
+from courriel.i18n.extract import Phrase
+from courriel.i18n.po import Entry
+from courriel.i18n.review import Coverage, Language, State, load_languages
 from courriel.i18n.strings import Strings
 from courriel.settings import Settings
 
 
-def project_coverage(settings: Settings) -> dict[str, tuple[Coverage, dict[str, Coverage]]]:
-    """For each locale, the coverage of all the templates, and that of each mail."""
-    files = Files()
-    strings = Strings(settings, files).require_all()
+@dataclass(frozen=True, slots=True)
+class Standing:
+    state: State
+    entry: Entry
+    """As it is in the catalog, or as an update would write it."""
+    app_flags: tuple[str, ...]
+    inherited: tuple[str, ...]
+    """What a more general catalog says, such as `fr` for `fr_CA`."""
+
+
+class Standings:
+    """Where the templates' strings stand in one language."""
+
+    def __init__(self, strings: Strings, language: Language) -> None:
+        self._locations = strings.locations
+        self._language = language
+        self._catalog = language.catalogs[0]
+        self.merger = strings.merger(self._catalog)
+
+    def of(self, phrase: Phrase) -> Standing:
+        entry = self.merger.entry_for(phrase)
+        app_flags = () if self._locations.read(entry) else entry.flags
+        verdict = self._language.review(phrase.source, phrase.counters, app_flags)
+        # The catalog is behind the templates, so a person has to confirm what it offers.
+        is_offered = verdict.entry is not entry and any(entry.translations)
+        to_confirm = is_offered and (entry.fuzzy or not self._catalog.find(phrase.source))
+        general = verdict.entry if verdict.catalog is not self._catalog else None
+        inherited = general.translations if general else ()
+        return Standing("fuzzy" if to_confirm else verdict.state, entry, app_flags, inherited)
+
+
+class Status(NamedTuple):
+    total: Coverage
+    mails: dict[str, Coverage]
+
+
+def status_by_locale(strings: Strings, languages: Iterable[Language]) -> dict[str, Status]:
     mails = {name: strings.of_mail(name) for name in strings.sources}
-    return {
-        language.locale: (
-            language.coverage(strings.phrases.values()),
-            {name: language.coverage(phrases) for name, phrases in mails.items()},
-        )
-        for language in load_languages(settings, files)
-    }
+    found = {}
+    for language in languages:
+        standings = Standings(strings, language)
+        states = {key: standings.of(phrase).state for key, phrase in strings.phrases.items()}
+        by_mail = {
+            name: Coverage.of(states[phrase.source.key] for phrase in phrases)
+            for name, phrases in mails.items()
+        }
+        found[language.locale] = Status(Coverage.of(states.values()), by_mail)
+    return found
+
+
+def project_coverage(settings: Settings) -> dict[str, Status]:
+    """Raises TemplateError if a template or a catalog does not parse."""
+    files = Files()
+    return status_by_locale(Strings(settings, files).require_all(), load_languages(settings, files))

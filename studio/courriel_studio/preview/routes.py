@@ -72,12 +72,12 @@ def bare_render(request: Request) -> Response:
 
 
 async def findings(request: Request) -> Response:
-    studio = studio_of(request)
+    studio, name = studio_of(request), request.path_params["name"]
     drafts = studio.drafts.contents(page_of(request))
-    review = await studio.reviews.get(request, request.path_params["name"], drafts)
+    review = await studio.reviews.get(request, name, drafts)
     if review is None:
         return Response(status_code=204)
-    return render(request, "preview/pages/findings.html", {"findings": review.findings})
+    return render(request, "preview/pages/findings.html", {"name": name, "review": review})
 
 
 routes = [

@@ -8,7 +8,8 @@ from starlette.requests import Request
 
 from courriel.errors import TemplateError
 from courriel.i18n.locales import catalog_paths, formats_for
-from courriel.i18n.review import Coverage, load_language
+from courriel.i18n.review import load_language
+from courriel.i18n.status import Status, status_by_locale
 from courriel.i18n.strings import Strings
 from courriel_studio.shell.language import interface_translator
 from courriel_studio.studio import Studio
@@ -41,9 +42,8 @@ def names_for(request: Request) -> Names:
 
 @dataclass(frozen=True)
 class Survey:
-    totals: dict[str, Coverage]
-    mails: dict[str, dict[str, Coverage]]
-    """By mail, then by locale."""
+    locales: dict[str, Status]
+    mails: list[str]
     failures: list[TemplateError]
 
 
@@ -59,9 +59,4 @@ def survey(studio: Studio) -> Survey:
                 languages.append(language)
         except TemplateError as error:
             failures.append(error)
-    mails = {}
-    for name in strings.sources:
-        phrases = strings.of_mail(name)
-        mails[name] = {language.locale: language.coverage(phrases) for language in languages}
-    totals = {each.locale: each.coverage(strings.phrases.values()) for each in languages}
-    return Survey(totals, mails, failures)
+    return Survey(status_by_locale(strings, languages), list(strings.sources), failures)

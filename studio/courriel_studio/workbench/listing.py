@@ -1,18 +1,14 @@
 """Searching, filtering and paging a catalog."""
 
-import re
-import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
 
 from courriel.i18n.review import Coverage
+from courriel_studio.shell.searching import folded
 from courriel_studio.workbench.rows import Row
 from courriel_studio.workbench.sheet import Sheet
 
 PAGE_SIZE = 40
-
-_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 @dataclass(frozen=True)
@@ -29,7 +25,7 @@ def list_rows(sheet: Sheet, search: str, state: str, start: int, keep: Collectio
 
     `keep` are the strings on screen, which stay though a save took them out of the filter.
     """
-    words = _fold(search).split()
+    words = folded(search).split()
     found: list[tuple[int, Row]] = []
     for place, row in enumerate(sheet.rows()):
         text = _searched(row) if words else ""
@@ -49,10 +45,4 @@ def list_rows(sheet: Sheet, search: str, state: str, start: int, keep: Collectio
 def _searched(row: Row) -> str:
     source, entry = row.source, row.entry
     texts = *source.texts, source.context or "", *entry.translations, *entry.comments, *row.notes
-    return _fold("\n".join((*texts, *row.mails)))
-
-
-@lru_cache(maxsize=2**16)
-def _fold(text: str) -> str:
-    """Neither case, accents nor the kind of apostrophe or space matters in a search."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().replace("’", "'")
+    return folded("\n".join((*texts, *row.mails)))

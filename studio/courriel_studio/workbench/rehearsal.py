@@ -70,9 +70,8 @@ def rehearse(
     files = sheet.files
     rehearser = _Rehearser(translator_for(studio.settings, sheet.locale, files), sheet, typing)
     context = studio.project.sample(name, sample, files)
-    return studio.renderer.render(
-        name, context, files=files, translator=rehearser
-    ), rehearser.pieces
+    mail = studio.renderer.render(name, context, files=files, translator=rehearser)
+    return mail, rehearser.pieces
 
 
 def visible(markup: str) -> str:

@@ -1,7 +1,7 @@
 """The workbench's addresses, and what its forms do. No mail's name starts with `_`."""
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from courriel.checks.rendered import SUBJECT_MAX_CHARS
@@ -11,6 +11,7 @@ from courriel.i18n.problems import Problem
 from courriel.i18n.source import N_
 from courriel.i18n.update import add_locale
 from courriel_studio.preview.documents import browser_html, in_scheme
+from courriel_studio.preview.previews import sample_names
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.language import gettext_for
 from courriel_studio.shell.rendering import render
@@ -36,10 +37,7 @@ def add_language(request: Request, form: Form) -> Response:
     studio.confine(locate_catalog(studio.settings, locale))
     add_locale(studio.settings, locale)
     studio.changes.publish("files")
-    url = f"/translate?locale={locale}"
-    if "hx-request" in request.headers:
-        return Response(headers={"HX-Redirect": url})
-    return RedirectResponse(url, 303)
+    return Response(status_code=204, headers={"HX-Redirect": f"/translate?locale={locale}"})
 
 
 def save(request: Request, form: Form) -> Response:
@@ -73,7 +71,7 @@ def try_drafts(request: Request, form: Form) -> Response:
     if name := form["mail"] or next(iter(subjects), None):
         index = form["form"][:2]
         typing = Typing(drafts, form["current"], int(index) if index.isdecimal() else 0)
-        sample = form["sample"] or next(iter(studio.project.samples(name)), "default")
+        sample = form["sample"] or sample_names(studio.project, name)[0]
         try:
             mail, pieces = rehearse(studio, sheet, name, sample, typing)
         except CourrielError as error:
@@ -90,9 +88,8 @@ def try_drafts(request: Request, form: Form) -> Response:
                 problems += _subject_problems(mail.subject, typing.form)
     if current:
         context = {"row": current, "forms": drafts[current.id], "problems": problems}
-        answer["problems"] = bytes(
-            render(request, "workbench/pages/checks.html", context).body
-        ).decode()
+        checks = render(request, "workbench/pages/checks.html", context)
+        answer["problems"] = bytes(checks.body).decode()
     return JSONResponse(answer)
 
 

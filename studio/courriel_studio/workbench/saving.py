@@ -80,7 +80,7 @@ def _write(studio: Studio, sheet: Sheet, entry: Entry) -> bool:
     """False if another program wrote the file meanwhile."""
     catalog = sheet.catalog
     revision = Revision(catalog)
-    if stored := sheet.merger.stored(entry.source):
+    if stored := sheet.standings.merger.stored(entry.source):
         if not stored.obsolete:  # where a string is used is for `i18n update` to write
             entry = replace(entry, locations=stored.locations, notes=stored.notes)
         revision.replace(stored, entry)

@@ -10,7 +10,8 @@ from starlette.exceptions import HTTPException
 from courriel.i18n.extract import Phrase
 from courriel.i18n.locales import catalog_paths, normalize
 from courriel.i18n.po import Entry
-from courriel.i18n.review import State, load_language
+from courriel.i18n.review import load_language
+from courriel.i18n.status import Standings
 from courriel.i18n.strings import Strings
 from courriel_studio.studio import Studio
 from courriel_studio.workbench.rows import Row, likely_counters, string_id
@@ -33,7 +34,7 @@ class Sheet:
         self.language = language
         self.catalog = language.catalogs[0]
         self.strings = Strings(studio.settings, self.files)
-        self.merger = self.strings.merger(self.catalog)
+        self.standings = Standings(self.strings, language)
 
     def rows(self) -> Iterator[Row]:
         yield from map(self._mail_row, self.strings.phrases.values())
@@ -57,31 +58,23 @@ class Sheet:
 
     def _app_entries(self) -> Iterator[Entry]:
         for entry in self.catalog.entries:
-            if entry.source.key not in self.strings.phrases and not self.strings.locations.read(
-                entry
-            ):
+            is_used = entry.source.key in self.strings.phrases
+            if not is_used and not self.strings.locations.read(entry):
                 yield entry
 
     def _mail_row(self, phrase: Phrase) -> Row:
-        entry = self.merger.entry_for(phrase)
-        app_flags = () if self.strings.locations.read(entry) else entry.flags
-        verdict = self.language.review(phrase.source, phrase.counters, app_flags)
-        state: State = verdict.state
-        if verdict.entry is not entry and any(entry.translations):
-            # The catalog is behind the templates, so a person has to confirm what it offers.
-            state = "fuzzy" if entry.fuzzy or not self.catalog.find(phrase.source) else state
+        standing = self.standings.of(phrase)
         mails = {mail for use in phrase.uses for mail in self._mails[use.path]}
-        general = verdict.entry if verdict.catalog is not self.catalog else None
         return Row(
             phrase.source,
-            entry,
+            standing.entry,
             self.catalog,
-            state,
+            standing.state,
             phrase.counters,
-            app_flags,
+            standing.app_flags,
             tuple(sorted(mails)),
             phrase.notes,
-            general.translations if general else (),
+            standing.inherited,
         )
 
     def _app_row(self, entry: Entry) -> Row:

@@ -10,6 +10,7 @@ from courriel.errors import CourrielError, did_you_mean
 from courriel.i18n.locales import catalog_paths, lineage, normalize
 from courriel.i18n.pseudo import PSEUDO_LOCALES
 from courriel.i18n.review import Coverage
+from courriel_studio.preview.previews import sample_names
 from courriel_studio.shell.rendering import render
 from courriel_studio.studio import studio_of
 from courriel_studio.workbench.languages import names_for, survey
@@ -44,7 +45,7 @@ def mail_page(request: Request) -> Response:
     mails = studio.mails()
     if name not in mails:
         raise HTTPException(404, did_you_mean(name, mails) or "")
-    samples = studio.project.samples(name) or ["default"]
+    samples = sample_names(studio.project, name)
     sample = request.query_params.get("sample") or samples[0]
     locale = _nearest_catalog(request)
     if locale is None:

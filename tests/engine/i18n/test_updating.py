@@ -86,7 +86,10 @@ def test_add_refuses(locale, message):
 def test_a_reworded_string_keeps_its_translation_as_fuzzy_and_a_revert_gets_it_back():
     write_catalog("fr", entry("Reset your password", "Réinitialisez", f"# Be brief\n{OURS}"))
     write_mail(subject='{{ _("Reset your password now") }}', text='{{ _("Thanks") }}')
+    status = i18n("status")
+    assert "1 missing, 1 fuzzy" in status
     assert "1 retired, 1 new, 1 reworded" in i18n("update")
+    assert i18n("status") == status
     new = find("Reset your password now")
     assert (new.translations, new.fuzzy, new.comments) == (("Réinitialisez",), True, ("Be brief",))
     assert new.previous == Source("Reset your password")

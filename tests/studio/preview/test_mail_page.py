@@ -166,6 +166,16 @@ def test_findings_are_live_and_lead_to_their_line(studio, page, name):
     assert_accessible(page)
 
 
+def test_missing_translations_come_last_and_lead_to_the_workbench(studio, page, name):
+    write_mail(name, subject="{{ _('News') }}", text="Hard-coded", root=studio.root)
+    page.goto(f"{studio.url}/templates/{name}")
+    expect(page.locator(".findings li").first).to_have_class("warning")
+    expect(page.locator(".findings li").last).to_contain_text("'News' is missing")
+    assert_accessible(page)
+    page.get_by_role("link", name="French 1").click()
+    expect(page).to_have_url(f"{studio.url}/translate/{name}?locale=fr")
+
+
 def test_an_unknown_mail_suggests_the_nearest(studio, page):
     page.expected_errors.append("status of 404")
     write_mail("password_reset", root=studio.root)

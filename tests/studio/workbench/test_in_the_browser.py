@@ -67,7 +67,7 @@ def test_german_is_added_translated_sent_and_read_in_the_inbox(page):
             page.keyboard.press("Control+Enter")
             expect(field(page, following).first).to_be_focused()
         page.keyboard.insert_text("Ein Paket")
-        page.keyboard.press("Tab")
+        page.keyboard.press("Control+Enter")
         page.keyboard.insert_text("%(num)s Pakete")
         page.keyboard.press("Control+Enter")
         expect(page.locator(".toolbar .progress")).to_contain_text("4/9")
@@ -171,6 +171,39 @@ def test_a_reworded_string_shows_at_once_with_what_changed(page, open_mail):
     expect(reworded).to_contain_text("Fuzzy")
     expect(reworded.locator("ins")).to_have_text("new")
     expect(field(page, "Your new order")).to_have_value("Votre commande")
+    page.get_by_role("link", name="Languages").click()
+    expect(page.locator(".languages")).to_contain_text("Fuzzy 1")
+
+
+def test_a_draft_stays_in_sight_when_its_string_leaves_the_mail(page, open_mail):
+    open_mail()
+    field(page, "Your order").fill("Votre <commande>")
+    strays, subject = page.locator("#strays"), "templates/hello/subject.txt"
+    write_file(subject, '{{ _("Your parcel") }}')
+    expect(strays.locator("li")).to_have_text("Your orderVotre <commande> Discard")
+    assert_accessible(page)
+
+    write_file(subject, '{{ _("Your order") }}')
+    expect(field(page, "Your order")).to_have_value("Votre <commande>")
+    expect(strays).to_be_hidden()
+
+    write_file(subject, '{{ _("Your parcel") }}')
+    strays.get_by_role("button", name="Discard").click()
+    expect(strays).to_be_hidden()
+
+
+def test_the_keyboard_starts_at_the_first_string_left_to_translate(page, open_mail):
+    open_mail("fr", entry("Your order", "Votre commande"))
+    page.keyboard.press("Alt+ArrowDown")
+    expect(field(page, "On its way")).to_be_focused()
+
+
+def test_an_unknown_language_is_refused_in_its_dialog(page, project):
+    page.goto(f"{project.url}/translate")
+    page.get_by_role("button", name="Add a language").click()
+    page.get_by_role("combobox", name="Language").fill("Elvish")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("There is no language “Elvish”")
 
 
 def test_the_catalog_is_searched_filtered_and_worked_through_by_keyboard(page, project):

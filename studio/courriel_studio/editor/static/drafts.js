@@ -1,6 +1,6 @@
 // Tells the server this page's unsaved text, so that every preview and finding follows it.
 
-import { coalesced } from "../preview/coalesced.js";
+import { coalesced } from "../shell/coalesced.js";
 import { pageId } from "../shell/live.js";
 
 export const unsaved = () => [...document.querySelectorAll("code-editor")].filter((editor) => editor.dirty);

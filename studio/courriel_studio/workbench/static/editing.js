@@ -1,19 +1,13 @@
-// The strings' fields: unsaved text, the keyboard, and checks while typing.
+// The strings' fields: typing, the keyboard, and the answers to a save.
 
-import { showAnswer, showCurrent } from "./preview.js";
+import { current, tryDrafts } from "./checks.js";
+import { cardOf, cards, draftOf, drafts, fields, markUnsaved, restore, showStrays } from "./drafts.js";
+import { showCurrent } from "./preview.js";
 
-// Unsaved text by string id. It outlives a search, a turn of the page and a change on disk.
-const drafts = new Map();
-let current = { id: "", form: 0 };
 let turningPage = false;
 // The draft that each save carried, and how many saves were answered.
 const submitted = new Map();
 let saves = 0;
-
-const cards = () => [...document.querySelectorAll(".string")];
-const cardOf = (id) => document.getElementById(`s-${id}`);
-const fields = (card) => [...card.querySelectorAll("textarea")];
-const draftOf = (card) => ({ version: card.elements.version.value, forms: fields(card).map((field) => field.value) });
 
 function focus(card, form = 0) {
   if (!card) return;
@@ -31,63 +25,16 @@ function step(card, by) {
   if (page) page.click();
 }
 
-// A card with a draft is left out of refreshes, so it keeps the version that it started from.
-function mark(card) {
-  card.toggleAttribute("hx-morph-skip", drafts.has(card.dataset.id));
-  card.classList.toggle("current", card.dataset.id === current.id);
-}
-
-function restore(card) {
-  const draft = drafts.get(card.dataset.id);
-  if (draft) card.elements.version.value = draft.version;
-  fields(card).forEach((field, form) => {
-    const text = draft?.forms[form] ?? field.defaultValue;
-    if (field.value !== text) field.value = text;
-  });
-  mark(card);
-}
-
-// Left alone when nothing changed, or a screen reader would repeat them at each key.
-function showChecks(card, html) {
-  const shown = card.querySelector(".checks");
-  const next = Object.assign(shown.cloneNode(), { innerHTML: html.trim() });
-  if (!shown.isEqualNode(next)) shown.replaceChildren(...next.childNodes);
-}
-
-// One request at a time, and one more after it if anything changed meanwhile.
-let trying = false;
-let stale = false;
-
-async function tryDrafts() {
-  const bench = document.querySelector(".bench");
-  stale = trying;
-  if (trying || !bench || !(bench.dataset.mail || current.id)) return;
-  const card = cardOf(current.id);
-  const body = new URLSearchParams({ ...bench.dataset, current: current.id, form: current.form });
-  for (const [id, { forms }] of new Map([...drafts, ...(card ? [[current.id, draftOf(card)]] : [])])) {
-    body.append("draft", id);
-    forms.forEach((text) => body.append(`forms.${id}`, text));
-  }
-  trying = true;
-  try {
-    const response = await fetch("/translate/_try", { method: "POST", body });
-    if (!response.ok) return;
-    const answer = await response.json();
-    // The fix button holds a copy of the text, which must not be an old one.
-    if (card && !stale) showChecks(card, answer.problems ?? "");
-    showAnswer(answer);
-  } finally {
-    trying = false;
-    if (stale) tryDrafts();
-  }
+function markCurrent() {
+  for (const card of cards()) card.classList.toggle("current", card.dataset.id === current.id);
 }
 
 addEventListener("focusin", ({ target }) => {
   const card = target.closest?.(".string");
   const form = card ? fields(card).indexOf(target) : -1;
   if (form < 0 || (card.dataset.id === current.id && form === current.form)) return;
-  current = { id: card.dataset.id, form };
-  cards().forEach(mark);
+  Object.assign(current, { id: card.dataset.id, form });
+  markCurrent();
   showCurrent(current.id);
   tryDrafts();
 });
@@ -98,7 +45,7 @@ addEventListener("input", ({ target }) => {
   const changed = fields(card).some((field) => field.value !== field.defaultValue);
   if (changed || card.querySelector("[role=alert]")) drafts.set(card.dataset.id, draftOf(card));
   else drafts.delete(card.dataset.id);
-  mark(card);
+  markUnsaved(card);
   tryDrafts();
 });
 
@@ -121,13 +68,22 @@ addEventListener("click", ({ target }) => {
   }
 });
 
+// The empty form that follows a filled one: a plural cannot be saved before it has them all.
+function formToFill(card) {
+  const texts = fields(card).map((field) => field.value);
+  return texts[current.form] ? texts.indexOf("", current.form) : -1;
+}
+
 addEventListener("keydown", (event) => {
+  if (event.isComposing) return;
   const card = event.target.closest?.(".string");
-  if (!card || event.isComposing) return;
   const by = event.altKey && { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const modified = event.ctrlKey || event.metaKey;
-  if (by) step(card, by);
-  else if (modified && (event.key === "Enter" || event.key === "s")) {
+  const key = card && (event.ctrlKey || event.metaKey) && event.key;
+  if (by && card) step(card, by);
+  else if (by && !event.target.closest("dialog")) {
+    focus(cardOf(current.id) ?? cards().find((each) => each.dataset.state !== "translated") ?? cards()[0]);
+  } else if (key === "Enter" && !event.shiftKey && formToFill(card) >= 0) focus(card, formToFill(card));
+  else if (key === "Enter" || key === "s") {
     card.requestSubmit(card.querySelector(event.shiftKey ? "[name=fuzzy]" : ".primary"));
   } else return;
   event.preventDefault();
@@ -171,10 +127,10 @@ addEventListener("htmx:after:swap", () => {
     focus(cards()[0]);
   }
   cards().forEach(restore);
+  markCurrent();
+  showStrays();
   tryDrafts();
 });
-
-addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 
 cards().forEach(restore);
 focus(cardOf(location.hash.slice(1)));

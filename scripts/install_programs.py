@@ -18,7 +18,12 @@ from courriel.errors import CourrielError
 from courriel_studio.postgres.programs import CHOICE_VARIABLE, VENV_PROGRAMS, installed_programs
 from tests.support.programs import locate
 
-CONDA_PACKAGES = {"postgresql": "postgresql", "mailpit": "mailpit", "msgfmt": "gettext-tools"}
+CONDA_PACKAGES = {
+    "node24": "nodejs=24",
+    "postgresql": "postgresql",
+    "mailpit": "mailpit",
+    "msgfmt": "gettext-tools",
+}
 # We found neither on conda-forge. For each: its path, and the Debian packages that hold its files.
 DEBIAN_PROGRAMS = {
     "pgbouncer": ("usr/sbin/pgbouncer", ["pgbouncer"]),
@@ -27,6 +32,8 @@ DEBIAN_PROGRAMS = {
 
 
 def is_installed(name: str) -> bool:
+    if name == "node24":  # for the benchmarks; the machine's own may be older
+        return (VENV_PROGRAMS / name / "bin/node").exists()
     if name != "postgresql":
         return locate(name) is not None
     try:
@@ -91,7 +98,7 @@ def main(names: list[str]) -> int:
     for name in names:
         if is_installed(name):
             continue
-        print(f"Installing {name} in .venv", file=sys.stderr)
+        print(f"Installing {name} in {sys.prefix}", file=sys.stderr)
         VENV_PROGRAMS.mkdir(exist_ok=True)
         try:
             (from_conda_forge if name in CONDA_PACKAGES else from_debian)(name)

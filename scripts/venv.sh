@@ -1,8 +1,8 @@
 # Sourced by the other scripts, which set $root.
 
-# Makes .venv, and installs the project in it with the given extras, unless that is already done.
+# prepare_venv EXTRAS [FOLDER]: makes .venv and installs the project in it, unless that is done.
 prepare_venv() {
-    venv=$root/.venv
+    venv=$root/${2:-.venv}
     if [ ! -x "$venv/bin/python" ] || [ ! -x "$venv/bin/pip" ]; then
         python=$(find_python)
         "$python" -m venv "$venv"
@@ -11,8 +11,9 @@ prepare_venv() {
     wanted="$root $(cksum <"$root/pyproject.toml")"
     stamp=$venv/installed${1:+-$1}
     if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
-        echo "Installing courriel in .venv" >&2
+        echo "Installing courriel in $venv" >&2
         "$venv/bin/python" -m pip install --quiet --editable "$root${1:+[$1]}"
+        "$venv/bin/python" -m compileall -q "$root/engine" "$root/worker" "$root/studio"
         echo "$wanted" | tee "$stamp" >"$venv/installed"
     fi
     PATH=$venv/bin:$PATH

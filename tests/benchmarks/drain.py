@@ -1,5 +1,7 @@
 """How fast one worker empties a backlog, beside other queues and beside smtplib alone."""
 
+import statistics
+
 from tests.benchmarks.drain_bench import compare_rates, running_bench
 
 PEERS = {
@@ -17,12 +19,14 @@ def main():
             bench.our_rate(2000, delay=0.02),
             {name: bench.peer_rate(peer, 400, delay=0.02) for name, peer in PEERS.items()},
         )
-        counts = {"pgqueuer": 6000, "django_post_office": 2000, "smtplib_threads": 16_000}
-        compare_rates(
-            f"drain, instant relay, {size}",
-            bench.our_rate(20_000),
-            {name: bench.peer_rate(peer, counts[peer]) for name, peer in PEERS.items()},
-        )
+        # This one is bound by the processor, so the sides take turns and the median counts.
+        counts = {"pgqueuer": 3000, "django_post_office": 1000, "smtplib_threads": 8000}
+        rounds = [
+            [bench.our_rate(12_000), *(bench.peer_rate(p, counts[p]) for p in PEERS.values())]
+            for _ in range(3)
+        ]
+        ours, *theirs = map(statistics.median, zip(*rounds, strict=True))
+        compare_rates(f"drain, instant relay, {size}", ours, dict(zip(PEERS, theirs, strict=True)))
 
 
 if __name__ == "__main__":

@@ -23,10 +23,13 @@ _saving = threading.Lock()
 
 @dataclass(frozen=True)
 class Stored:
-    """A file as it is on disk. One that does not exist is empty."""
+    """A file as it is on disk."""
 
     text: str
     version: str
+
+
+ABSENT = Stored("", "absent")
 
 
 class ConflictError(Exception):
@@ -61,7 +64,7 @@ def save(path: Path, text: str, version: str) -> Stored:
 
 def _stored(data: bytes | None, path: Path) -> Stored:
     if data is None:
-        return Stored("", "absent")
+        return ABSENT
     if len(data) > MAX_EDITED_BYTES:
         limit = MAX_EDITED_BYTES // 2**20
         raise TemplateError(f"the studio edits files of up to {limit} MB", path=path)

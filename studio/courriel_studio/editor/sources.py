@@ -7,7 +7,7 @@ from pathlib import Path
 from courriel.errors import CourrielError
 from courriel.project import MAIL_FILES
 from courriel_studio.editor.drafts import Draft
-from courriel_studio.editor.saving import LANGUAGES, Stored, editable, load
+from courriel_studio.editor.saving import ABSENT, LANGUAGES, Stored, editable, load
 from courriel_studio.preview.view import View
 from courriel_studio.studio import Studio
 
@@ -26,6 +26,10 @@ class Source:
         return LANGUAGES.get(self.path.suffix.lower(), "text")
 
     @property
+    def is_new(self) -> bool:
+        return self.stored == ABSENT
+
+    @property
     def changed_under_draft(self) -> bool:
         return bool(self.draft and self.stored and self.draft.version != self.stored.version)
 
@@ -35,10 +39,9 @@ def sources_for(studio: Studio, view: View, page: str) -> list[Source]:
     drafts = studio.drafts.of(page)
     paths = [studio.project.folder(view.name) / file for file in MAIL_FILES]
     sample = studio.project.sample_path(view.name, view.sample)
-    paths += [
-        sample,
-        *studio.project.sources(view.name, studio.files(studio.drafts.contents(page))),
-    ]
+    files = studio.files(studio.drafts.contents(page))
+    paths += [sample, *studio.project.sources(view.name, files)]
+    paths += [path for path, data in files.seen.items() if data is None]  # named, not yet written
     with suppress(CourrielError):
         paths.append(studio.folders.path_of(view.edit))
     sources = []

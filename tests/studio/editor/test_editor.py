@@ -53,6 +53,18 @@ def test_layouts_are_edited_too_and_drafts_survive_a_change_of_file(studio, page
     expect(page.locator("#column-en .subject")).to_have_text("New subject")
 
 
+def test_a_partial_that_is_named_but_absent_is_written_in_the_browser(studio, page, name):
+    write_mail(name, body=mjml("{% include '_partials/new/sign.mjml' %}"), root=studio.root)
+    page.goto(f"{studio.url}/templates/{name}")
+    page.get_by_role("button", name="Write sign.mjml").click()
+    expect(page.locator("#editor-notice")).to_contain_text("does not exist yet")
+    type_over(page, "Yours truly")
+    expect(mail_body(page)).to_have_text("Yours truly")
+    page.keyboard.press("Control+s")
+    expect(page.locator("#editor-notice")).to_be_empty()
+    assert (studio.root / "templates/_partials/new/sign.mjml").read_text() == "Yours truly"
+
+
 def test_a_clean_editor_follows_the_disk(studio, page, name):
     folder = write_mail(name, root=studio.root)
     open_editor(page, studio, name, "body.txt")

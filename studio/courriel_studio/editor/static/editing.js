@@ -18,17 +18,19 @@ async function save(editor, version) {
   editor.removeEventListener("editor:saved", saved);
   // The next save waits for this, or a late page would bring back the text of this one.
   if (!conflict.querySelector("form")) return refresh();
-  conflict.returnValue = "";
   conflict.showModal();
   for (const side of conflict.querySelectorAll(".listing")) {
     side.querySelector(".marked")?.scrollIntoView({ block: "center" });
   }
 }
 
-conflict.addEventListener("close", () => {
-  const { file, text, version } = conflict.querySelector("form").dataset;
-  if (conflict.returnValue === "theirs") editorOf(file).reset({ text, version });
-  if (conflict.returnValue === "mine") saving = saving.then(() => save(editorOf(file), version));
+// Not on "close", which comes late enough for the next save to have emptied the dialog.
+conflict.addEventListener("submit", (event) => {
+  event.preventDefault();
+  conflict.close();
+  const { file, text, version } = event.target.dataset;
+  if (event.submitter.value === "theirs") editorOf(file).reset({ text, version });
+  if (event.submitter.value === "mine") saving = saving.then(() => save(editorOf(file), version));
 });
 
 addEventListener("click", ({ target }) => {

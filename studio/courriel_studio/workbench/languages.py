@@ -48,6 +48,8 @@ class Survey:
 
 
 def survey(studio: Studio) -> Survey:
+    if not studio.settings.templates.is_dir():
+        return Survey({}, [], [])
     files = studio.files()
     strings = Strings(studio.settings, files)
     failures = list(strings.failures.values())

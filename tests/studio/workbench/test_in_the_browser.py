@@ -234,6 +234,20 @@ def test_the_catalog_is_searched_filtered_and_worked_through_by_keyboard(page, p
     expect(sources).to_have_count(5)
 
 
+def test_a_save_on_disk_does_not_undo_a_filter_that_is_on_its_way(page, project):
+    write_catalog("fr", entry("Tea", "Thé"), entry("Pie", ""))
+    page.goto(f"{project.url}/translate?locale=fr")
+    held = []
+    page.route(re.compile("state=missing"), lambda route: held.append(route), times=1)
+    page.get_by_role("link", name="Missing").click()
+    page.evaluate("htmx.trigger(document.body, 'studio:files')")
+    wait_until(lambda: page.title() and held)
+    with page.expect_response(lambda answer: "workbench-keep" in answer.request.headers):
+        held[0].continue_()
+    write_catalog("fr", entry("Tea", "Thé"), entry("Pie", ""), entry("Jam", ""))
+    expect(page.locator(".source")).to_have_text(["Pie", "Jam"])
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_each_page_is_accessible(page, project, open_mail, scheme):
     page.emulate_media(color_scheme=scheme)

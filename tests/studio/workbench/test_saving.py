@@ -151,6 +151,13 @@ def test_adding_a_language_writes_nothing_outside_the_locales(client, tmp_path, 
     assert not list(tmp_path.iterdir())
 
 
+def test_a_project_with_no_templates_folder_has_no_translation_yet(client):
+    Path("templates").rmdir()
+    page = client.get("/translate")
+    Path("templates").mkdir()  # the studio is shared
+    assert (page.status_code, "No translation yet" in page.text) == (200, True)
+
+
 @pytest.mark.parametrize("url", ["/translate?locale=../fr", "/translate/none?locale=fr"])
 def test_what_does_not_exist_is_not_found(client, url):
     write_catalog("fr")

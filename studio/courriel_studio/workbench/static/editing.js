@@ -9,6 +9,8 @@ let turningPage = false;
 const submitted = new Map();
 let saves = 0;
 
+const standing = () => `${saves} ${document.getElementById("workbench").getAttribute("hx-get")}`;
+
 function focus(card, form = 0) {
   if (!card) return;
   const field = fields(card)[form] ?? fields(card)[0];
@@ -94,13 +96,13 @@ addEventListener("workbench:pick", ({ detail }) => focus(cardOf(detail)));
 addEventListener("htmx:config:request", ({ target, detail: { ctx } }) => {
   if (target.matches(".string")) submitted.set(target.dataset.id, drafts.get(target.dataset.id));
   if (target.id !== "workbench") return;
-  ctx.saves = saves;
+  ctx.asOf = standing();
   ctx.request.headers["Workbench-Keep"] = cards().map((card) => card.dataset.id).join(" ");
 });
 
-// A refresh that a save overtook would bring the old text back.
+// A refresh that a save, a search or a turn of the page overtook would undo it.
 addEventListener("htmx:before:swap", (event) => {
-  if (event.target.id !== "workbench" || event.detail.ctx.saves === saves) return;
+  if (event.target.id !== "workbench" || event.detail.ctx.asOf === standing()) return;
   event.preventDefault();
   htmx.trigger(document.body, "studio:files");
 });

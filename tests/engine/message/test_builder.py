@@ -17,6 +17,7 @@ from tests.support.messages import build, parse
 LOGO = InlineImage("logo@courriel", "logo.png", "image/png", bytes(range(256)))
 
 traps = st.sampled_from(["\n", "\r", "\r\n", ".", " ", "\t", "=", "=3D", "--", "é", "x" * 73])
+traps |= st.integers(0, 160).map(lambda width: "x" * width + "<td")
 bodies = st.lists(st.text() | traps).map("".join)
 letters = st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"])
 filename_traps = st.sampled_from(['"', "\\", ";", "'", "%41", "=?utf-8?q?x?=", "é" * 20, " "])
@@ -31,6 +32,7 @@ def test_any_bodies_arrive_intact_but_for_their_line_ends(html, text):
     parsed = parse(build(html=html, text=text))
     for subtype, sent in (("html", html), ("plain", text)):
         assert parsed.get_body([subtype]).get_content() == re.sub(r"\r\n|\r|\n", "\r\n", sent)
+        assert max(map(len, parsed.get_body([subtype]).get_payload().split("\r\n"))) <= 76
 
 
 @given(st.lists(st.tuples(filenames, st.binary()), max_size=3))

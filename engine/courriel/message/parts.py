@@ -4,7 +4,6 @@ import re
 from base64 import encodebytes
 from binascii import b2a_qp
 from collections.abc import Sequence
-from functools import lru_cache
 from urllib.parse import quote
 
 from courriel.mail import InlineImage, Mail
@@ -15,7 +14,6 @@ Part = list[bytes]
 
 _PLAIN_FILENAME = re.compile(r"(?!.*=\?)[ !#-\[\]-~]+")
 _SECTION_CHARS = 60
-_CELL, _MAX_CACHED_CELL = b"<td", 2000
 
 
 def body(mail: Mail, attachments: Sequence[Attachment], token: str) -> Part:
@@ -47,23 +45,7 @@ def _text(subtype: str, text: str) -> Part:
     data = text.encode(errors="replace")
     if b"\r" in data:  # b2a_qp would let a lone CR through
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    # Encoding is the dearest step of a build, and most cells of MJML's tables are the same from
-    # mail to mail.
-    *cells, rest = data.split(_CELL)
-    encoded = [(_cell if len(cell) > _MAX_CACHED_CELL else _cached_cell)(cell) for cell in cells]
-    return [head.encode(), *encoded, _quoted_printable(rest)]
-
-
-def _cell(data: bytes) -> bytes:
-    # The spare character keeps room on the last line for the soft line break that replaces it.
-    return _quoted_printable(data + _CELL + b"x")[:-1] + b"=\r\n"
-
-
-_cached_cell = lru_cache(maxsize=2048)(_cell)
-
-
-def _quoted_printable(data: bytes) -> bytes:
-    return b2a_qp(data).replace(b"\n", b"\r\n")
+    return [head.encode(), b2a_qp(data).replace(b"\n", b"\r\n")]
 
 
 def _image(image: InlineImage) -> Part:

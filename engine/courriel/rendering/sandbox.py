@@ -62,7 +62,8 @@ class Sandbox(GuardedEnvironment):
 
     @pass_eval_context  # or Jinja would escape a constant first, and print `none` as "None"
     def _print(self, _eval_context: object, value: Any) -> str:
-        text = self._as_text(value)
+        is_clean = type(value) in (str, Markup) and value.isprintable()  # as nearly all values are
+        text: str = value if is_clean else self._as_text(value)
         current.get().budget.charge(len(text))
         return text
 

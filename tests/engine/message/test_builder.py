@@ -17,7 +17,7 @@ from tests.support.messages import build, parse
 LOGO = InlineImage("logo@courriel", "logo.png", "image/png", bytes(range(256)))
 
 traps = st.sampled_from(["\n", "\r", "\r\n", ".", " ", "\t", "=", "=3D", "--", "é", "x" * 73])
-traps |= st.integers(0, 160).map(lambda width: "x" * width + "<td")
+traps |= st.integers(0, 160).map(lambda width: "x" * width)
 bodies = st.lists(st.text() | traps).map("".join)
 letters = st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"])
 filename_traps = st.sampled_from(['"', "\\", ";", "'", "%41", "=?utf-8?q?x?=", "é" * 20, " "])

@@ -46,7 +46,8 @@ class Skeleton:
         lifted = [*contents, *values, written.get("lang", language.tag).replace("_", "-")]
         parts = pieces.copy()
         parts[1::2] = [lifted[index] for index in slots]
-        return without_origins("".join(parts))
+        html = "".join(parts)
+        return without_origins(html) if "<mj" in "".join(contents) else html
 
     def _compile(self, direction: str) -> tuple[list[str], list[int]]:
         """The HTML with a gap for each slot, and the index of the text that goes in each."""

@@ -21,7 +21,7 @@ def mark_origins(data: str, template: str, line: int) -> str:
 
 def without_origins(html: str) -> str:
     """An MJML tag inside HTML content passes through, as it does in the reference compiler."""
-    return re.sub(f' {ORIGIN_ATTRIBUTE}="[^"]*"', "", html) if "<mj" in html else html
+    return re.sub(f' {ORIGIN_ATTRIBUTE}="[^"]*"', "", html)
 
 
 def read_origin(mark: str) -> tuple[str, int]:

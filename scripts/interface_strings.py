@@ -8,14 +8,14 @@ from pathlib import Path
 from babel.messages.extract import extract_from_file
 
 from courriel.files import Files, write_atomically
-from courriel.i18n.catalogs import Catalog, load_catalog
-from courriel.i18n.editing import Revision
-from courriel.i18n.po import Entry
+from courriel.i18n.gettext.catalogs import Catalog, load_catalog
+from courriel.i18n.gettext.editing import Revision
+from courriel.i18n.gettext.po import Entry
 from courriel.i18n.source import Source
 
 ROOT = Path(__file__).parent.parent
 STUDIO = ROOT / "studio/courriel_studio"
-PROBLEMS = ROOT / "engine/courriel/i18n/problems.py"  # the workbench shows its messages
+PROBLEMS = ROOT / "engine/courriel/i18n/validation/problems.py"  # the workbench shows its messages
 
 
 def interface_strings() -> list[Source]:

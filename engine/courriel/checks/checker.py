@@ -18,10 +18,10 @@ from courriel.files import Files
 from courriel.i18n.locales import available_locales
 from courriel.i18n.translator import translator_for
 from courriel.project import MAIL_FILES
-from courriel.rendering.limits import RunawayError
+from courriel.rendering.jinja.limits import RunawayError
+from courriel.rendering.jinja.undefined import MissingVariableError
 from courriel.rendering.renderer import Renderer
 from courriel.rendering.syntax import GETTEXT_SIGNATURES, parse
-from courriel.rendering.undefined import MissingVariableError
 from courriel.rendering.usage import Usage
 
 _FATAL = ("render", "unknown-element", "unknown-block", "broken-catalog")

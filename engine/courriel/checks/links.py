@@ -10,7 +10,7 @@ from jinja2 import nodes
 from courriel.checks.findings import Finding
 from courriel.checks.rendered import Rendered
 from courriel.checks.written import EXPRESSION, Written
-from courriel.rendering.gettext_calls import is_gettext
+from courriel.rendering.jinja.gettext_calls import is_gettext
 
 _PARAMETER = r"[?&][\w.\[\]-]{1,100}=[^&=\s\"']{0,200}?"
 _VALUE_IN_QUERY = re.compile(_PARAMETER + EXPRESSION.pattern)

@@ -7,10 +7,10 @@ from pathlib import Path
 from courriel.checks.findings import Finding
 from courriel.errors import TemplateError
 from courriel.files import Files
-from courriel.i18n.extract import Use, uses_in
 from courriel.i18n.locales import catalog_paths
-from courriel.i18n.problems import SPACING
-from courriel.i18n.review import Language, load_language
+from courriel.i18n.updating.extract import Use, uses_in
+from courriel.i18n.validation.problems import SPACING
+from courriel.i18n.validation.review import Language, load_language
 from courriel.settings import Settings
 
 

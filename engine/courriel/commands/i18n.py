@@ -7,7 +7,7 @@ import click
 from courriel.errors import location
 
 if TYPE_CHECKING:
-    from courriel.i18n.review import Coverage
+    from courriel.i18n.validation.review import Coverage
 
 
 @click.group()
@@ -24,7 +24,7 @@ def update(check: bool) -> None:
     comment. The entries of an app that shares the catalog are left alone.
     """
     from courriel.files import write_atomically
-    from courriel.i18n.update import plan_update
+    from courriel.i18n.updating.update import plan_update
     from courriel.settings import Settings
 
     plan = plan_update(Settings())
@@ -46,7 +46,7 @@ def update(check: bool) -> None:
 @click.argument("locale")
 def add(locale: str) -> None:
     """Write a catalog for LOCALE, such as de or pt_BR, with every string."""
-    from courriel.i18n.update import add_locale
+    from courriel.i18n.updating.update import add_locale
     from courriel.settings import Settings
 
     path = add_locale(Settings(), locale)
@@ -60,7 +60,7 @@ def status(as_json: bool) -> None:
     import json
     from dataclasses import asdict
 
-    from courriel.i18n.status import project_coverage
+    from courriel.i18n.updating.status import project_coverage
     from courriel.settings import Settings
 
     report = project_coverage(Settings())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from courriel.errors import TemplateError
 from courriel.files import Files
 from courriel.i18n import locales
-from courriel.i18n.catalogs import Catalog, load_catalog
+from courriel.i18n.gettext.catalogs import Catalog, load_catalog
 from courriel.i18n.pseudo import PSEUDO_LOCALES
 from courriel.settings import Settings
 

@@ -14,12 +14,12 @@ from courriel.i18n.translator import Translator, translator_for
 from courriel.mail import Mail
 from courriel.project import Project
 from courriel.rendering.assets import asset
-from courriel.rendering.failures import explain
-from courriel.rendering.loader import Loader
+from courriel.rendering.jinja.failures import explain
+from courriel.rendering.jinja.loader import Loader
+from courriel.rendering.jinja.sandbox import Part, Sandbox
+from courriel.rendering.jinja.tag_lines import drop_tag_lines
 from courriel.rendering.mjml.compiler import Document, Language, compile_mjml
-from courriel.rendering.sandbox import Part, Sandbox
 from courriel.rendering.state import RenderState, current
-from courriel.rendering.tag_lines import drop_tag_lines
 from courriel.settings import Settings
 
 

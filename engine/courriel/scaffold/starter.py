@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 from courriel.files import Files, decode, write_atomically
-from courriel.i18n.catalogs import Catalog, load_catalog
-from courriel.i18n.editing import Revision
+from courriel.i18n.gettext.catalogs import Catalog, load_catalog
+from courriel.i18n.gettext.editing import Revision
 from courriel.i18n.locales import locate_catalog
 from courriel.scaffold import starter_project
 from courriel.settings import Settings

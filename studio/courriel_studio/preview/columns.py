@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from courriel.errors import CourrielError
 from courriel.files import Files
 from courriel.mail import Mail
-from courriel.rendering.undefined import MissingVariableError
+from courriel.rendering.jinja.undefined import MissingVariableError
 from courriel.settings import Settings
 from courriel_studio.preview.frames import Frame
 from courriel_studio.preview.previews import Preview

@@ -23,7 +23,7 @@ from courriel_studio.preview.previews import sample_names
 if TYPE_CHECKING:
     from courriel.checks.checker import Checker
     from courriel.checks.findings import Finding
-    from courriel.i18n.review import Coverage
+    from courriel.i18n.validation.review import Coverage
 
 _KEPT = 1000
 
@@ -59,7 +59,7 @@ class Reviews:
         return self._memo.get(key, open_files, partial(self._review, name))
 
     def _review(self, name: str, files: Files) -> Review:
-        from courriel.i18n.review import mail_coverage
+        from courriel.i18n.validation.review import mail_coverage
 
         findings = self._checker.mail(name, files)
         coverage: Mapping[str, Coverage] = {}

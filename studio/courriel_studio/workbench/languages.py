@@ -8,9 +8,9 @@ from starlette.requests import Request
 
 from courriel.errors import TemplateError
 from courriel.i18n.locales import catalog_paths, formats_for
-from courriel.i18n.review import load_language
-from courriel.i18n.status import Status, status_by_locale
-from courriel.i18n.strings import Strings
+from courriel.i18n.updating.status import Status, status_by_locale
+from courriel.i18n.updating.strings import Strings
+from courriel.i18n.validation.review import load_language
 from courriel_studio.shell.language import interface_translator
 from courriel_studio.studio import Studio
 

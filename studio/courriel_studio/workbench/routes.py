@@ -7,9 +7,9 @@ from starlette.routing import Route
 from courriel.checks.rendered import SUBJECT_MAX_CHARS
 from courriel.errors import CourrielError
 from courriel.i18n.locales import formats_for, locate_catalog, normalize
-from courriel.i18n.problems import Problem
 from courriel.i18n.source import N_
-from courriel.i18n.update import add_locale
+from courriel.i18n.updating.update import add_locale
+from courriel.i18n.validation.problems import Problem
 from courriel_studio.preview.documents import browser_html, in_scheme
 from courriel_studio.preview.previews import sample_names
 from courriel_studio.shell.forms import Form, form_route

@@ -7,14 +7,14 @@ from difflib import SequenceMatcher
 from hashlib import blake2s
 
 from courriel.checks.findings import Level
-from courriel.i18n.catalogs import Catalog
-from courriel.i18n.markup import Vocabulary
+from courriel.i18n.gettext.catalogs import Catalog
+from courriel.i18n.gettext.po import Entry
 from courriel.i18n.placeholders import placeholders, spell_percents
-from courriel.i18n.po import Entry
-from courriel.i18n.problems import Problem, app_fields, find_problems
-from courriel.i18n.review import State, empty_forms
 from courriel.i18n.source import N_, Source
-from courriel.i18n.typography import fix_spacing
+from courriel.i18n.validation.markup import Vocabulary
+from courriel.i18n.validation.problems import Problem, app_fields, find_problems
+from courriel.i18n.validation.review import State, empty_forms
+from courriel.i18n.validation.typography import fix_spacing
 
 _LIKELY_COUNTER = re.compile(r"^n$|num|count|total|value|size")
 

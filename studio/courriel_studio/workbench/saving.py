@@ -7,11 +7,11 @@ from typing import Literal
 
 from courriel.errors import CourrielError
 from courriel.files import write_atomically
-from courriel.i18n.editing import Revision
+from courriel.i18n.gettext.editing import Revision
+from courriel.i18n.gettext.po import Entry
 from courriel.i18n.placeholders import spell_percents
-from courriel.i18n.po import Entry
-from courriel.i18n.problems import app_fields
-from courriel.i18n.review import State
+from courriel.i18n.validation.problems import app_fields
+from courriel.i18n.validation.review import State
 from courriel_studio.studio import Studio
 from courriel_studio.workbench.rows import Row
 from courriel_studio.workbench.sheet import Sheet

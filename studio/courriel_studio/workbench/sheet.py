@@ -7,12 +7,12 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
-from courriel.i18n.extract import Phrase
+from courriel.i18n.gettext.po import Entry
 from courriel.i18n.locales import catalog_paths, normalize
-from courriel.i18n.po import Entry
-from courriel.i18n.review import load_language
-from courriel.i18n.status import Standings
-from courriel.i18n.strings import Strings
+from courriel.i18n.updating.extract import Phrase
+from courriel.i18n.updating.status import Standings
+from courriel.i18n.updating.strings import Strings
+from courriel.i18n.validation.review import load_language
 from courriel_studio.studio import Studio
 from courriel_studio.workbench.rows import Row, likely_counters, string_id
 

@@ -2,7 +2,7 @@ import pytest
 
 from courriel.checks.translations import translation_findings
 from courriel.files import Files
-from courriel.i18n.typography import fix_spacing
+from courriel.i18n.validation.typography import fix_spacing
 from courriel.settings import Settings
 from tests.support.catalogs import catalog_path, entry, write_catalog
 from tests.support.processes import run_courriel

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.cli import main
-from courriel.i18n.catalogs import Catalog
-from courriel.i18n.editing import Revision
+from courriel.i18n.gettext.catalogs import Catalog
+from courriel.i18n.gettext.editing import Revision
 from courriel.i18n.source import Source
 from tests.support.catalogs import (
     REAL_CATALOGS,

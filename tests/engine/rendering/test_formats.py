@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
-from courriel.rendering.formats import _standard_currency
+from courriel.rendering.jinja.formats import _standard_currency
 from tests.support.rendering import render, write_catalog
 
 

@@ -10,8 +10,8 @@ from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from courriel.errors import TemplateError
-from courriel.rendering import limits
-from courriel.rendering.printing import blank_for_none
+from courriel.rendering.jinja import limits
+from courriel.rendering.jinja.printing import blank_for_none
 from courriel.rendering.state import current
 
 # Nothing tells whether an app's method changes data, so its name has to.

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from courriel.i18n.extract import Phrase
-from courriel.i18n.po import Entry
+from courriel.i18n.gettext.po import Entry
+from courriel.i18n.updating.extract import Phrase
 
 _LOCATION = re.compile(r"\u2068?(?:\.{1,2}/)*(.*?)\u2069?(?::(\d+))?")
 

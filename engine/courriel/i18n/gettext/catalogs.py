@@ -5,8 +5,8 @@ from pathlib import Path
 
 from courriel.errors import TemplateError
 from courriel.files import Files
-from courriel.i18n.plurals import PluralRule, parse_rule, usual_rule
-from courriel.i18n.po import Entry, read_entries, read_lines
+from courriel.i18n.gettext.plurals import PluralRule, parse_rule, usual_rule
+from courriel.i18n.gettext.po import Entry, read_entries, read_lines
 from courriel.i18n.source import Key, Source
 
 _PLURAL_FORMS = re.compile(r"^\s*Plural-Forms:(.*)", re.IGNORECASE | re.MULTILINE)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from courriel.files import Files
-from courriel.i18n.extract import Phrase
-from courriel.i18n.po import Entry
-from courriel.i18n.review import Coverage, Language, State, load_languages
-from courriel.i18n.strings import Strings
+from courriel.i18n.gettext.po import Entry
+from courriel.i18n.updating.extract import Phrase
+from courriel.i18n.updating.strings import Strings
+from courriel.i18n.validation.review import Coverage, Language, State, load_languages
 from courriel.settings import Settings
 
 

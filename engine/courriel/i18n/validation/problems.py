@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from courriel.checks.findings import Level
-from courriel.i18n.comparison import compare
-from courriel.i18n.markup import ENTITY, Vocabulary
+from courriel.i18n.gettext.plurals import PluralRule
 from courriel.i18n.placeholders import Pattern, placeholders
-from courriel.i18n.plurals import PluralRule
 from courriel.i18n.source import N_, Source
-from courriel.i18n.typography import fix_spacing
+from courriel.i18n.validation.comparison import compare
+from courriel.i18n.validation.markup import ENTITY, Vocabulary
+from courriel.i18n.validation.typography import fix_spacing
 
 SPACING = "french-spacing"
 _BROKEN = "broken-translation"

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
-from courriel.i18n.catalogs import Catalog
-from courriel.i18n.editing import Revision
-from courriel.i18n.extract import Phrase
-from courriel.i18n.locations import Locations
+from courriel.i18n.gettext.catalogs import Catalog
+from courriel.i18n.gettext.editing import Revision
+from courriel.i18n.gettext.po import Entry
 from courriel.i18n.placeholders import placeholders, spell_percents
-from courriel.i18n.po import Entry
 from courriel.i18n.source import Key, Source
+from courriel.i18n.updating.extract import Phrase
+from courriel.i18n.updating.locations import Locations
 
 # A small catalog with no locations was typed for the mails. A large one is an app's, and slow to
 # compare with.

@@ -9,8 +9,8 @@ from jinja2.filters import FILTERS, make_attrgetter, sync_do_join
 from jinja2.nodes import EvalContext
 from markupsafe import Markup, escape
 
-from courriel.rendering import limits
-from courriel.rendering.printing import as_text, blank_for_none
+from courriel.rendering.jinja import limits
+from courriel.rendering.jinja.printing import as_text, blank_for_none
 from courriel.rendering.state import current
 
 Filter = Callable[..., Any]

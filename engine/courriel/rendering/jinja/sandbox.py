@@ -10,13 +10,13 @@ from markupsafe import Markup, escape
 
 from courriel.errors import TemplateError
 from courriel.i18n.translator import Source
-from courriel.rendering.access import GuardedEnvironment
-from courriel.rendering.filters import builtin_filters
-from courriel.rendering.formats import FORMAT_FILTERS
-from courriel.rendering.printing import LINE_BREAK, as_subject_text, as_text
+from courriel.rendering.jinja.access import GuardedEnvironment
+from courriel.rendering.jinja.filters import builtin_filters
+from courriel.rendering.jinja.formats import FORMAT_FILTERS
+from courriel.rendering.jinja.printing import LINE_BREAK, as_subject_text, as_text
+from courriel.rendering.jinja.tag_lines import drop_tag_lines
+from courriel.rendering.jinja.undefined import Missing
 from courriel.rendering.state import current
-from courriel.rendering.tag_lines import drop_tag_lines
-from courriel.rendering.undefined import Missing
 
 
 class Part(Enum):

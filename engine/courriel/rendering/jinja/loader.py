@@ -8,8 +8,8 @@ from jinja2 import BaseLoader, Environment, Template, TemplateNotFound, Template
 
 from courriel.errors import TemplateError
 from courriel.project import Project
-from courriel.rendering.rewrite import rewrite
-from courriel.rendering.sandbox import Sandbox
+from courriel.rendering.jinja.rewrite import rewrite
+from courriel.rendering.jinja.sandbox import Sandbox
 from courriel.rendering.state import current
 from courriel.rendering.syntax import parse, syntax_error
 

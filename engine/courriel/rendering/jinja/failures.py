@@ -9,7 +9,7 @@ from jinja2 import TemplateNotFound
 
 from courriel.errors import CourrielError, TemplateError, did_you_mean
 from courriel.project import Project
-from courriel.rendering.undefined import MissingNameError
+from courriel.rendering.jinja.undefined import MissingNameError
 
 
 def explain(

@@ -7,8 +7,8 @@ from itertools import count
 from babel.messages.pofile import escape, normalize
 
 from courriel.errors import TemplateError
-from courriel.i18n.catalogs import Catalog
-from courriel.i18n.po import Entry
+from courriel.i18n.gettext.catalogs import Catalog
+from courriel.i18n.gettext.po import Entry
 from courriel.i18n.source import Source
 
 _WIDTH = 79

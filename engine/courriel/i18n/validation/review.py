@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Literal
 
 from courriel.files import Files
-from courriel.i18n.catalogs import Catalog, load_catalog
-from courriel.i18n.extract import Phrase, phrases_in
+from courriel.i18n.gettext.catalogs import Catalog, load_catalog
+from courriel.i18n.gettext.po import Entry
 from courriel.i18n.locales import catalog_paths, language_of, lineage, source_locale
-from courriel.i18n.po import Entry
-from courriel.i18n.problems import Problem, find_problems
 from courriel.i18n.source import Source
+from courriel.i18n.updating.extract import Phrase, phrases_in
+from courriel.i18n.validation.problems import Problem, find_problems
 from courriel.settings import Settings
 
 State = Literal["translated", "missing", "fuzzy", "broken"]

@@ -7,10 +7,10 @@ from typing import Any
 from jinja2 import nodes
 
 from courriel.errors import TemplateError, did_you_mean
-from courriel.rendering.gettext_calls import is_gettext, translation, with_values_as_keywords
+from courriel.rendering.jinja.gettext_calls import is_gettext, translation, with_values_as_keywords
+from courriel.rendering.jinja.sandbox import Part, Sandbox
+from courriel.rendering.jinja.tag_lines import mark_tag_lines
 from courriel.rendering.mjml.origins import mark_origins
-from courriel.rendering.sandbox import Part, Sandbox
-from courriel.rendering.tag_lines import mark_tag_lines
 
 _NODE_COST = 10
 _UNQUOTED_ATTRIBUTE = re.compile(r"\s([\w:-]+)=[^\s\"'<>]*\Z")

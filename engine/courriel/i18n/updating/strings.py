@@ -5,10 +5,10 @@ from typing import Self
 
 from courriel.errors import CourrielError, TemplateError
 from courriel.files import Files
-from courriel.i18n.catalogs import Catalog
-from courriel.i18n.extract import Phrase, phrases_in, uses_in
-from courriel.i18n.locations import Locations
-from courriel.i18n.merge import Merger
+from courriel.i18n.gettext.catalogs import Catalog
+from courriel.i18n.updating.extract import Phrase, phrases_in, uses_in
+from courriel.i18n.updating.locations import Locations
+from courriel.i18n.updating.merge import Merger
 from courriel.project import Project
 from courriel.settings import Settings
 

@@ -1,0 +1,1 @@
+"""Whether a translation keeps what its source needs: placeholders, tags and spacing."""

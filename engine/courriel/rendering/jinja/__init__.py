@@ -1,0 +1,1 @@
+"""The sandboxed Jinja environment: what templates may do, and how values print."""

@@ -67,7 +67,7 @@ def currency(value: Any, code: str, format: str | None = None) -> str:
 def _standard_currency(amount: Decimal, code: str, locale: Locale) -> str:
     """Babel's `format_currency` spends half of its time on a long name that it does not print."""
     pattern, symbol = _currency_style(code, locale)
-    return pattern.apply(amount, locale).replace("¤", symbol)
+    return str(pattern.apply(amount, locale)).replace("¤", symbol)
 
 
 @lru_cache(maxsize=256)

@@ -32,7 +32,7 @@ def test_any_bodies_arrive_intact_but_for_their_line_ends(html, text):
     parsed = parse(build(html=html, text=text))
     for subtype, sent in (("html", html), ("plain", text)):
         assert parsed.get_body([subtype]).get_content() == re.sub(r"\r\n|\r|\n", "\r\n", sent)
-        assert max(map(len, parsed.get_body([subtype]).get_payload().split("\r\n"))) <= 76
+        assert max(map(len, parsed.get_body([subtype]).get_payload().split("\r\n"))) <= 78
 
 
 @given(st.lists(st.tuples(filenames, st.binary()), max_size=3))

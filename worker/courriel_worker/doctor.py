@@ -1,7 +1,9 @@
 """Checks each thing that a mail depends on, and says how to fix those that fail."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from courriel.checks.checker import Checker
@@ -12,14 +14,24 @@ from courriel.outbox.recipients import RecipientGuard
 from courriel.outbox.schema import LATEST_VERSION, installed_version
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
-from courriel_worker.operations.connection import open_outbox
-from courriel_worker.smtp.relay import Relay
+from courriel_worker.jobs import load_handlers
+from courriel_worker.masking import mask
+from courriel_worker.operations.connection import how_to_grant, open_outbox
+from courriel_worker.operations.dead_letters import group_by_cause
+from courriel_worker.smtp.relay import Relay, as_text
 from courriel_worker.status import describe_stranded, read_status
 
 Level = Literal["ok", "warning", "error", "skipped"]
 _Result = tuple[Level, str]
 
 _OLDEST_SERVER = 14
+_LATELY = timedelta(days=1)
+_MISSING_RIGHTS = """
+    SELECT relname, privilege
+    FROM pg_class, unnest('{SELECT,INSERT,UPDATE,DELETE}'::text[]) privilege
+    WHERE relnamespace = 'courriel'::regnamespace AND relkind = 'r' AND relname <> 'migrations'
+        AND NOT has_table_privilege(oid, privilege)
+"""
 
 
 @dataclass(frozen=True)
@@ -52,11 +64,16 @@ def diagnose() -> Iterator[Diagnosis]:
 
 def _settings(settings: Settings) -> _Result:
     RecipientGuard(settings)
-    if not settings.sender:
+    if not (sender := _sender(settings)):
         return "warning", "sender is not set, so each call must pass one. Set COURRIEL_SENDER."
+    return "ok", f"{settings.environment}, sending as {sender}"
+
+
+def _sender(settings: Settings) -> str | None:
+    if not settings.sender:
+        return None
     production = settings.environment == "production"
-    sender = parse_address(settings.sender, "the sender setting", production=production)
-    return "ok", f"{settings.environment}, sending as {sender.email}"
+    return parse_address(settings.sender, "the sender setting", production=production).email
 
 
 def _templates(settings: Settings) -> _Result:
@@ -70,26 +87,59 @@ def _templates(settings: Settings) -> _Result:
     return "ok", f"every mail renders ({len(checker.mails())})"
 
 
+def _handlers(settings: Settings) -> _Result:
+    if not settings.handlers:
+        return "ok", "none is set, so workers only send mail"
+    if not (topics := sorted(load_handlers(settings))):
+        return "error", (
+            f"there is no handler in {', '.join(settings.handlers)}. "
+            "Name the modules that use @courriel.handler."
+        )
+    return "ok", ", ".join(topics)
+
+
 def _database(settings: Settings) -> _Result:
     with connect(settings.require("database_url")) as conn:
         major = conn.info.server_version // 10_000
         if major < _OLDEST_SERVER:
             return "error", f"PostgreSQL {major} is too old. Upgrade to {_OLDEST_SERVER} or later."
+        if conn.execute("SHOW transaction_read_only").fetchone() == ("on",):
+            return "error", "it is read-only. Point database_url at the primary, not at a replica."
         return "ok", f"PostgreSQL {major}, database {conn.info.dbname}"
 
 
 def _schema(settings: Settings) -> _Result:
     with open_outbox(settings) as conn:
         version = installed_version(conn)
+        if missing := conn.execute(_MISSING_RIGHTS).fetchone():
+            table, right = missing
+            return "error", f"this role lacks {right} on courriel.{table}. {how_to_grant(conn)}"
     if version > LATEST_VERSION:
         return "warning", f"version {version} is newer than this courriel's. Upgrade it here too."
     return "ok", f"version {version}"
 
 
 def _relay(settings: Settings) -> _Result:
-    settings.require("smtp_url")
-    Relay(settings).check_login()
-    return "ok", "it accepts our connection; nothing was sent"
+    if settings.handlers and not settings.smtp_url:
+        return "warning", "smtp_url is not set, so a worker with these settings runs only jobs."
+    relay, sender = Relay(settings), None
+    with suppress(CourrielError):  # the check of the settings has told it
+        sender = _sender(settings)
+    if not sender or not sender.isascii():
+        relay.check_login()
+        return "ok", "it accepts our connection; nothing was sent"
+    # A relay that wants a login greets anyone, and objects only once a mail begins.
+    try:
+        with relay.connect() as smtp:
+            code, reply = smtp.mail(sender)
+    except OSError as error:
+        return "error", f"it broke off when a mail began: {error}. Check smtp_url."
+    if code != 250:
+        return "error", (
+            f"it refuses to begin a mail: {code} {mask(as_text(reply)).rstrip('.')}. "
+            "Check the user and the password in smtp_url, and that the sender is allowed."
+        )
+    return "ok", "it accepts our connection and the sender; nothing was sent"
 
 
 def _worker(settings: Settings) -> _Result:
@@ -107,10 +157,20 @@ def _worker(settings: Settings) -> _Result:
 def _outbox(settings: Settings) -> _Result:
     with open_outbox(settings) as conn:
         status = read_status(conn, settings, counts=False)
+        groups = group_by_cause(conn)
     if status.problems:
         return "error", " ".join(problem.text for problem in status.problems)
     if status.stranded:
         return "error", " ".join(describe_stranded(*each) for each in status.stranded.items())
+    since = datetime.now(UTC) - _LATELY
+    causes = [
+        g.cause for g in groups if g.environment == settings.environment and g.last_at > since
+    ]
+    if causes:
+        return "warning", (
+            f"nothing is overdue, but rows have failed in the last day ({', '.join(causes[:5])}). "
+            "See `courriel outbox list --state failed`."
+        )
     return "ok", "nothing is overdue"
 
 
@@ -118,6 +178,7 @@ def _outbox(settings: Settings) -> _Result:
 _CHECKS: dict[str, tuple[Callable[[Settings], _Result], str | None]] = {
     "settings": (_settings, None),
     "templates": (_templates, None),
+    "handlers": (_handlers, None),
     "database": (_database, None),
     "schema": (_schema, "database"),
     "relay": (_relay, None),

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import psycopg
+from psycopg.sql import Identifier
 
 from courriel.errors import CourrielError
 from courriel.outbox.database import DatabaseUnreachableError, connect
@@ -23,8 +24,20 @@ def open_outbox(settings: Settings) -> Iterator[psycopg.Connection[Any]]:
             raise DatabaseUnreachableError(
                 f"PostgreSQL broke off: {_first_line(error)}", hint="Try again."
             ) from None
+        except psycopg.errors.InsufficientPrivilege as error:
+            raise CourrielError(
+                f"PostgreSQL refused: {_first_line(error)}", hint=how_to_grant(conn)
+            ) from None
         except (psycopg.Error, UnicodeEncodeError) as error:
             raise CourrielError(f"PostgreSQL refused: {_first_line(error)}") from None
+
+
+def how_to_grant(conn: psycopg.Connection[Any]) -> str:
+    role = Identifier(conn.info.user).as_string()
+    return (
+        f"As the role that ran `courriel migrate`, run: GRANT USAGE ON SCHEMA courriel TO {role}; "
+        f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA courriel TO {role};"
+    )
 
 
 def _first_line(error: Exception) -> str:

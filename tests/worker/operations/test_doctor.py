@@ -1,0 +1,98 @@
+import secrets
+from datetime import timedelta
+
+import pytest
+from psycopg.conninfo import make_conninfo
+
+from tests.support.processes import run_courriel
+from tests.support.projects import write_file, write_mail
+from tests.support.relay import DROP, RecordingRelay
+
+
+@pytest.fixture
+def report(run):
+    """The lines that are not ok, by check."""
+
+    def report(**settings):
+        lines = run("doctor", status=1, **settings).splitlines()
+        return {line.split()[1]: line for line in lines if not line.startswith("ok")}
+
+    return report
+
+
+def test_doctor_passes_a_sound_set_up_and_sends_nothing(outbox, relay, run):
+    outbox.send(send_at=timedelta(hours=1))
+    with outbox.worker():
+        report = run("doctor", "--json")
+    assert {each["level"] for each in report} == {"ok"}
+    assert relay.connections
+    assert not relay.tries
+
+
+def test_doctor_reports_every_fault_at_once_with_its_fix(report, empty_database_url, tmp_path):
+    assert list(report()) == ["worker"]
+    assert "COURRIEL_LEASE" in report(lease="soon")["settings"]
+    assert "Check database_url" in report(database_url=f"host={tmp_path}")["database"]
+
+    write_mail("broken", text="{% if %}")
+    with RecordingRelay(login=("shop", "right")) as relay:
+        smtp_url = relay.listen().url.replace("//", "//shop:hunter2@")
+        found = report(database_url=empty_database_url, smtp_url=smtp_url)
+    assert "templates/broken/" in found["templates"]
+    assert "courriel migrate" in found["schema"]
+    assert "refuses the login" in found["relay"]
+    assert found["worker"].startswith("skipped")
+    assert "hunter2" not in str(found)
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [("530 5.7.0 Authentication required", "530 5.7.0"), (DROP, "broke off")],
+)
+def test_doctor_finds_a_relay_that_greets_but_takes_no_mail(relay, report, reply, expected):
+    relay.on_mail = lambda _: reply
+    assert expected in report()["relay"]
+
+
+def test_doctor_gives_the_grants_that_another_role_needs(outbox, database_url, report):
+    role = f"app-{secrets.token_hex(4)}"
+    outbox.conn.execute(f'CREATE ROLE "{role}" LOGIN')
+    theirs = {"database_url": make_conninfo(database_url, user=role)}
+    grants = report(**theirs)["schema"].partition("run: ")[2]
+
+    outbox.conn.execute(grants.replace(", INSERT, UPDATE, DELETE", ""))
+    assert "lacks INSERT" in report(**theirs)["schema"]
+
+    outbox.conn.execute(grants)
+    assert "schema" not in report(**theirs)
+    with outbox.conn.transaction():
+        outbox.conn.execute(f'SET LOCAL ROLE "{role}"')
+        outbox.send(idempotency_key="once")
+    outbox.drain(**theirs)
+    assert outbox.states() == {"sent": 1}
+
+
+def test_doctor_refuses_a_read_only_database(database_url, report):
+    replica = make_conninfo(database_url, options="-c default_transaction_read_only=on")
+    assert "read-only" in report(database_url=replica)["database"]
+
+
+def test_doctor_imports_the_handlers_as_a_worker_would(database_url):
+    def lines(module):
+        return run_courriel("doctor", database_url=database_url, handlers=module).stdout
+
+    write_file("jobs.py", "import courriel\ncourriel.handler('invoice.pdf')(print)\n")
+    assert "error    handlers   cannot import 'jbos'" in lines("jbos")
+    assert "error    handlers   there is no handler in json" in lines("json")
+    found = lines("jobs")
+    assert "ok       handlers   invoice.pdf" in found
+    assert "runs only jobs" in found
+
+
+def test_doctor_warns_of_recent_dead_letters_only(outbox, relay, report):
+    relay.on_rcpt = lambda _: "550 5.1.1 unknown"
+    outbox.send()
+    outbox.drain()
+    assert "failed in the last day (550 5.1.1)" in report()["outbox"]
+    outbox.conn.execute("UPDATE courriel.outbox SET finished_at = now() - interval '2 days'")
+    assert "outbox" not in report()

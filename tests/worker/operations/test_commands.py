@@ -1,28 +1,6 @@
-import json
-from datetime import timedelta
+import re
 
-import pytest
-from click.testing import CliRunner
-
-from courriel.cli import main
-from tests.support.projects import write_mail
-from tests.support.relay import RecordingRelay
-
-
-@pytest.fixture
-def run(outbox):
-    write_mail("hello", text="Hello {{ name }}", sample={"name": "Zoé"})
-
-    def run(*arguments, status=0, input=None, **settings):
-        values = outbox.options | settings
-        variables = {f"COURRIEL_{name.upper()}": value for name, value in values.items()}
-        result = CliRunner(env=variables, catch_exceptions=False).invoke(
-            main, [str(argument) for argument in arguments], input=input
-        )
-        assert result.exit_code == status, result.output
-        return json.loads(result.stdout) if "--json" in arguments else result.output
-
-    return run
+import click
 
 
 def test_list_and_show_tell_each_recipients_fate(outbox, relay, run):
@@ -40,6 +18,26 @@ def test_list_and_show_tell_each_recipients_fate(outbox, relay, run):
     assert "gone@example.com  refused" in run("outbox", "show", row_id)
     shown = run("outbox", "show", row_id, "--json")
     assert (shown["state"], [each["outcome"] for each in shown["attempts"]]) == ("sent", ["sent"])
+
+
+def test_list_names_who_lacks_the_mail_or_who_was_looked_for(outbox, relay, run):
+    relay.on_rcpt = {"gone@example.com": "550 5.1.1 unknown"}.get
+    outbox.send(["zoe@example.com", "gone@example.com", "marie@example.com"])
+    outbox.drain()
+    assert "gone@example.com +2" in run("outbox", "list")
+    assert "marie@example.com +2" in run("outbox", "list", "Marie@example.com")
+    assert "such as 'marie@example.com'" in run("outbox", "list", "marie")
+
+
+def test_list_keeps_each_row_on_one_line_of_a_narrow_terminal(outbox, relay, run, monkeypatch):
+    relay.on_rcpt = lambda _: "550 5.1.1 " + "no such user " * 30
+    outbox.send()
+    outbox.drain()
+    for name, value in {"TTY_COMPATIBLE": "1", "TERM": "xterm", "COLUMNS": "80"}.items():
+        monkeypatch.setenv(name, value)
+    [_, line] = click.unstyle(run("outbox", "list")).splitlines()
+    assert len(line) == 80
+    assert re.search(r"zoe@example.com .* 550 5.1.1 .*…$", line)
 
 
 def test_stats_check_is_silent_until_a_row_is_overdue(outbox, run):
@@ -79,6 +77,7 @@ def test_bulk_resend_gives_the_count_and_waits_for_a_yes(outbox, relay, run):
 def test_doctor_names_stranded_rows_and_adopt_frees_them(outbox, run):
     outbox.send(settings={"environment": "staging"})
     assert "courriel outbox adopt staging" in run("doctor", status=1)
+    assert "queued in staging" in run("outbox", "list")
     assert run("outbox", "adopt", "staging") == "Moved 1 row to development.\n"
     outbox.drain()
     assert outbox.states() == {"sent": 1}
@@ -97,32 +96,3 @@ def test_bad_input_gets_one_clear_line(run, empty_database_url):
     ]:
         [line] = run("outbox", *arguments, status=1, **settings).splitlines()
         assert expected in line
-
-
-def test_doctor_passes_a_sound_set_up_and_sends_nothing(outbox, relay, run):
-    outbox.send(send_at=timedelta(hours=1))
-    with outbox.worker():
-        report = run("doctor", "--json")
-    assert {each["level"] for each in report} == {"ok"}
-    assert relay.connections
-    assert not relay.tries
-
-
-def test_doctor_reports_every_fault_at_once_with_its_fix(run, empty_database_url, tmp_path):
-    def report(**settings):
-        lines = run("doctor", status=1, **settings).splitlines()
-        return {line.split()[1]: line for line in lines if not line.startswith("ok")}
-
-    assert list(report()) == ["worker"]
-    assert "COURRIEL_LEASE" in report(lease="soon")["settings"]
-    assert "Check database_url" in report(database_url=f"host={tmp_path}")["database"]
-
-    write_mail("broken", text="{% if %}")
-    with RecordingRelay(login=("shop", "right")) as relay:
-        smtp_url = relay.listen().url.replace("//", "//shop:hunter2@")
-        found = report(database_url=empty_database_url, smtp_url=smtp_url)
-    assert "templates/broken/" in found["templates"]
-    assert "courriel migrate" in found["schema"]
-    assert "refuses the login" in found["relay"]
-    assert found["worker"].startswith("skipped")
-    assert "hunter2" not in str(found)

@@ -47,19 +47,23 @@ def list_rows(before: int | None, limit: int, as_json: bool, **filters: Any) -> 
 
     SEARCH is a recipient, an id, a Message-ID or an idempotency key.
     """
-    from courriel_worker.operations.search import Filters, find_rows
+    from courriel_worker.operations.search import Filters, completions, find_rows
 
     with _session() as (settings, conn):
         for bound in ("since", "until"):
             if filters[bound]:
                 filters[bound] = filters[bound].replace(tzinfo=ZoneInfo(settings.timezone))
         page = find_rows(conn, Filters(**filters), before=before, limit=limit)
+        text = filters["text"]
+        similar = completions(conn, text) if text and not page.rows else []
     if as_json:
         _print_json([asdict(row) for row in page.rows])
     elif page.rows:
-        _terminal(settings).rows(page.rows)
+        _terminal(settings).rows(page.rows, settings.environment, text)
     else:
         click.echo("No row matches.")
+        if similar:
+            click.echo(f"Search takes a whole value, such as {', '.join(map(repr, similar))}.")
     if page.older:
         click.echo(f"There are more: add --before {page.older}.", err=True)
 
@@ -171,7 +175,9 @@ def forget(address: str, yes: bool, as_json: bool) -> None:
     with _operator() as operator:
         _confirm("Erase this person's data for good?", yes)
         done = forget(operator, address)
-    text = f"Erased {_rows(done.erased)}, {done.cancelled:,} of them cancelled first."
+    text = f"Erased {_rows(done.erased)}."
+    if done.cancelled:
+        text += f" Cancelled {done.cancelled:,} that still waited."
     _report(as_json, text, **asdict(done))
     if done.unfinished:
         raise click.ClickException(

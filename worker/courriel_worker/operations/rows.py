@@ -55,6 +55,15 @@ class Row:
         fates = self.fates.items()
         return [address for address, each in fates if each["fate"] in ("refused", "blocked")]
 
+    def main_recipient(self, searched: str | None = None) -> str:
+        """The one that a list names: who was looked for, or else someone who lacks the mail."""
+        wanted, fates = (searched or "").strip().lower(), self.each_fate
+
+        def rank(address: str) -> tuple[bool, bool]:
+            return address.lower() != wanted, fates[address]["fate"] == "accepted"
+
+        return min(self.recipients, key=rank, default="")
+
     @property
     def each_fate(self) -> Fates:
         """Every recipient, also those that no relay has been asked about."""

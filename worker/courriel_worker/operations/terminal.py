@@ -27,10 +27,15 @@ class Terminal:
         if not self._console.is_terminal:
             self._console.width = _UNWRAPPED  # one line for each row, for grep
 
-    def rows(self, rows: Sequence[Row]) -> None:
+    def rows(self, rows: Sequence[Row], environment: str, searched: str | None) -> None:
+        """One line each, cut at the terminal's edge: folded, one long reply fills the screen."""
         self._table(
             ["Id", "State", "Name", "To", f"Enqueued ({self._zone})", "Last error"],
-            [(r.id, r.state, r.name, _to(r), r.created_at, r.last_error) for r in rows],
+            [
+                (r.id, _state(r, environment), r.name, _to(r, searched), r.created_at, r.last_error)
+                for r in rows
+            ],
+            fold=False,
         )
 
     def row(self, row: Row, attempts: Sequence[Attempt], actions: Sequence[Action]) -> None:
@@ -90,16 +95,19 @@ class Terminal:
             self._console.print()
             self._table(headings, lines)
 
-    def _table(self, headings: Sequence[str], lines: Iterable[Sequence[object]]) -> None:
+    def _table(
+        self, headings: Sequence[str], lines: Iterable[Sequence[object]], *, fold: bool = True
+    ) -> None:
         table = Table(*headings, box=None, pad_edge=False, show_header=bool(headings))
         for line in lines:
             table.add_row(*map(self._cell, line))
         for column in table.columns:
             column.overflow = "fold"
-        with self._console.capture() as capture:
-            self._console.print(table)
-        for text in capture.get().splitlines():
-            print(text.rstrip())
+        options = self._console.options if fold else self._console.options.update_width(_UNWRAPPED)
+        for segments in self._console.render_lines(table, options, pad=False):
+            text = Text.assemble(*((each.text, each.style or "") for each in segments))
+            text.rstrip()
+            self._console.print(text, no_wrap=True, overflow="ellipsis")
 
     def _cell(self, value: object) -> Text:
         if isinstance(value, datetime):
@@ -109,9 +117,13 @@ class Terminal:
         return Text(text, _COLOURS.get(text, ""))
 
 
-def _to(row: Row) -> str:
+def _state(row: Row, environment: str) -> str:
+    return row.state if row.environment == environment else f"{row.state} in {row.environment}"
+
+
+def _to(row: Row, searched: str | None) -> str:
     more = len(row.recipients) - 1
-    shown = "".join(row.recipients[:1]) + (f" +{more}" if more > 0 else "")
+    shown = row.main_recipient(searched) + (f" +{more}" if more > 0 else "")
     return f"{shown} ({len(row.missed)} missed)" if row.state == "sent" and row.missed else shown
 
 

@@ -1,5 +1,3 @@
-import re
-
 import click
 
 
@@ -29,15 +27,16 @@ def test_list_names_who_lacks_the_mail_or_who_was_looked_for(outbox, relay, run)
     assert "such as 'marie@example.com'" in run("outbox", "list", "marie")
 
 
-def test_list_keeps_each_row_on_one_line_of_a_narrow_terminal(outbox, relay, run, monkeypatch):
+def test_list_gives_a_long_error_one_line_of_a_narrow_terminal(outbox, relay, run, monkeypatch):
     relay.on_rcpt = lambda _: "550 5.1.1 " + "no such user " * 30
     outbox.send()
     outbox.drain()
     for name, value in {"TTY_COMPATIBLE": "1", "TERM": "xterm", "COLUMNS": "80"}.items():
         monkeypatch.setenv(name, value)
-    [_, line] = click.unstyle(run("outbox", "list")).splitlines()
-    assert len(line) == 80
-    assert re.search(r"zoe@example.com .* 550 5.1.1 .*…$", line)
+    [_, line, error] = click.unstyle(run("outbox", "list")).splitlines()
+    assert "zoe@example.com" in line
+    assert error.startswith("    550 5.1.1 no such user")
+    assert (len(error), error[-1]) == (80, "…")
 
 
 def test_stats_check_is_silent_until_a_row_is_overdue(outbox, run):

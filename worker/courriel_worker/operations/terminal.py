@@ -28,15 +28,20 @@ class Terminal:
             self._console.width = _UNWRAPPED  # one line for each row, for grep
 
     def rows(self, rows: Sequence[Row], environment: str, searched: str | None) -> None:
-        """One line each, cut at the terminal's edge: folded, one long reply fills the screen."""
-        self._table(
-            ["Id", "State", "Name", "To", f"Enqueued ({self._zone})", "Last error"],
-            [
-                (r.id, _state(r, environment), r.name, _to(r, searched), r.created_at, r.last_error)
-                for r in rows
-            ],
-            fold=False,
-        )
+        headings = ["Id", "State", "Name", "To", f"Enqueued ({self._zone})"]
+        cells = [
+            (r.id, _state(r, environment), r.name, _to(r, searched), r.created_at) for r in rows
+        ]
+        if not self._console.is_terminal:
+            lines = [(*each, row.last_error) for each, row in zip(cells, rows, strict=True)]
+            self._table([*headings, "Last error"], lines)
+            return
+        # An error goes under its row. Folded into a column, one long reply would fill the screen.
+        texts = self._lay_out(headings, cells, _UNWRAPPED)
+        for text, error in zip(texts, [None, *(row.last_error for row in rows)], strict=True):
+            self._print(text)
+            if error:
+                self._print(Text.assemble("    ", self._cell(error), style="dim"))
 
     def row(self, row: Row, attempts: Sequence[Attempt], actions: Sequence[Action]) -> None:
         facts = {
@@ -95,19 +100,27 @@ class Terminal:
             self._console.print()
             self._table(headings, lines)
 
-    def _table(
-        self, headings: Sequence[str], lines: Iterable[Sequence[object]], *, fold: bool = True
-    ) -> None:
+    def _table(self, headings: Sequence[str], lines: Iterable[Sequence[object]]) -> None:
+        for text in self._lay_out(headings, lines, self._console.width):
+            self._print(text)
+
+    def _lay_out(
+        self, headings: Sequence[str], lines: Iterable[Sequence[object]], width: int
+    ) -> list[Text]:
         table = Table(*headings, box=None, pad_edge=False, show_header=bool(headings))
         for line in lines:
             table.add_row(*map(self._cell, line))
         for column in table.columns:
             column.overflow = "fold"
-        options = self._console.options if fold else self._console.options.update_width(_UNWRAPPED)
-        for segments in self._console.render_lines(table, options, pad=False):
-            text = Text.assemble(*((each.text, each.style or "") for each in segments))
-            text.rstrip()
-            self._console.print(text, no_wrap=True, overflow="ellipsis")
+        options = self._console.options.update_width(width)
+        return [
+            Text.assemble(*((each.text, each.style or "") for each in segments))
+            for segments in self._console.render_lines(table, options, pad=False)
+        ]
+
+    def _print(self, text: Text) -> None:
+        text.rstrip()
+        self._console.print(text, no_wrap=True, overflow="ellipsis")
 
     def _cell(self, value: object) -> Text:
         if isinstance(value, datetime):

@@ -118,8 +118,18 @@ def page(browser):
     tab = context.new_page()
     tab.expected_errors = []
     yield tab
-    context.close()
+    context.close()  # if another fixture failed, the test never ran
     assert not [error for error in errors if not any(e in error for e in tab.expected_errors)]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """Close the tab before any server that it still loads from is stopped."""
+    try:
+        return (yield)
+    finally:
+        if hasattr(tab := item.funcargs.get("page"), "expected_errors"):
+            tab.context.close()
 
 
 @pytest.fixture

@@ -20,9 +20,9 @@ from courriel.outbox.database import connect
 from courriel.outbox.schema import migrate
 from courriel.settings import Settings
 from courriel_studio.postgres import PrivatePostgres
-from courriel_worker.claims import MAIL_LANE, Claims
-from courriel_worker.link import Link
-from courriel_worker.status import read_status
+from courriel_worker.monitoring.status import read_status
+from courriel_worker.queue.claims import MAIL_LANE, Claims
+from courriel_worker.queue.link import Link
 from tests.support.processes import run_courriel, start_courriel
 
 RUNS = 7

@@ -28,7 +28,7 @@ def brisk(monkeypatch):
         "smtp.breaker.LONGEST_PAUSE_SECONDS": 0.4,
         "worker.ROUND_SECONDS": 0.05,
         "worker.CHECK_SECONDS": 0.1,
-        "alerts.QUIET_BEFORE_RECOVERY": timedelta(seconds=0.5),
+        "monitoring.alerts.QUIET_BEFORE_RECOVERY": timedelta(seconds=0.5),
     }.items():
         monkeypatch.setattr(f"courriel_worker.{name}", value)
 

@@ -5,7 +5,9 @@ import time
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
+import psycopg
 import pytest
+from psycopg.conninfo import make_conninfo
 
 import courriel
 from tests.support.outbox import Outbox
@@ -87,8 +89,8 @@ def test_polling_alone_delivers(outbox, relay):
 
 
 def test_commit_wakes_an_idle_worker(outbox, monkeypatch):
-    monkeypatch.setattr("courriel_worker.feed.POLL_SECONDS", 3600)
-    monkeypatch.setattr("courriel_worker.feed._FIRST_POLL_SECONDS", 3600)
+    monkeypatch.setattr("courriel_worker.queue.feed.POLL_SECONDS", 3600)
+    monkeypatch.setattr("courriel_worker.queue.feed._FIRST_POLL_SECONDS", 3600)
     with outbox.worker():
         for count in (1, 2, 3):
             outbox.send()
@@ -135,3 +137,16 @@ def test_worker_on_a_bare_database_says_to_migrate(empty_database_url, relay):
     done = run_courriel("worker", database_url=empty_database_url, smtp_url=relay.url)
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.endswith("Run `courriel migrate`.\n")
+
+
+def test_a_role_without_rights_is_told_how_to_get_them(database_url, conn, relay):
+    conn.execute("CREATE ROLE stranger LOGIN")
+    conn.commit()
+    url = make_conninfo(database_url, user="stranger")
+    done = run_courriel("worker", database_url=url, smtp_url=relay.url)
+    assert done.stderr.startswith("Error: this role may not use courriel's schema. As the role")
+    with (
+        psycopg.connect(url) as app,
+        pytest.raises(courriel.CourrielError, match="prints the GRANTs"),
+    ):
+        courriel.Mailer().enqueue(app, "pdf")

@@ -131,3 +131,11 @@ def test_topic_has_one_handler():
     courriel.handler("pdf")(print)
     with pytest.raises(courriel.CourrielError, match="already has the handler"):
         courriel.handler("pdf")(repr)
+
+
+def test_a_generator_is_refused_as_a_handler():
+    def steps(job):
+        yield
+
+    with pytest.raises(courriel.CourrielError, match="is a generator"):
+        courriel.handler("steps")(steps)

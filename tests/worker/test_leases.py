@@ -5,8 +5,8 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from courriel_worker.housekeeping import MOST_LOST_LEASES
-from courriel_worker.link import Link
+from courriel_worker.queue.housekeeping import MOST_LOST_LEASES
+from courriel_worker.queue.link import Link
 from tests.support.outbox import Outbox
 from tests.support.pgbouncer import running_pgbouncer
 from tests.support.processes import run_courriel, start_courriel
@@ -87,7 +87,7 @@ def test_row_that_keeps_killing_workers_fails_alone(outbox):
 
 
 def test_sending_stops_two_mails_ahead_of_the_record(outbox, relay, database_url, monkeypatch):
-    monkeypatch.setattr("courriel_worker.recorder._PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr("courriel_worker.queue.recorder._PATIENCE_SECONDS", 0.2)
     outbox.send_many(40)
     relay.after_body = lambda mail: len(relay.received) == 20 and HANG
     with outbox.worker(smtp_connections=1):

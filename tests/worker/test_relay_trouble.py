@@ -1,6 +1,7 @@
 """When the fault lies with the relay, no mail pays for it."""
 
 import asyncio
+import socket
 
 import pytest
 
@@ -156,3 +157,32 @@ def test_probes_back_off_from_a_second_to_thirty(monkeypatch):
             breaker.trouble("down", other_connections=0)
     assert probes[:8] == [0, 1, 3, 7, 15, 31, 61, 91]
     assert probes[-1] - probes[-2] == 30
+
+
+def test_an_accepted_archive_copy_does_not_hide_that_customers_are_refused(outbox, relay, brisk):
+    relay.on_rcpt = lambda address: address != "archive@example.com" and "554 5.7.1 Relay denied"
+    for number in range(12):
+        outbox.send(f"user{number}@example.com", bcc="archive@example.com")
+    with outbox.worker(smtp_connections=1) as worker:
+        assert "Relay denied" in paused(worker)
+        relay.on_rcpt = lambda address: None
+        outbox.wait_for(sent=12)
+    assert relay.recipients.count("archive@example.com") == 12
+    assert len(relay.recipients) == 12 + 12 - MOST_DOUBTS
+
+
+def test_a_refused_archive_copy_pauses_nothing(outbox, relay):
+    relay.on_rcpt = lambda address: address == "archive@example.com" and "554 5.7.1 Relay denied"
+    for number in range(12):
+        outbox.send(f"user{number}@example.com", bcc="archive@example.com")
+    outbox.drain()
+    assert len(relay.received) == outbox.attempts_spent() == 12
+
+
+def test_a_stop_hands_back_the_mail_of_a_relay_that_never_greets(outbox, monkeypatch):
+    monkeypatch.setattr("courriel_worker.worker.ENVELOPE_SECONDS", 0.1)
+    outbox.send()
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        with outbox.worker(smtp_url=f"smtp+insecure://127.0.0.1:{silent.getsockname()[1]}"):
+            outbox.wait_for(sending=1)
+        assert outbox.states() == {"queued": 1}

@@ -24,6 +24,8 @@ RELAY    DATA 550 5.4.5 Daily user sending limit exceeded
 RELAY    body 554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException
 RELAY    body 550 You have reached your daily email sending quota
 RELAY    MAIL 503 5.5.1 Nested MAIL command
+RELAY    RCPT 452 4.3.1 Insufficient system storage
+RELAY    RCPT 450 4.1.8 <shop@example.com>: Sender address rejected: Domain not found
 DEFERRED RCPT 450 4.2.0 Greylisted
 DEFERRED RCPT 450 4.2.1 The user is over a receiving rate limit
 DEFERRED RCPT 452 4.2.2 Mailbox full
@@ -39,6 +41,8 @@ REFUSED  MAIL 552 5.3.4 Message size exceeds fixed limit
 REFUSED  body 554 5.6.0 Invalid content
 DOUBTFUL MAIL 530 5.7.0 Authentication required
 DOUBTFUL MAIL 553 Not yours
+DOUBTFUL body 554 5.2.252 SendAsDenied; a@example.com not allowed to send as b@example.com
+DOUBTFUL RCPT 553 sorry, that domain is not in my list of allowed rcpthosts (#5.7.1)
 DOUBTFUL RCPT 554 5.7.1 <zoe@example.com>: Relay access denied
 DOUBTFUL RCPT 550 relay not permitted
 DOUBTFUL RCPT 550 5.1.0 <shop@example.com>: Sender address rejected

@@ -6,7 +6,7 @@ import courriel
 
 
 def test_finished_rows_lose_their_bodies_after_keep_bodies(outbox, monkeypatch):
-    monkeypatch.setattr("courriel_worker.housekeeping._BATCH", 3)
+    monkeypatch.setattr("courriel_worker.queue.housekeeping._BATCH", 3)
     courriel.handler("pdf")(lambda job: None)
     outbox.send_many(9)
     old_job, recent = outbox.enqueue("pdf", {"card": 4242}), outbox.send()

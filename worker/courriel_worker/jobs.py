@@ -17,10 +17,10 @@ from courriel.durations import format_duration
 from courriel.errors import PermanentError, SettingsError
 from courriel.outbox.handlers import HANDLERS, Handler, Job
 from courriel.settings import Settings
-from courriel_worker.claims import Claim
-from courriel_worker.feed import Feed
-from courriel_worker.logs import log
-from courriel_worker.results import Result, failed, handed_back, retried, storable
+from courriel_worker.monitoring.logs import log
+from courriel_worker.queue.claims import Claim
+from courriel_worker.queue.feed import Feed
+from courriel_worker.queue.results import Result, failed, handed_back, retried, storable
 from courriel_worker.threads import Threads
 
 TIMEOUT_CHECK_SECONDS = 0.1

@@ -14,25 +14,26 @@ from functools import partial
 from courriel.errors import CourrielError
 from courriel.outbox.schema import require_schema
 from courriel.settings import Settings
-from courriel_worker.alerts import CHECK_SECONDS, Alerts
-from courriel_worker.claims import MAIL_LANE, Claims, job_lane
-from courriel_worker.feed import Feed, Pace
-from courriel_worker.housekeeping import ROUND_SECONDS, Housekeeper
 from courriel_worker.jobs import TIMEOUT_CHECK_SECONDS, JobRunner, load_handlers
-from courriel_worker.link import DATABASE_ERRORS, Link
-from courriel_worker.logs import log
-from courriel_worker.masking import mask
-from courriel_worker.recorder import Recorder
+from courriel_worker.monitoring.alerts import CHECK_SECONDS, Alerts
+from courriel_worker.monitoring.logs import log
+from courriel_worker.monitoring.masking import mask
+from courriel_worker.monitoring.status import Status, read_status
+from courriel_worker.queue.claims import MAIL_LANE, Claims, job_lane
+from courriel_worker.queue.feed import Feed, Pace
+from courriel_worker.queue.housekeeping import ROUND_SECONDS, Housekeeper
+from courriel_worker.queue.link import DATABASE_ERRORS, Link
+from courriel_worker.queue.recorder import Recorder
+from courriel_worker.queue.wakeups import listen
 from courriel_worker.smtp.breaker import Breaker
 from courriel_worker.smtp.relay import Relay
 from courriel_worker.smtp.sender import Sender
 from courriel_worker.smtp.sessions import Sessions
-from courriel_worker.status import Status, read_status
 from courriel_worker.threads import Threads
-from courriel_worker.wakeups import listen
 
 # Within the 30 s that Kubernetes allows. What is still in hand then is left to the sweeper.
 GRACE_SECONDS = 25
+ENVELOPE_SECONDS = 3
 # Six tries at the relay, after which a cron job or a test run should end and say why.
 DRAIN_PATIENCE_SECONDS = 30
 _WATCH_SECONDS = 0.01
@@ -157,12 +158,20 @@ class Worker:
         for feed in self._feeds:
             feed.stop()
         log(logging.INFO, "stopping", in_hand=len(self._claims.held()))
-        deadline = time.monotonic() + (1 if self._threads.crash else GRACE_SECONDS)
+        if self._all_recorded(1 if self._threads.crash else ENVELOPE_SECONDS):
+            return
+        # A relay that is slow to greet must not keep a mail from the other workers.
+        self._feeds[0].recorder.withdraw(self._claims.held())
+        if not self._all_recorded(0 if self._threads.crash else GRACE_SECONDS - ENVELOPE_SECONDS):
+            log(logging.WARNING, "left_to_the_sweeper", rows=len(self._claims.held()))
+
+    def _all_recorded(self, within: float) -> bool:
+        deadline = time.monotonic() + within
         while self._claims.held() or not all(feed.ended for feed in self._feeds):
             if time.monotonic() > deadline:
-                log(logging.WARNING, "left_to_the_sweeper", rows=len(self._claims.held()))
-                return
+                return False
             time.sleep(_WATCH_SECONDS)
+        return True
 
     def _sign_off(self) -> None:
         with suppress(*DATABASE_ERRORS):

@@ -1,5 +1,6 @@
 """The functions that run jobs, by topic."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -30,6 +31,11 @@ def handler(topic: str) -> Callable[[_AnyHandler], _AnyHandler]:
     check_name(topic, "the topic")
 
     def register(function: _AnyHandler) -> _AnyHandler:
+        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+            raise CourrielError(
+                f"the handler {_origin(function)} is a generator, so its code would never run",
+                hint="Remove its `yield`.",
+            )
         known = HANDLERS.get(topic, function)
         if _origin(known) != _origin(function):  # a reloaded module may register again
             raise CourrielError(

@@ -5,6 +5,7 @@ from typing import Any
 
 import psycopg
 from psycopg.rows import scalar_row
+from psycopg.sql import Identifier
 
 from courriel.errors import CourrielError
 
@@ -31,10 +32,23 @@ def installed_version(conn: psycopg.Connection[Any]) -> int:
 
 
 def require_schema(conn: psycopg.Connection[Any]) -> None:
-    version = installed_version(conn)
+    try:
+        version = installed_version(conn)
+    except psycopg.errors.InsufficientPrivilege:
+        raise CourrielError(
+            "this role may not use courriel's schema", hint=how_to_grant(conn)
+        ) from None
     if version < LATEST_VERSION:
         problem = "is out of date" if version else "does not exist in this database"
         raise CourrielError(f"courriel's schema {problem}", hint="Run `courriel migrate`.")
+
+
+def how_to_grant(conn: psycopg.Connection[Any]) -> str:
+    role = Identifier(conn.info.user).as_string()
+    return (
+        f"As the role that ran `courriel migrate`, run: GRANT USAGE ON SCHEMA courriel TO {role}; "
+        f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA courriel TO {role};"
+    )
 
 
 def migrate(conn: psycopg.Connection[Any]) -> list[int]:

@@ -14,12 +14,13 @@ interceptors: list[Callable[[Entry], Receipt]] = []
 
 _CALL = "SELECT row_id, outcome FROM courriel.enqueue(%(fields)s, %(body)s)"
 _NO_SCHEMA_OR_FUNCTION = ("3F000", "42883")
+_NO_PRIVILEGE = "42501"
 
 
 def store(conn: object, entry: Entry) -> Receipt:
     if receipt := _without_database(entry):
         return receipt
-    with _explaining_a_missing_schema():
+    with _explaining_the_schema():
         row_id, outcome = fetch_row(conn, _CALL, fields=_fields(entry), body=entry.body)
     return Receipt(row_id, Outcome(outcome))
 
@@ -27,7 +28,7 @@ def store(conn: object, entry: Entry) -> Receipt:
 async def astore(conn: object, entry: Entry) -> Receipt:
     if receipt := _without_database(entry):
         return receipt
-    with _explaining_a_missing_schema():
+    with _explaining_the_schema():
         row_id, outcome = await afetch_row(conn, _CALL, fields=_fields(entry), body=entry.body)
     return Receipt(row_id, Outcome(outcome))
 
@@ -83,7 +84,7 @@ def _time_as_text(value: datetime | timedelta) -> str:
 
 
 @contextmanager
-def _explaining_a_missing_schema() -> Iterator[None]:
+def _explaining_the_schema() -> Iterator[None]:
     try:
         yield
     except Exception as error:
@@ -94,5 +95,10 @@ def _explaining_a_missing_schema() -> Iterator[None]:
                 raise CourrielError(
                     "courriel's schema does not exist in this database",
                     hint="Run `courriel migrate`.",
+                ) from layer
+            if code == _NO_PRIVILEGE:
+                raise CourrielError(
+                    "this role may not use courriel's schema",
+                    hint="Run `courriel doctor` as this role: it prints the GRANTs.",
                 ) from layer
         raise

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from starlette.responses import Response
 
 from courriel_studio.admin.access import Visit
+from courriel_worker.monitoring.status import read_status
 from courriel_worker.operations.trend import trend
-from courriel_worker.status import read_status
 
 SPANS = {
     "1h": (timedelta(minutes=2), 30),

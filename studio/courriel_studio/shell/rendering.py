@@ -72,7 +72,8 @@ def _icon(name: str) -> Markup:
 
 
 def _size(count: int) -> str:
-    unit, divisor = ("megabyte", 10**6) if count >= 10**6 else ("kilobyte", 1000)
+    sizes = (("megabyte", 10**6), ("kilobyte", 1000))
+    unit, divisor = next((size for size in sizes if count >= size[1]), ("byte", 1))
     formats = _reader.get().translator.formats
     return units.format_unit(count / divisor, f"digital-{unit}", "short", "#,##0.#", formats)
 

@@ -16,7 +16,7 @@ def doctor(as_json: bool) -> None:
 
     Sends no mail and changes nothing. Exits with 1 if a check fails.
     """
-    from courriel_worker.doctor import diagnose
+    from courriel_worker.operations.doctor import diagnose
 
     diagnoses = []
     for each in diagnose():

@@ -91,7 +91,7 @@ def show(row_id: int, as_json: bool) -> None:
 @_json_option
 def stats(check: bool, as_json: bool) -> None:
     """Count rows by state; show the oldest due row, the workers and the dead letters."""
-    from courriel_worker.status import read_status
+    from courriel_worker.monitoring.status import read_status
 
     with _session() as (settings, conn):
         status = read_status(conn, settings, counts=as_json or not check)

@@ -17,7 +17,7 @@ def worker(drain: bool, port: int | None, host: str) -> None:
     second one ends the worker at once.
     """
     from courriel.settings import Settings
-    from courriel_worker.logs import log_to_stderr
+    from courriel_worker.monitoring.logs import log_to_stderr
     from courriel_worker.worker import Worker
 
     settings = Settings()
@@ -25,7 +25,7 @@ def worker(drain: bool, port: int | None, host: str) -> None:
     running = Worker(settings)
     ready = "courriel worker ready"
     if port is not None:
-        from courriel_worker.probes import ProbeServer
+        from courriel_worker.monitoring.probes import ProbeServer
 
         server = ProbeServer(host, port, running.status)
         threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from typing import Any
 
 import psycopg
-from psycopg.sql import Identifier
 
 from courriel.errors import CourrielError
 from courriel.outbox.database import DatabaseUnreachableError, connect
-from courriel.outbox.schema import require_schema
+from courriel.outbox.schema import how_to_grant, require_schema
 from courriel.settings import Settings
 
 
@@ -30,14 +29,6 @@ def open_outbox(settings: Settings) -> Iterator[psycopg.Connection[Any]]:
             ) from None
         except (psycopg.Error, UnicodeEncodeError) as error:
             raise CourrielError(f"PostgreSQL refused: {_first_line(error)}") from None
-
-
-def how_to_grant(conn: psycopg.Connection[Any]) -> str:
-    role = Identifier(conn.info.user).as_string()
-    return (
-        f"As the role that ran `courriel migrate`, run: GRANT USAGE ON SCHEMA courriel TO {role}; "
-        f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA courriel TO {role};"
-    )
 
 
 def _first_line(error: Exception) -> str:

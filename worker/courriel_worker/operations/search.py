@@ -11,8 +11,8 @@ from psycopg.rows import class_row
 from courriel.errors import CourrielError, MessageError
 from courriel.message.addresses import parse_address
 from courriel.outbox.store import search_term
+from courriel_worker.monitoring.status import STATES
 from courriel_worker.operations.rows import LARGEST_ID, ROW_COLUMNS, Row
-from courriel_worker.status import STATES
 
 PAGE_SIZE = 50
 

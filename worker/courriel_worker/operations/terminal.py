@@ -8,9 +8,9 @@ from rich.table import Table
 from rich.text import Text
 
 from courriel.durations import format_duration
+from courriel_worker.monitoring.status import Status
 from courriel_worker.operations.dead_letters import Group
 from courriel_worker.operations.rows import Action, Attempt, Fates, Row
-from courriel_worker.status import Status
 
 _COLOURS = {
     **dict.fromkeys(("sent", "accepted"), "green"),

@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from courriel_worker.feed import Pace
-from courriel_worker.logs import log
+from courriel_worker.monitoring.logs import log
+from courriel_worker.queue.feed import Pace
 
 FIRST_PAUSE_SECONDS = 1
 LONGEST_PAUSE_SECONDS = 30

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
-from courriel_worker.claims import Claim, Fate
-from courriel_worker.results import Result, failed, retried
+from courriel_worker.queue.claims import Claim, Fate
+from courriel_worker.queue.results import Result, failed, retried
 from courriel_worker.smtp.replies import Reply, Verdict, classify
 
 _FATES = {
@@ -34,6 +34,14 @@ def waiting(claim: Claim, addresses: Sequence[str]) -> tuple[str, ...]:
     """Those that no earlier attempt has settled."""
     settled = {a for a, fate in claim.fates.items() if fate["fate"] in ("accepted", "refused")}
     return tuple(address for address in addresses if address not in settled)
+
+
+def accepted_fates(words: Mapping[str, Reply]) -> dict[str, Fate]:
+    return {
+        address: {"fate": "accepted", "reply": str(reply)}
+        for address, reply in words.items()
+        if classify(reply) is Verdict.ACCEPTED
+    }
 
 
 def conclude(

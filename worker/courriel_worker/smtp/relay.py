@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from courriel.errors import CourrielError, SettingsError
 from courriel.settings import Settings
-from courriel_worker.results import storable
+from courriel_worker.queue.results import storable
 
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+insecure": 25}
 
@@ -106,6 +106,8 @@ class Relay:
             if isinstance(error, smtplib.SMTPAuthenticationError):
                 reason = f"it refuses the login: {reason}"
                 hint = "Check the user and the password in smtp_url."
+        elif isinstance(error, ssl.SSLError) and "WRONG_VERSION_NUMBER" in reason:
+            reason, hint = "it does not start with TLS", "Use smtp:// for port 587 or 25."
         elif isinstance(error, ssl.SSLCertVerificationError):
             reason = f"its certificate is not trusted: {error.verify_message}"
             hint = "Check the host in smtp_url; for a private CA, set smtp_ca_file."

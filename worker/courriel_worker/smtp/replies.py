@@ -8,7 +8,7 @@ Stage = Literal["MAIL", "RCPT", "DATA", "body"]
 
 NO_REPLY = 0
 
-_ENHANCED = re.compile(r"#?([245]\.\d{1,3}\.\d{1,3})\b")
+_ENHANCED = re.compile(r"(?:^#?|\(#)([245]\.\d{1,3}\.\d{1,3})\b")  # qmail puts it last
 # Providers say in words, under many codes, that the account has sent too much.
 _TOO_MUCH = re.compile(
     r"throttl|rate.?limit|(?:sending|submission|message) ?(?:rate|limit|quota)"
@@ -20,6 +20,9 @@ _ABOUT_US = re.compile(
     r"\brelay(?:ing)?\b(?! recipient)|\bsender\b|\bauthenticat|\bverif|\bnot authori",
     re.IGNORECASE,
 )
+# The relay is full, or takes no mail; the sender's address, or its domain, is refused.
+_RELAY_OR_SENDER = ("3.1", "3.2", "1.7", "1.8")
+_MAILBOX = ("2.1", "2.2", "2.3", "2.4")  # Microsoft's 5.2.252 is about the sender
 _QUOTED_ADDRESS = re.compile(r"(?<!\S)\S*@\S+")
 
 
@@ -31,7 +34,7 @@ class Reply(NamedTuple):
 
     @property
     def enhanced(self) -> str:
-        match = _ENHANCED.match(self.text)
+        match = _ENHANCED.search(self.text)
         return match[1] if match else ""
 
     @property
@@ -68,13 +71,16 @@ def classify(reply: Reply) -> Verdict:
     if _TOO_MUCH.search(words) and not about_mailbox:
         return Verdict.RELAY
     if code < 500:
-        return Verdict.RELAY if stage == "MAIL" else Verdict.DEFERRED
+        about_us = stage == "MAIL" or subject in _RELAY_OR_SENDER
+        return Verdict.RELAY if about_us else Verdict.DEFERRED
     if stage == "RCPT" and subject == "5.3":  # too many recipients: RFC 5321, 4.5.3.1.10
         return Verdict.DEFERRED
     if code == 552 or subject == "3.4" or subject.startswith("6."):  # size or content
         return Verdict.REFUSED
-    if code == 530 or stage == "MAIL" or subject in ("1.7", "1.8") or _ABOUT_US.search(words):
+    if code == 530 or stage == "MAIL" or subject in _RELAY_OR_SENDER or _ABOUT_US.search(words):
         return Verdict.DOUBTFUL
-    if subject.startswith(("1.", "2.")) or (stage == "RCPT" and not subject.startswith("7.")):
+    if subject.startswith("1.") or subject in _MAILBOX:
+        return Verdict.REFUSED
+    if stage == "RCPT" and not subject.startswith("7."):
         return Verdict.REFUSED
     return Verdict.DOUBTFUL

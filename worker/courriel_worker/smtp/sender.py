@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 from courriel.outbox.recipients import RecipientGuard
 from courriel.settings import Settings
-from courriel_worker.claims import Claim
-from courriel_worker.feed import Feed
-from courriel_worker.results import failed, handed_back
+from courriel_worker.queue.claims import Claim
+from courriel_worker.queue.feed import Feed
+from courriel_worker.queue.results import failed, handed_back
 from courriel_worker.smtp.breaker import Breaker
-from courriel_worker.smtp.fates import conclude, last_words, waiting
+from courriel_worker.smtp.fates import accepted_fates, conclude, last_words, waiting
 from courriel_worker.smtp.rate import Rate
 from courriel_worker.smtp.relay import RelayError
 from courriel_worker.smtp.replies import Reply, Verdict, classify
@@ -167,12 +167,16 @@ class Sender:
         if not words:
             self._submit(handed_back(claim))
             return
-        if Verdict.ACCEPTED in verdicts:
+        # A relay that takes only its own domain accepts the archive in bcc, and no customer.
+        addressee = classify(next(iter(words.values())))
+        if Verdict.ACCEPTED in verdicts and addressee is not Verdict.DOUBTFUL:
             self._breaker.accepted(claim.id)
         elif Verdict.DOUBTFUL in verdicts:
             refusal = str(next(r for r in words.values() if classify(r) is Verdict.DOUBTFUL))
             if not self._breaker.blames_mail(refusal, claim.id):
-                self._submit(handed_back(claim, refusal))
+                result = handed_back(claim, refusal)
+                result.fates = accepted_fates(words)
+                self._submit(result)
                 return
         self._conclude(parcel, words)
 

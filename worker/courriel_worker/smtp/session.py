@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from courriel_worker.claims import Claim
+from courriel_worker.queue.claims import Claim
 from courriel_worker.smtp.relay import as_text
 from courriel_worker.smtp.replies import NO_REPLY, Reply, Stage
 

@@ -10,7 +10,7 @@ from typing import Any
 import psycopg
 
 from courriel.outbox.database import DatabaseUnreachableError, connect
-from courriel_worker.logs import log
+from courriel_worker.monitoring.logs import log
 
 DATABASE_ERRORS = (psycopg.Error, DatabaseUnreachableError)
 RETRY_SECONDS = 0.25

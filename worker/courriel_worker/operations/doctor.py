@@ -11,15 +11,15 @@ from courriel.errors import CourrielError, location
 from courriel.message.addresses import parse_address
 from courriel.outbox.database import connect
 from courriel.outbox.recipients import RecipientGuard
-from courriel.outbox.schema import LATEST_VERSION, installed_version
+from courriel.outbox.schema import LATEST_VERSION, how_to_grant, installed_version
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from courriel_worker.jobs import load_handlers
-from courriel_worker.masking import mask
-from courriel_worker.operations.connection import how_to_grant, open_outbox
+from courriel_worker.monitoring.masking import mask
+from courriel_worker.monitoring.status import describe_stranded, read_status
+from courriel_worker.operations.connection import open_outbox
 from courriel_worker.operations.dead_letters import group_by_cause
 from courriel_worker.smtp.relay import Relay, as_text
-from courriel_worker.status import describe_stranded, read_status
 
 Level = Literal["ok", "warning", "error", "skipped"]
 _Result = tuple[Level, str]

@@ -5,15 +5,21 @@ import logging
 import queue
 import threading
 import time
+from collections.abc import Iterable
 
 from courriel.outbox.queries import load_queries
-from courriel_worker.claims import Claim, Claims
-from courriel_worker.link import DATABASE_ERRORS, RETRY_SECONDS, Link
-from courriel_worker.logs import log_each
-from courriel_worker.results import Result
+from courriel_worker.monitoring.logs import log_each
+from courriel_worker.queue.claims import Claim, Claims
+from courriel_worker.queue.link import DATABASE_ERRORS, RETRY_SECONDS, Link
+from courriel_worker.queue.results import Result, handed_back
 
 _SQL = load_queries(__file__)
-_LEVELS = {"sent": logging.INFO, "retrying": logging.WARNING, "failed": logging.ERROR}
+_LEVELS = {
+    ("sent", False): logging.INFO,
+    ("sent", True): logging.WARNING,  # a recipient was refused
+    ("retrying", True): logging.WARNING,
+    ("failed", True): logging.ERROR,
+}
 
 # One on the wire and one on its way to the database: all that a crash can repeat.
 EXPOSED_PER_CONNECTION = 2
@@ -44,6 +50,14 @@ class Recorder:
             claim.exposed = True
         return True
 
+    def withdraw(self, claims: Iterable[Claim]) -> None:
+        """Hand back, from under their threads, the claims that have had no effect yet."""
+        with self._recorded:
+            for claim in claims:
+                if not claim.exposed:
+                    claim.held_until = 0
+                    self.submit(handed_back(claim))
+
     def submit(self, result: Result) -> None:
         self._results.put(result)
 
@@ -73,8 +87,9 @@ class Recorder:
             freed = sum(result.claim.exposed for result in results)
             self._exposed -= freed
             self._recorded.notify(freed)
-        for state, level in _LEVELS.items():
-            if lines := [_line(result) for result in results if result.state == state]:
+        for (state, has_error), level in _LEVELS.items():
+            same = (each for each in results if each.state == state)
+            if lines := [_line(each) for each in same if bool(each.error) == has_error]:
                 log_each(level, state, lines)
         self._claims.forget(result.claim for result in results)
 

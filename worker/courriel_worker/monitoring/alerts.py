@@ -7,11 +7,11 @@ from typing import Any
 from courriel.durations import format_duration
 from courriel.outbox.queries import load_queries
 from courriel.settings import Settings
-from courriel_worker.link import Link
-from courriel_worker.logs import log
-from courriel_worker.masking import mask
-from courriel_worker.status import describe_stranded, read_status
-from courriel_worker.webhook import Webhook
+from courriel_worker.monitoring.logs import log
+from courriel_worker.monitoring.masking import mask
+from courriel_worker.monitoring.status import describe_stranded, read_status
+from courriel_worker.monitoring.webhook import Webhook
+from courriel_worker.queue.link import Link
 
 _SQL = load_queries(__file__)
 

@@ -8,9 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import TCPServer
 
 from courriel.errors import CourrielError
-from courriel_worker.link import DATABASE_ERRORS
-from courriel_worker.metrics import CONTENT_TYPE, metrics_text
-from courriel_worker.status import Status
+from courriel_worker.monitoring.metrics import CONTENT_TYPE, metrics_text
+from courriel_worker.monitoring.status import Status
+from courriel_worker.queue.link import DATABASE_ERRORS
 
 
 class ProbeServer(ThreadingHTTPServer):

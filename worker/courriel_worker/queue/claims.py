@@ -9,7 +9,7 @@ from typing import TypedDict
 
 from courriel.outbox.queries import load_queries
 from courriel.settings import Settings
-from courriel_worker.link import DATABASE_ERRORS, Link
+from courriel_worker.queue.link import DATABASE_ERRORS, Link
 
 _SQL = load_queries(__file__)
 _OLDEST_FIRST = _SQL["claim"].replace("{direction}", "ASC")

@@ -7,7 +7,7 @@ from collections import deque
 from http.client import HTTPException
 from urllib.error import HTTPError
 
-from courriel_worker.logs import log
+from courriel_worker.monitoring.logs import log
 
 _TIMEOUT_SECONDS = 5
 _MOST_WAITING = 50

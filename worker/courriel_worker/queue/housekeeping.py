@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from courriel.outbox.queries import load_queries
 from courriel.settings import Settings
-from courriel_worker.link import Link
-from courriel_worker.logs import log_each
+from courriel_worker.monitoring.logs import log_each
+from courriel_worker.queue.link import Link
 
 _SQL = load_queries(__file__)
 

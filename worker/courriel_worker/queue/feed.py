@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from courriel_worker.claims import Claim, Claims
-from courriel_worker.link import DATABASE_ERRORS
-from courriel_worker.recorder import Recorder
-from courriel_worker.results import handed_back
+from courriel_worker.queue.claims import Claim, Claims
+from courriel_worker.queue.link import DATABASE_ERRORS
+from courriel_worker.queue.recorder import Recorder
+from courriel_worker.queue.results import handed_back
 
 POLL_SECONDS = 0.25
 # Few commits send a wake-up, so the others are looked for soon after one, then less and less.

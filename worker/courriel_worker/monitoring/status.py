@@ -10,7 +10,7 @@ from psycopg.rows import tuple_row
 from courriel.durations import format_duration
 from courriel.outbox.queries import load_queries
 from courriel.settings import Settings
-from courriel_worker.masking import mask
+from courriel_worker.monitoring.masking import mask
 
 _SQL = load_queries(__file__)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Literal
 
-from courriel_worker.claims import Claim, Fate
+from courriel_worker.queue.claims import Claim, Fate
 
 MAX_TEXT_CHARS = 1000
 _JITTER = 0.1

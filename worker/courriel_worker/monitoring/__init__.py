@@ -1,0 +1,1 @@
+"""What the worker tells the outside: status, probes, metrics, alerts and logs."""

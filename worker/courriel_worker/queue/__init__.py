@@ -1,0 +1,1 @@
+"""The worker's side of the outbox: claiming rows, recording results, and the chores."""

@@ -17,7 +17,7 @@ from tests.benchmarks.timing import compare
 from tests.support.waiting import wait_until
 
 MAILS = 100
-WRITERS, SECONDS, ROUNDS = 16, 2, 5
+WRITERS, SECONDS, ROUNDS = 16, 2, 9
 SLOW_FLUSH = {"commit_delay": "1000", "commit_siblings": "0"}  # 1 ms, as on a network disk
 
 

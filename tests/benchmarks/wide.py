@@ -98,7 +98,7 @@ def large_mails(conn):
 
 def interfaces(server, conn):
     import django.conf
-    import django.db
+    import django.db.transaction
     import sqlalchemy.ext.asyncio
     import sqlalchemy.orm
 

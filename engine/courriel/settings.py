@@ -1,102 +1,71 @@
-"""The settings, and what makes a value of each acceptable."""
+"""The settings. `docs/reference.md` describes them."""
 
-import json
-import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo
+from typing import Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ByteSize,
-    ConfigDict,
-    Field,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
-
-from courriel.durations import parse_duration
+from courriel import setting_values as read
 from courriel.errors import SettingsError
 from courriel.setting_sources import gather
 
 
-def _split(value: object) -> object:
-    if isinstance(value, str):
-        return [item.strip() for item in value.split(",") if item.strip()]
-    return value
+def _setting(
+    reader: Callable[[object], object], default: object = None, *, secret: bool = False
+) -> Any:
+    return field(default=default, repr=not secret, metadata={"reader": reader})
 
 
-def _duration(value: object) -> timedelta:
-    return value if isinstance(value, timedelta) else parse_duration(str(value))
+@dataclass(frozen=True, init=False)
+class Settings:
+    templates: Path = _setting(read.path, "templates")
+    locales: Path = _setting(read.path, "locales")
+    domain: str = _setting(read.text, "messages")
+    default_locale: str = _setting(read.text, "en")
+    timezone: str = _setting(read.zone, "UTC")
+    globals: dict[str, Any] = _setting(read.mapping, "{}")
+    asset_url: str | None = _setting(read.url("https", "http"))
+    ignore_checks: tuple[str, ...] = _setting(read.several(read.text), ())
 
+    sender: str | None = _setting(read.text)
+    idempotency_header: str = _setting(read.header_name, "X-Entity-Ref-ID")
+    max_attachment_bytes: int = _setting(read.size, "10MiB")
+    max_message_bytes: int = _setting(read.size, "20MiB")
 
-def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
+    environment: str = _setting(read.choice("development", "staging", "production"), "development")
+    allowed_recipients: tuple[str, ...] = _setting(read.several(read.text), ())
+    redirect_to: str | None = _setting(read.text)
 
+    database_url: str | None = _setting(read.database_url, secret=True)
+    smtp_url: str | None = _setting(read.url("smtp", "smtps", "smtp+insecure"), secret=True)
+    smtp_ca_file: Path | None = _setting(read.path)
+    smtp_connections: int = _setting(read.count, 8)
+    smtp_timeout: timedelta = _setting(read.period, "60s")
+    max_send_rate: float | None = _setting(read.rate)
 
-Duration = Annotated[timedelta, BeforeValidator(_duration), Field(ge=timedelta(0))]
-Period = Annotated[Duration, Field(gt=timedelta(0))]
-Words = Annotated[tuple[str, ...], BeforeValidator(_split)]
-AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
-Secret = Annotated[str | None, Field(repr=False)]
-Environment = Literal["development", "staging", "production"]
+    retry_delays: tuple[timedelta, ...] = _setting(read.several(read.duration), "1m,5m,25m,2h")
+    lease: timedelta = _setting(read.period, "2m")
+    idempotency_window: timedelta = _setting(read.period, "24h")
+    keep_bodies: timedelta = _setting(read.duration, "30d")
+    handlers: tuple[str, ...] = _setting(read.several(read.text), ())
+    job_timeout: timedelta = _setting(read.period, "10m")
+    job_concurrency: int = _setting(read.count, 8)
 
-
-class Settings(BaseModel):
-    """Every setting. `docs/reference.md` describes them."""
-
-    model_config = ConfigDict(frozen=True, validate_default=True)
-
-    templates: AbsolutePath = Path("templates")
-    locales: AbsolutePath = Path("locales")
-    domain: str = "messages"
-    default_locale: str = "en"
-    timezone: str = "UTC"
-    globals: dict[str, Any] = Field(default_factory=dict)
-    asset_url: str | None = None
-    ignore_checks: Words = ()
-
-    sender: str | None = None
-    idempotency_header: str = Field("X-Entity-Ref-ID", pattern=r"^[A-Za-z0-9-]+$")
-    max_attachment_bytes: ByteSize = ByteSize(10 * 2**20)
-    max_message_bytes: ByteSize = ByteSize(20 * 2**20)
-
-    environment: Annotated[Environment, BeforeValidator(_lower)] = "development"
-    allowed_recipients: Words = ()
-    redirect_to: str | None = None
-
-    database_url: Secret = None
-    smtp_url: Secret = None
-    smtp_ca_file: AbsolutePath | None = None
-    smtp_connections: int = Field(8, ge=1, le=1000)
-    smtp_timeout: Period = timedelta(seconds=60)
-    max_send_rate: float | None = Field(None, gt=0)
-
-    retry_delays: Annotated[tuple[Duration, ...], BeforeValidator(_split)] = tuple(
-        timedelta(minutes=minutes) for minutes in (1, 5, 25, 120)
-    )
-    lease: Period = timedelta(minutes=2)
-    idempotency_window: Period = timedelta(hours=24)
-    keep_bodies: Duration = timedelta(days=30)
-    handlers: Words = ()
-    job_timeout: Period = timedelta(minutes=10)
-    job_concurrency: int = Field(8, ge=1, le=1000)
-
-    alert_after: Period = timedelta(minutes=10)
-    alert_webhook_url: Secret = None
-    admin_password: Secret = None
-    log_format: Annotated[Literal["text", "json"], BeforeValidator(_lower)] = "text"
+    alert_after: timedelta = _setting(read.period, "10m")
+    alert_webhook_url: str | None = _setting(read.url("https", "http"), secret=True)
+    admin_password: str | None = _setting(read.text, secret=True)
+    log_format: str = _setting(read.choice("text", "json"), "text")
 
     def __init__(self, **values: Any) -> None:
-        try:
-            super().__init__(**gather(values, Settings.model_fields.keys()))
-        except ValidationError as error:
-            raise _explain(error) from None
+        self._fill(gather(values, [each.name for each in fields(self)]))
+
+    @classmethod
+    def isolated(cls, **values: Any) -> Self:
+        """These values and the defaults, whatever the environment and the files say."""
+        settings = object.__new__(cls)
+        settings._fill(values)
+        return settings
 
     def require(self, name: Literal["database_url", "smtp_url", "sender", "admin_password"]) -> str:
         value: str | None = getattr(self, name)
@@ -104,62 +73,28 @@ class Settings(BaseModel):
             raise SettingsError(f"{name} is not set", hint=_where_to_set(name))
         return value
 
-    @field_validator("globals", mode="before")
-    @classmethod
-    def _from_json(cls, value: object) -> object:
-        try:
-            return json.loads(value) if isinstance(value, str) else value
-        except ValueError:
-            raise ValueError('it must be JSON, as {"brand": "Acme"}') from None
-
-    @field_validator("timezone")
-    @classmethod
-    def _known_zone(cls, name: str) -> str:
-        try:
-            ZoneInfo(name)
-        except (KeyError, ValueError, OSError):
-            raise ValueError(f"{name!r} is not a time zone such as 'Europe/Paris'") from None
-        return name
-
-    @field_validator("asset_url", "alert_webhook_url")
-    @classmethod
-    def _web_url(cls, url: str | None) -> str | None:
-        if url and urlsplit(url).scheme not in ("http", "https"):
-            raise ValueError("it must start with https://")
-        return url
-
-    @field_validator("database_url")
-    @classmethod
-    def _without_driver_name(cls, url: str | None) -> str | None:
-        # Apps reuse their SQLAlchemy URL, whose `+driver` libpq does not know.
-        return url and re.sub(r"^(postgres(?:ql)?)\+\w+://", r"\1://", url)
-
-    @field_validator("smtp_url")
-    @classmethod
-    def _smtp_scheme(cls, url: str | None) -> str | None:
-        if url and urlsplit(url).scheme not in ("smtp", "smtps", "smtp+insecure"):
-            raise ValueError("it must start with smtp://, smtps:// or smtp+insecure://")
-        return url
-
-    @model_validator(mode="after")
-    def _safe_in_production(self) -> Self:
+    def _fill(self, values: Mapping[str, object]) -> None:
+        for setting in fields(self):
+            value = values.get(setting.name, setting.default)
+            is_unset = value is None or (value == "" and setting.default is None)
+            value = setting.default if is_unset else value
+            try:
+                value = None if value is None else setting.metadata["reader"](value)
+            except ValueError as error:
+                raise SettingsError(
+                    f"the setting {setting.name} is wrong: {error}",
+                    hint=_where_to_set(setting.name),
+                ) from None
+            object.__setattr__(self, setting.name, value)
         if self.environment == "production":
-            if urlsplit(self.smtp_url or "").scheme == "smtp+insecure":
-                raise ValueError("production refuses smtp+insecure://; use smtp:// or smtps://")
-            for name in ("allowed_recipients", "redirect_to"):
-                if getattr(self, name):
-                    raise ValueError(f"production refuses {name}, which withholds mail; unset it")
-        return self
+            self._refuse_what_is_for_testing()
 
-
-def _explain(error: ValidationError) -> SettingsError:
-    """Pydantic's own text would print the value, which may be a password."""
-    first = error.errors()[0]
-    reason = first["msg"].removeprefix("Value error, ")
-    if not first["loc"]:
-        return SettingsError(reason)
-    name = str(first["loc"][0])
-    return SettingsError(f"the setting {name} is wrong: {reason}", hint=_where_to_set(name))
+    def _refuse_what_is_for_testing(self) -> None:
+        if read.scheme_of(self.smtp_url or "") == "smtp+insecure":
+            raise SettingsError("production refuses smtp+insecure://; use smtp:// or smtps://")
+        for name in ("allowed_recipients", "redirect_to"):
+            if getattr(self, name):
+                raise SettingsError(f"production refuses {name}, which withholds mail; unset it")
 
 
 def _where_to_set(name: str) -> str:

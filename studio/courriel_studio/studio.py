@@ -1,6 +1,7 @@
 """What a running studio holds."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from starlette.requests import HTTPConnection
@@ -23,9 +24,7 @@ PLACEHOLDER_SENDER = "courriel studio <studio@example.com>"
 
 class Studio:
     def __init__(self, settings: Settings, data_folder: Path) -> None:
-        self.settings = settings.model_copy(
-            update={"sender": settings.sender or PLACEHOLDER_SENDER}
-        )
+        self.settings = replace(settings, sender=settings.sender or PLACEHOLDER_SENDER)
         self.renderer = Renderer(self.settings)
         self.project = self.renderer.project
         self.folders = Folders(self.settings)

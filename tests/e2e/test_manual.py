@@ -37,7 +37,7 @@ def test_the_reference_lists_every_public_name():
 
 def test_the_reference_lists_every_setting_with_its_default():
     listed = {name: default for name, default, _ in rows("reference.md", "Settings")}
-    assert listed.keys() == courriel.Settings.model_fields.keys()
+    assert listed.keys() == vars(courriel.Settings()).keys()
     defaults = courriel.Settings()
     assert courriel.Settings(**{name: text for name, text in listed.items() if text}) == defaults
     assert not [name for name, text in listed.items() if not text and getattr(defaults, name)]

@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel
-
 from courriel.errors import TemplateError
 from courriel.files import Files
 from courriel.i18n.translator import Translator, translator_for
@@ -103,7 +101,7 @@ class Renderer:
 def _fields(context: Any) -> Mapping[str, Any]:
     if context is None or isinstance(context, Mapping):
         return context or {}
-    if isinstance(context, BaseModel):
+    if hasattr(type(context), "model_fields"):  # pydantic
         return dict(context)
     if dataclasses.is_dataclass(context):
         return {field.name: getattr(context, field.name) for field in dataclasses.fields(context)}

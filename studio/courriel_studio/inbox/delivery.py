@@ -5,7 +5,9 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from courriel.errors import CourrielError
@@ -75,7 +77,7 @@ class Delivery:
         from courriel.outbox.schema import migrate, require_schema
         from courriel_studio.postgres import PrivatePostgres
 
-        changes: dict[str, object] = {"alert_webhook_url": None}
+        changes: dict[str, Any] = {"alert_webhook_url": None}
         if url := self._settings.database_url:
             with connect(url) as conn:
                 require_schema(conn)  # it may be the real one, which is not the studio's to alter
@@ -87,7 +89,7 @@ class Delivery:
                 migrate(conn)
             # No app can put a job here, so its handlers need not import for a test to leave.
             changes |= {"database_url": url, "handlers": ()}
-        return self._settings.model_copy(update=changes)
+        return replace(self._settings, **changes)
 
     def _with_inbox(
         self, settings: Settings, started: ExitStack, loop: asyncio.AbstractEventLoop
@@ -98,9 +100,9 @@ class Delivery:
 
         self._make_data_folder()
         server = receiving(self.mailbox, 2 * settings.max_message_bytes, self._tell_pages, loop)
+        url = started.enter_context(server)
         # Nothing leaves the machine, so there is no one to protect from a test.
-        unguarded = {"allowed_recipients": (), "redirect_to": None}
-        return settings.model_copy(update={"smtp_url": started.enter_context(server), **unguarded})
+        return replace(settings, smtp_url=url, allowed_recipients=(), redirect_to=None)
 
     def _work(self, settings: Settings) -> None:
         from courriel_worker.worker import Worker

@@ -11,7 +11,7 @@ from courriel.files import Files
 from courriel.i18n.translator import Source, Translator, translator_for
 from courriel.settings import Settings
 
-_INTERFACE = Settings.model_construct(locales=Path(__file__).parent.parent / "locales")
+_INTERFACE = Settings.isolated(locales=Path(__file__).parent.parent / "locales")
 
 
 def interface_translator(accept_language: str) -> Translator:

@@ -23,8 +23,9 @@ class Relay:
     """Raises `SettingsError`, and touches no network, if the settings forbid this relay."""
 
     def __init__(self, settings: Settings) -> None:
-        url = urlsplit(settings.require("smtp_url"))
+        address = settings.require("smtp_url")
         try:
+            url = urlsplit(address)
             self.port = _PORTS[url.scheme] if url.port is None else url.port
             self.host = (url.hostname or "").encode("idna").decode()
         except ValueError:
@@ -32,7 +33,7 @@ class Relay:
         if not self.host or url.path.strip("/") or url.query or url.fragment:
             raise SettingsError(
                 "the setting smtp_url is wrong",
-                hint="Write it as smtp://user:password@host:587, with any / ? # or % of the "
+                hint="Write it as smtp://user:password@host:587, with any / ? # [ ] or % of the "
                 "password percent-encoded.",
             )
         _refuse_real_mail_outside_production(settings, self.host)

@@ -58,6 +58,11 @@ def test_what_one_raw_opens_another_may_close(opening, closing, wrap):
     assert re.search(f"{re.escape(opening)}.*Inside.*{re.escape(closing)}", html)
 
 
+def test_the_links_of_a_navbar_are_apart():
+    links = "".join(f'<mj-navbar-link href="#">{word}</mj-navbar-link>' for word in "AB")
+    assert visible(render(body=document(f"<mj-navbar>{links}</mj-navbar>")).html) == "A B"
+
+
 def test_comments_are_accepted_anywhere_and_sent_nowhere():
     head = (
         '<mj-attributes><!-- secret --><mj-text color="#123456" /></mj-attributes>'

@@ -17,6 +17,8 @@ _OPTIONS = mrml.RenderOptions(fonts={})
 
 _DISGUISE = {ord("<"): "\U000f0002", ord(">"): "\U000f0003", ord("&"): "\U000f0004"}
 
+_NAVBAR_ITEM = re.compile(r'(?=<(?:a|span) [^<>]*class="mj-(?:link|menu-icon-close))')
+
 _DEFAULTS = {"mj-image": {"alt": ""}, "mj-carousel-image": {"alt": ""}}
 _RIGHT_TO_LEFT = {
     **{tag: {"direction": "rtl"} for tag in ("mj-wrapper", "mj-section", "mj-group", "mj-column")},
@@ -54,7 +56,8 @@ def skeleton_html(root: Element, lang: str, direction: str) -> str:
         raise _refusal(str(error), pieces) from None
     for character, stand_in in _DISGUISE.items():
         html = html.replace(stand_in, chr(character))
-    return prologue + html
+    # mrml sets a navbar's links and icons end to end, so that their words would run together.
+    return prologue + _NAVBAR_ITEM.sub("\n", html)
 
 
 def _defaults(root: Element, direction: str) -> Element:

@@ -72,7 +72,7 @@ def sentence(generator, words):
 
 
 def receipt_context(seed=0, lines=9):
-    """Nine lines make 28 KB of HTML."""
+    """Nine lines make 27 KB of HTML."""
     generator = random.Random(seed)
     return {
         "name": f"Zoé {seed}",

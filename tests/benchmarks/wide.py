@@ -118,6 +118,7 @@ def interfaces(server, conn):
     database = {"NAME": "postgres", "USER": "postgres", "HOST": str(server.socket_folder)}
     database["ENGINE"] = "django.db.backends.postgresql"
     django.conf.settings.configure(DATABASES={"default": database})
+    django.setup()
     with django.db.transaction.atomic():
         timed("enqueue on Django", django.db.connection)
 

@@ -17,10 +17,10 @@ from courriel.i18n.source import Source
 
 _CHARSET = re.compile(rb'^[^#\n]*"[^"\n]*Content-Type:[^"\n]*charset=([\w.:-]+)', re.I | re.M)
 _STATEMENT = re.compile(
-    r'(msgctxt|msgid_plural|msgid|msgstr(?:\[\d{1,2}\])?)?\s*"((?:[^"\\]++|\\.)*+)"\s*(?:#.*)?'
+    r'(msgctxt|msgid_plural|msgid|msgstr(?:\[\d{1,2}\])?)?\s*"((?>(?:[^"\\]++|\\.)*))"\s*(?:#.*)?'
 )
 _ESCAPES = re.compile(
-    r'(?:[^\\]++|\\(?:[ntrabfv\\"]|[0-3][0-7]{2}|[0-7]{1,2}(?![0-7])|x[0-9a-fA-F]{2}))*+'
+    r'(?>(?:[^\\]++|\\(?:[ntrabfv\\"]|[0-3][0-7]{2}|[0-7]{1,2}(?![0-7])|x[0-9a-fA-F]{2}))*)'
 )
 _LOCATION = re.compile(r"\u2068[^\u2069]*\u2069\S*|\S+")
 _COMMENT_PARTS = {"#.": "notes", "#:": "locations", "#,": "flags", "#|": "previous"}

@@ -6,7 +6,7 @@ from html import escape
 
 TAG = re.compile(
     r"""<!--[^<>]*-->
-      | <(/?)([a-z][a-z0-9:-]*)((?:\s(?:"[^"<]*"|'[^'<]*'|[^<>"'])*+)?)/?>""",
+      | <(/?)([a-z][a-z0-9:-]*)((?:\s(?>(?:"[^"<]*"|'[^'<]*'|[^<>"'])*))?)/?>""",
     re.IGNORECASE | re.VERBOSE,
 )
 ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]*|#[0-9]+|#[xX][0-9a-fA-F]+);")

@@ -7,7 +7,7 @@ from courriel.rendering.mjml.vocabulary import CONTENT_TAGS
 # Neither sources nor values keep control characters, so these two are free.
 CONTENT, VALUE = "\x01", "\x02"
 
-INSIDE_TAG = r"""(?:[^"'<>/]++|"[^"]*+"|'[^']*+'|/(?!>))*+"""
+INSIDE_TAG = r"""(?>(?:[^"'<>/]++|"[^"]*+"|'[^']*+'|/(?!>))*)"""
 
 _COMMENT = re.compile(
     r"""
@@ -22,7 +22,7 @@ _COMMENT = re.compile(
 # Content ends at its own tag; or, if that was forgotten, where its container does.
 _CONTENT = re.compile(
     rf"(<mj-({'|'.join(tag[3:] for tag in sorted(CONTENT_TAGS))})(?![\w-]){INSIDE_TAG}>)"
-    r"((?:[^<]++|<(?!/?mj-\2[\s/>]|/mj-(?:column|hero|section|body|head|attributes)))*+)"
+    r"((?>(?:[^<]++|<(?!/?mj-\2[\s/>]|/mj-(?:column|hero|section|body|head|attributes)))*))"
 )
 _VALUE = re.compile(r'(="(?:(?<=\shref=")|(?<=\ssrc=")|(?<=\salt=")|(?<=\stitle=")))([^"]+)')
 

@@ -63,7 +63,7 @@ class Checker:
                 continue
             findings += inbox_findings(result)
             findings += links.unusable_links(result)
-            if result.mail.locale == self._settings.default_locale:
+            if result.mail.locale == locales[0]:
                 # A translation changes words only, so these come out the same in each locale.
                 findings += markup.misplaced_mjml(result.document)
                 findings += markup.incomplete_elements(result.document)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from courriel.errors import TemplateError
 from courriel.files import Files
+from courriel.i18n.locales import source_locale
 from courriel.i18n.translator import Translator, translator_for
 from courriel.mail import Mail
 from courriel.project import Project
@@ -71,7 +72,7 @@ class Renderer:
         language = Language(
             tag=translator.locale,
             direction=translator.direction,
-            is_source=translator.locale == self.settings.default_locale,
+            is_source=translator.locale == source_locale(self.settings.default_locale),
         )
         start = self.project.path(f"{name}/{Part.HTML.value}")
         document = compile_mjml(mjml, self.project.root, start, language)

@@ -189,3 +189,10 @@ def test_an_app_fails_at_start_only_on_what_would_fail_at_checkout():
     write_file("templates/hello/body.txt", "{% if %}")
     with pytest.raises(TemplateError, match=r"hello/body.txt:1: "):
         checker.ensure()
+
+
+def test_every_check_runs_however_the_default_locale_is_spelt():
+    settings = {"default_locale": "en-us"}
+    assert found(body="<mj-text>1</mj-text>", settings=settings) == [
+        "misplaced-element body.mjml:2"
+    ]

@@ -230,3 +230,8 @@ def test_an_asset_that_cannot_be_embedded_is_an_error(name, expected):
     with pytest.raises(TemplateError, match=r"body.mjml:2: ") as caught:
         render(text=f"{{{{ asset('{name}') }}}}")
     assert expected in str(caught.value)
+
+
+def test_the_authors_language_holds_however_the_default_locale_is_spelt():
+    body = mjml("Hi").replace("<mjml>", '<mjml lang="en-GB">')
+    assert '<html lang="en-GB"' in render(body=body, settings={"default_locale": "EN"}).html

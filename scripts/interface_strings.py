@@ -7,21 +7,21 @@ from pathlib import Path
 
 from babel.messages.extract import extract_from_file
 
-from courriel.files import Files, write_atomically
-from courriel.i18n.gettext.catalogs import Catalog, load_catalog
-from courriel.i18n.gettext.editing import Revision
-from courriel.i18n.gettext.po import Entry
+from courriel.i18n.catalogs import Catalog, load_catalog
+from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
+from courriel.project.files import Files, write_atomically
+from courriel.translating.editing import Revision
 
 ROOT = Path(__file__).parent.parent
 STUDIO = ROOT / "studio/courriel_studio"
-PROBLEMS = ROOT / "engine/courriel/i18n/validation/problems.py"  # the workbench shows its messages
+FAULTS = ROOT / "engine/courriel/translating/faults.py"  # the workbench shows its messages
 
 
 def interface_strings() -> list[Source]:
     options = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
     sources = []
-    for path in [*sorted([*STUDIO.rglob("*.html"), *STUDIO.rglob("*.py")]), PROBLEMS]:
+    for path in [*sorted([*STUDIO.rglob("*.html"), *STUDIO.rglob("*.py")]), FAULTS]:
         method = "jinja2" if path.suffix == ".html" else "python"
         for _, message, _, context in extract_from_file(method, path, options=options):
             singular, plural = (message, None) if isinstance(message, str) else message
@@ -44,7 +44,9 @@ def main() -> None:
                 revision.remove(entry)
         for source in sources:
             if not catalog.find(source):
-                revision.add(Entry(source, ("",) * (catalog.rule.size if source.plural else 1)))
+                revision.add(
+                    CatalogEntry(source, ("",) * (catalog.rule.size if source.plural else 1))
+                )
                 print(f"{catalog.locale}: translate {source.singular!r}")
         write_atomically(catalog.path, revision.data())
 

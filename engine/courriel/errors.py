@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Literal
+
+Severity = Literal["error", "warning"]
 
 
 class CourrielError(Exception):

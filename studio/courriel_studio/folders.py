@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from courriel.errors import TemplateError
-from courriel.files import Files
+from courriel.project.files import Files
 from courriel.settings import Settings
 
 

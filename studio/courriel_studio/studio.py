@@ -6,8 +6,8 @@ from pathlib import Path
 
 from starlette.requests import HTTPConnection
 
-from courriel.files import Files
 from courriel.i18n.locales import available_locales
+from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from courriel_studio.editor.drafts import Drafts

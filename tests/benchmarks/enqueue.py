@@ -19,8 +19,8 @@ from jinja2 import FileSystemLoader, select_autoescape
 from jinja2.sandbox import SandboxedEnvironment
 
 import courriel
-from courriel.files import SETTLING_NS
 from courriel.outbox.schema import migrate
+from courriel.project.files import SETTLING_NS
 from courriel_studio.postgres import PrivatePostgres
 from tests.benchmarks.projects import receipt_context, write_project
 from tests.benchmarks.timing import compare, median_ms

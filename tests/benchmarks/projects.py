@@ -7,7 +7,7 @@ from pathlib import Path
 from babel import localedata
 from babel.messages.plurals import get_plural
 
-from courriel.scaffold import starter_project
+from courriel.scaffold.starter import starter_project
 from tests.support.projects import write_file
 
 LAYOUT = """\

@@ -17,8 +17,8 @@ from pathlib import Path
 import psycopg
 
 import courriel
-from courriel.files import SETTLING_NS, Files
 from courriel.outbox.schema import migrate
+from courriel.project.files import SETTLING_NS, Files
 from courriel_studio.postgres import PrivatePostgres
 from tests.benchmarks.projects import receipt_context, write_project
 from tests.benchmarks.timing import median_ms

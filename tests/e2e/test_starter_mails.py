@@ -1,7 +1,7 @@
 import pytest
 
 from courriel.checks.checker import Checker
-from courriel.files import Files
+from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from courriel_studio.preview.documents import with_images_embedded

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from courriel.errors import TemplateError
-from courriel.files import Files, write_atomically
-from courriel.project import Project
+from courriel.project.files import Files, write_atomically
+from courriel.project.mails import Project
 from courriel.rendering.renderer import Renderer
+from courriel.rendering.sources import mail_sources, mail_variables
 from courriel.settings import Settings
 from tests.support.projects import write_file, write_mail
 
@@ -123,10 +124,10 @@ def test_sources_and_variables_follow_layouts_and_partials(project):
         text='{% extends "_layouts/a.txt" %}{% set name = name|title %}{{ brand }}{{ self }}'
         "{% for line in lines %}{{ line }}{% endfor %}{{ coupon|default('') }}{{ _('Hi') }}"
     )
-    assert [path.name for path in project.sources("hello", Files())] == [
+    assert [path.name for path in mail_sources(project, "hello", Files())] == [
         *("subject.txt", "body.mjml", "body.txt", "a.txt", "b.txt")
     ]
-    assert project.variables("hello", Files()) == ["lines", "name", "url"]
+    assert mail_variables(project, "hello", Files()) == ["lines", "name", "url"]
 
 
 def test_an_atomic_write_keeps_the_mode_and_leaves_nothing_behind():

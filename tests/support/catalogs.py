@@ -5,7 +5,7 @@ import subprocess
 from importlib.util import find_spec
 from pathlib import Path
 
-from courriel.i18n.gettext.catalogs import Catalog
+from courriel.i18n.catalogs import Catalog
 from tests.support.programs import find
 from tests.support.projects import write_file
 

@@ -14,13 +14,14 @@ from courriel.checks.translations import translation_findings
 from courriel.checks.untranslated import untranslated_text
 from courriel.checks.written import read_written
 from courriel.errors import CourrielError, SettingsError, TemplateError, did_you_mean, location
-from courriel.files import Files
 from courriel.i18n.locales import available_locales
 from courriel.i18n.translator import translator_for
-from courriel.project import MAIL_FILES
+from courriel.project.files import Files
+from courriel.project.mails import MAIL_FILES
 from courriel.rendering.jinja.limits import RunawayError
 from courriel.rendering.jinja.undefined import MissingVariableError
 from courriel.rendering.renderer import Renderer
+from courriel.rendering.sources import usages
 from courriel.rendering.syntax import GETTEXT_SIGNATURES, parse
 from courriel.rendering.usage import Usage
 
@@ -90,7 +91,7 @@ class Checker:
             raise TemplateError(first.message, path=first.path, line=first.line, hint=hint)
 
     def _usages(self, name: str, file: str, files: Files) -> dict[Path, Usage | None]:
-        return self._project.usages([f"{name}/{file}"], files)
+        return usages(self._project, [f"{name}/{file}"], files)
 
     def _written(self, name: str, files: Files) -> Iterator[Finding]:
         """What can be told without rendering, and so also of branches that no sample takes."""

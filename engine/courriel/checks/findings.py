@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
-from courriel.errors import CourrielError
-
-Level = Literal["error", "warning"]
+from courriel.errors import CourrielError, Severity
 
 CHECK_IDS = (
     *("render", "unknown-element", "unknown-attribute", "misplaced-element"),
@@ -22,7 +19,7 @@ CHECK_IDS = (
 @dataclass(frozen=True)
 class Finding:
     id: str
-    level: Level
+    level: Severity
     path: Path
     line: int
     message: str

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from courriel.checks.findings import Finding
 from courriel.errors import TemplateError, did_you_mean
-from courriel.files import Files
-from courriel.project import Project
+from courriel.project.files import Files
+from courriel.project.mails import Project
 from courriel.rendering.usage import Usage
 
 

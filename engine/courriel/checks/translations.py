@@ -6,12 +6,12 @@ from pathlib import Path
 
 from courriel.checks.findings import Finding
 from courriel.errors import TemplateError
-from courriel.files import Files
 from courriel.i18n.locales import catalog_paths
-from courriel.i18n.updating.extract import Use, uses_in
-from courriel.i18n.validation.problems import SPACING
-from courriel.i18n.validation.review import Language, load_language
+from courriel.project.files import Files
 from courriel.settings import Settings
+from courriel.translating.extract import Use, uses_in
+from courriel.translating.faults import SPACING
+from courriel.translating.review import LocaleCatalogs, load_language
 
 
 def translation_findings(
@@ -35,7 +35,7 @@ def translation_findings(
     return list(dict.fromkeys(findings))
 
 
-def _findings(use: Use, language: Language) -> Iterator[Finding]:
+def _findings(use: Use, language: LocaleCatalogs) -> Iterator[Finding]:
     verdict = language.review(use.source, use.counters)
     if verdict.state == "translated" and not verdict.problems:
         return

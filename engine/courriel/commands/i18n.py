@@ -7,7 +7,7 @@ import click
 from courriel.errors import location
 
 if TYPE_CHECKING:
-    from courriel.i18n.validation.review import Coverage
+    from courriel.translating.review import Coverage
 
 
 @click.group()
@@ -23,9 +23,9 @@ def update(check: bool) -> None:
     A reworded string keeps its old translation, marked fuzzy. One that is gone becomes a #~
     comment. The entries of an app that shares the catalog are left alone.
     """
-    from courriel.files import write_atomically
-    from courriel.i18n.updating.update import plan_update
+    from courriel.project.files import write_atomically
     from courriel.settings import Settings
+    from courriel.translating.update import plan_update
 
     plan = plan_update(Settings())
     if not plan:
@@ -46,8 +46,8 @@ def update(check: bool) -> None:
 @click.argument("locale")
 def add(locale: str) -> None:
     """Write a catalog for LOCALE, such as de or pt_BR, with every string."""
-    from courriel.i18n.updating.update import add_locale
     from courriel.settings import Settings
+    from courriel.translating.update import add_locale
 
     path = add_locale(Settings(), locale)
     click.echo(f"Created {location(path)}. Translate it in `courriel studio` or any PO editor.")
@@ -60,8 +60,8 @@ def status(as_json: bool) -> None:
     import json
     from dataclasses import asdict
 
-    from courriel.i18n.updating.status import project_coverage
     from courriel.settings import Settings
+    from courriel.translating.coverage import project_coverage
 
     report = project_coverage(Settings())
     if as_json:

@@ -10,9 +10,10 @@ def new(name: str, like: str | None) -> None:
     NAME may nest, as in `courriel new billing/reminder`.
     """
     from courriel.errors import location
-    from courriel.project import Project
+    from courriel.project.mails import Project
+    from courriel.scaffold.new_mail import create_mail
     from courriel.settings import Settings
 
-    folder = Project(Settings()).create(name, like)
+    folder = create_mail(Project(Settings()), name, like)
     for path in sorted(folder.rglob("*.*")):
         click.echo(location(path))

@@ -34,9 +34,9 @@ def render(
     """
     import json
 
-    from courriel.files import Files
+    from courriel.project.files import Files
+    from courriel.project.samples import parse_sample
     from courriel.rendering.renderer import Renderer
-    from courriel.samples import parse_sample
     from courriel.settings import Settings
 
     if sample and context:

@@ -1,1 +1,1 @@
-"""Translation: gettext catalogs, read and edited as plain `.po` files."""
+"""Rendering in a language: reading `.po` catalogs, choosing among them, and filling a string."""

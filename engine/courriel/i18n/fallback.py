@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from courriel.errors import TemplateError
-from courriel.files import Files
 from courriel.i18n import locales
-from courriel.i18n.gettext.catalogs import Catalog, load_catalog
+from courriel.i18n.catalogs import Catalog, load_catalog
 from courriel.i18n.pseudo import PSEUDO_LOCALES
+from courriel.project.files import Files
 from courriel.settings import Settings
 
 _log = logging.getLogger("courriel.i18n")

@@ -12,7 +12,7 @@ from babel import Locale, UnknownLocaleError
 from babel.core import get_global, parse_locale
 
 from courriel.errors import SettingsError
-from courriel.files import SETTLING_NS
+from courriel.project.files import SETTLING_NS
 from courriel.settings import Settings
 
 _NAME = re.compile(

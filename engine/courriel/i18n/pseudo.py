@@ -2,8 +2,8 @@
 
 import re
 
+from courriel.i18n.markup import ENTITY, TAG
 from courriel.i18n.placeholders import PLACEHOLDER
-from courriel.i18n.validation.markup import ENTITY, TAG
 
 ACCENTED = "en_XA"
 RIGHT_TO_LEFT = "ar_XB"

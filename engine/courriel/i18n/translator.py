@@ -8,19 +8,17 @@ from functools import lru_cache
 from babel import Locale
 
 from courriel.errors import TemplateError, did_you_mean
-from courriel.files import Files
+from courriel.i18n.catalogs import Catalog
+from courriel.i18n.comparison import Comparison, compare
 from courriel.i18n.fallback import choose
-from courriel.i18n.gettext.catalogs import Catalog
-from courriel.i18n.gettext.plurals import read_count, whole_count
 from courriel.i18n.locales import formats_for
+from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import Pattern
+from courriel.i18n.plurals import read_count, whole_count
 from courriel.i18n.pseudo import PSEUDO_LOCALES, RIGHT_TO_LEFT, pseudo_translate
 from courriel.i18n.source import Source
-from courriel.i18n.validation.comparison import Comparison, compare
-from courriel.i18n.validation.markup import Vocabulary
+from courriel.project.files import Files
 from courriel.settings import Settings
-
-__all__ = ["Source", "Translator", "translator_for"]
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 

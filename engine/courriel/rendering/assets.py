@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from courriel.errors import TemplateError, did_you_mean
 from courriel.mail import InlineImage
-from courriel.project import Project
+from courriel.project.mails import Project
 from courriel.rendering.state import current
 
 _IMAGE_TYPES = {

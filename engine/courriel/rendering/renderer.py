@@ -7,11 +7,11 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from courriel.errors import TemplateError
-from courriel.files import Files
 from courriel.i18n.locales import source_locale
 from courriel.i18n.translator import Translator, translator_for
 from courriel.mail import Mail
-from courriel.project import Project
+from courriel.project.files import Files
+from courriel.project.mails import Project
 from courriel.rendering.assets import asset
 from courriel.rendering.jinja.failures import explain
 from courriel.rendering.jinja.loader import Loader

@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 
 from jinja2.runtime import LoopContext
 
-from courriel.files import Files
 from courriel.i18n.translator import Translator
 from courriel.mail import InlineImage
+from courriel.project.files import Files
 from courriel.rendering.jinja.limits import Budget
 
 _PLAIN = frozenset([str, int, float, dict, list])

@@ -7,8 +7,8 @@ from pathlib import Path
 from jinja2 import Environment, TemplateSyntaxError, nodes
 
 from courriel.errors import TemplateError
-from courriel.files import decode
 from courriel.rendering.jinja.printing import CONTROL_CHARACTERS
+from courriel.utf8 import decode
 
 MAX_TEMPLATE_BYTES = 2**20
 

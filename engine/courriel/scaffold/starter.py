@@ -3,17 +3,24 @@
 import shutil
 from pathlib import Path
 
-from courriel.files import Files, decode, write_atomically
-from courriel.i18n.gettext.catalogs import Catalog, load_catalog
-from courriel.i18n.gettext.editing import Revision
+from courriel.i18n.catalogs import Catalog, load_catalog
 from courriel.i18n.locales import locate_catalog
-from courriel.scaffold import starter_project
+from courriel.project.files import Files, write_atomically
 from courriel.settings import Settings
+from courriel.translating.editing import Revision
+from courriel.utf8 import decode
 
 _SETTINGS = """\
 [tool.courriel]
 sender = "Acme <hello@example.com>"
 """
+
+
+def starter_project() -> Path:
+    """The folder that holds the starter `templates` and `locales`."""
+    package = Path(__file__).parents[1]
+    in_wheel = package / "starter"
+    return in_wheel if in_wheel.is_dir() else package.parents[1]  # a checkout has them at its top
 
 
 def add_settings(pyproject: Path) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import nodes
 
 from courriel.errors import TemplateError
-from courriel.files import Files
+from courriel.project.files import Files
 from courriel.rendering.syntax import parse
 
 # `order.lines[0].price` is ("order", "lines", None, "price").

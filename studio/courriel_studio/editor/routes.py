@@ -5,8 +5,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from courriel.errors import TemplateError
-from courriel.files import decode
-from courriel.samples import parse_sample
+from courriel.project.samples import parse_sample
+from courriel.utf8 import decode
 from courriel_studio.editor.drafts import Draft, page_of
 from courriel_studio.editor.saving import ConflictError, editable, load, save
 from courriel_studio.editor.variables import add_variable

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from courriel.errors import TemplateError
-from courriel.files import Files, decode, write_atomically
+from courriel.project.files import Files, write_atomically
+from courriel.utf8 import decode
 from courriel_studio.folders import Folders
 
 MAX_EDITED_BYTES = 2 * 2**20

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from courriel.errors import CourrielError
-from courriel.project import MAIL_FILES
+from courriel.project.mails import MAIL_FILES
+from courriel.rendering.sources import mail_sources
 from courriel_studio.editor.drafts import Draft
 from courriel_studio.editor.saving import ABSENT, LANGUAGES, Stored, editable, load
 from courriel_studio.preview.view import View
@@ -40,7 +41,7 @@ def sources_for(studio: Studio, view: View, page: str) -> list[Source]:
     paths = [studio.project.folder(view.name) / file for file in MAIL_FILES]
     sample = studio.project.sample_path(view.name, view.sample)
     files = studio.files(studio.drafts.contents(page))
-    paths += [sample, *studio.project.sources(view.name, files)]
+    paths += [sample, *mail_sources(studio.project, view.name, files)]
     paths += [path for path, data in files.seen.items() if data is None]  # named, not yet written
     with suppress(CourrielError):
         paths.append(studio.folders.path_of(view.edit))

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 
 from courriel.errors import CourrielError
-from courriel.files import Files
+from courriel.project.files import Files
+from courriel.rendering.sources import mail_sources, mail_variables
 from courriel_studio.editor.examples import example_for
 from courriel_studio.editor.saving import load, save
 from courriel_studio.preview.view import View
@@ -30,7 +31,9 @@ def variables_of(studio: Studio, view: View, files: Files) -> list[Variable]:
         name: json.dumps(value, ensure_ascii=False, default=str)[:_LONGEST_SHOWN]
         for name, value in sample.items()
     }
-    return [Variable(name, shown.get(name)) for name in studio.project.variables(view.name, files)]
+    return [
+        Variable(name, shown.get(name)) for name in mail_variables(studio.project, view.name, files)
+    ]
 
 
 def add_variable(studio: Studio, mail: str, sample: str, variable: str, drafts: Files) -> None:
@@ -38,7 +41,7 @@ def add_variable(studio: Studio, mail: str, sample: str, variable: str, drafts: 
     path = studio.confine(studio.project.sample_path(mail, sample))
     stored = load(path)
     if variable not in studio.project.sample(mail, sample, studio.files()):
-        example = example_for(variable, studio.project.sources(mail, drafts), drafts)
+        example = example_for(variable, mail_sources(studio.project, mail, drafts), drafts)
         save(path, with_member(stored.text, variable, example), stored.version)
 
 

@@ -5,6 +5,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from courriel.scaffold.new_mail import create_mail
 from courriel_studio.gallery.search import matching
 from courriel_studio.preview.frames import Frame
 from courriel_studio.preview.previews import sample_names
@@ -55,9 +56,9 @@ def switcher(request: Request) -> Response:
     return render(request, "gallery/pages/destinations.html", {"mails": mails[:_DESTINATIONS]})
 
 
-def create_mail(request: Request, form: Form) -> Response:
+def create(request: Request, form: Form) -> Response:
     studio, name = studio_of(request), form["name"].strip()
-    studio.project.create(name, like=form["like"] or None)
+    create_mail(studio.project, name, like=form["like"] or None)
     studio.changes.publish("files")
     page = f"/templates/{quote(name)}?edit={quote(f'templates/{name}/body.mjml')}"
     return Response(status_code=204, headers={"HX-Redirect": page})
@@ -68,5 +69,5 @@ routes = [
     Route("/thumbnails/{name:path}", thumbnail),
     Route("/status/{name:path}", status),
     Route("/switcher", switcher),
-    form_route("/mails", create_mail),
+    form_route("/mails", create),
 ]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from courriel.errors import TemplateError
-from courriel.files import Files
+from courriel.project.files import Files
 from courriel_studio.folders import ConfinedFiles
 
 Result = TypeVar("Result")

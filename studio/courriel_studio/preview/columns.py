@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from courriel.errors import CourrielError
-from courriel.files import Files
 from courriel.mail import Mail
+from courriel.project.files import Files
 from courriel.rendering.jinja.undefined import MissingVariableError
 from courriel.settings import Settings
 from courriel_studio.preview.frames import Frame

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from courriel.errors import CourrielError
-from courriel.files import Files
 from courriel.i18n.locales import catalog_paths
 from courriel.mail import Mail
-from courriel.project import Project
+from courriel.project.files import Files
+from courriel.project.mails import Project
 from courriel.rendering.renderer import Renderer
 from courriel_studio.folders import ConfinedFiles, Folders
 from courriel_studio.live.memo import Memo

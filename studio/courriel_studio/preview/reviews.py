@@ -12,9 +12,10 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from courriel.errors import TemplateError
-from courriel.files import Files
 from courriel.i18n.locales import catalog_paths
+from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
+from courriel.rendering.sources import mail_sources
 from courriel_studio.folders import Folders
 from courriel_studio.live.memo import Memo
 from courriel_studio.live.priority import PatientFiles, Priority
@@ -23,7 +24,7 @@ from courriel_studio.preview.previews import sample_names
 if TYPE_CHECKING:
     from courriel.checks.checker import Checker
     from courriel.checks.findings import Finding
-    from courriel.i18n.validation.review import Coverage
+    from courriel.translating.review import Coverage
 
 _KEPT = 1000
 
@@ -59,12 +60,12 @@ class Reviews:
         return self._memo.get(key, open_files, partial(self._review, name))
 
     def _review(self, name: str, files: Files) -> Review:
-        from courriel.i18n.validation.review import mail_coverage
+        from courriel.translating.review import mail_coverage
 
         findings = self._checker.mail(name, files)
         coverage: Mapping[str, Coverage] = {}
         with suppress(TemplateError):  # it is among the findings
-            sources = self._renderer.project.sources(name, files)
+            sources = mail_sources(self._renderer.project, name, files)
             coverage = mail_coverage(self._renderer.settings, sources, files)
         return Review(sorted(findings, key=lambda finding: finding.level != "error"), coverage)
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from markupsafe import Markup, escape
 from starlette.requests import HTTPConnection
 
-from courriel.files import Files
-from courriel.i18n.translator import Source, Translator, translator_for
+from courriel.i18n.source import Source
+from courriel.i18n.translator import Translator, translator_for
+from courriel.project.files import Files
 from courriel.settings import Settings
 
 _INTERFACE = Settings.isolated(locales=Path(__file__).parent.parent / "locales")

@@ -15,7 +15,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from courriel.errors import location
-from courriel.i18n.translator import Source, Translator
+from courriel.i18n.source import Source
+from courriel.i18n.translator import Translator
 from courriel_studio.shell.language import as_markup, interface_translator
 
 PACKAGE = Path(__file__).parent.parent

@@ -8,9 +8,9 @@ from starlette.requests import Request
 
 from courriel.errors import TemplateError
 from courriel.i18n.locales import catalog_paths, formats_for
-from courriel.i18n.updating.status import Status, status_by_locale
-from courriel.i18n.updating.strings import Strings
-from courriel.i18n.validation.review import load_language
+from courriel.translating.coverage import LocaleCoverage, status_by_locale
+from courriel.translating.review import load_language
+from courriel.translating.strings import Strings
 from courriel_studio.shell.language import interface_translator
 from courriel_studio.studio import Studio
 
@@ -42,7 +42,7 @@ def names_for(request: Request) -> Names:
 
 @dataclass(frozen=True)
 class Survey:
-    locales: dict[str, Status]
+    locales: dict[str, LocaleCoverage]
     mails: list[str]
     failures: list[TemplateError]
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from courriel.i18n.validation.review import Coverage
+from courriel.translating.review import Coverage
 from courriel_studio.shell.searching import folded
 from courriel_studio.workbench.rows import Row
 from courriel_studio.workbench.sheet import Sheet

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from babel.numbers import format_decimal
 
-from courriel.i18n.gettext.plurals import read_count, whole_count
+from courriel.i18n.markup import TAG, Vocabulary
 from courriel.i18n.placeholders import Pattern, placeholders
-from courriel.i18n.translator import Source, Translator, counters_among, translator_for
-from courriel.i18n.validation.markup import TAG, Vocabulary
+from courriel.i18n.plurals import read_count, whole_count
+from courriel.i18n.source import Source
+from courriel.i18n.translator import Translator, counters_among, translator_for
 from courriel.mail import Mail
 from courriel_studio.studio import Studio
 from courriel_studio.workbench.rows import string_id

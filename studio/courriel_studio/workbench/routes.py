@@ -8,8 +8,8 @@ from courriel.checks.rendered import SUBJECT_MAX_CHARS
 from courriel.errors import CourrielError
 from courriel.i18n.locales import formats_for, locate_catalog, normalize
 from courriel.i18n.source import N_
-from courriel.i18n.updating.update import add_locale
-from courriel.i18n.validation.problems import Problem
+from courriel.translating.faults import Fault
+from courriel.translating.update import add_locale
 from courriel_studio.preview.documents import browser_html, in_scheme
 from courriel_studio.preview.previews import sample_names
 from courriel_studio.shell.forms import Form, form_route
@@ -93,13 +93,11 @@ def try_drafts(request: Request, form: Form) -> Response:
     return JSONResponse(answer)
 
 
-def _subject_problems(subject: str, form: int) -> list[Problem]:
+def _subject_problems(subject: str, form: int) -> list[Fault]:
     if len(subject) <= SUBJECT_MAX_CHARS:
         return []
     wording = N_("Inboxes will cut this subject. Its length is %(what)s.")
-    return [
-        Problem("long-subject", "warning", wording, f"{len(subject)}/{SUBJECT_MAX_CHARS}", form)
-    ]
+    return [Fault("long-subject", "warning", wording, f"{len(subject)}/{SUBJECT_MAX_CHARS}", form)]
 
 
 routes = [

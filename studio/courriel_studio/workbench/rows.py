@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from hashlib import blake2s
 
-from courriel.checks.findings import Level
-from courriel.i18n.gettext.catalogs import Catalog
-from courriel.i18n.gettext.po import Entry
+from courriel.errors import Severity
+from courriel.i18n.catalogs import Catalog
+from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import placeholders, spell_percents
+from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import N_, Source
-from courriel.i18n.validation.markup import Vocabulary
-from courriel.i18n.validation.problems import Problem, app_fields, find_problems
-from courriel.i18n.validation.review import State, empty_forms
-from courriel.i18n.validation.typography import fix_spacing
+from courriel.translating.faults import Fault, app_fields, find_problems
+from courriel.translating.review import State, empty_forms
+from courriel.translating.typography import fix_spacing
 
 _LIKELY_COUNTER = re.compile(r"^n$|num|count|total|value|size")
 
@@ -36,7 +36,7 @@ def _digest(value: object) -> str:
 @dataclass(frozen=True, slots=True)
 class Row:
     source: Source
-    entry: Entry
+    entry: CatalogEntry
     """As it is in the catalog, or as `courriel i18n update` would write it."""
     catalog: Catalog
     state: State
@@ -67,7 +67,7 @@ class Row:
     def fit(self, forms: Sequence[str]) -> tuple[str, ...]:
         return (*forms, *[""] * self.size)[: self.size]
 
-    def problems(self, forms: tuple[str, ...], *, finishing: bool = False) -> list[Problem]:
+    def problems(self, forms: tuple[str, ...], *, finishing: bool = False) -> list[Fault]:
         catalog = self.catalog
         found = list(
             find_problems(
@@ -76,8 +76,8 @@ class Row:
         )
         if any(forms) and (empty := empty_forms(self.source, forms, catalog)):
             wording = N_("This plural form is empty.")
-            level: Level = "error" if finishing else "warning"
-            found.append(Problem("missing-translation", level, wording, form=empty[0]))
+            level: Severity = "error" if finishing else "warning"
+            found.append(Fault("missing-translation", level, wording, form=empty[0]))
         return found
 
     def spaced(self, text: str) -> str:

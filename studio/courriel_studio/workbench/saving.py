@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Literal
 
 from courriel.errors import CourrielError
-from courriel.files import write_atomically
-from courriel.i18n.gettext.editing import Revision
-from courriel.i18n.gettext.po import Entry
 from courriel.i18n.placeholders import spell_percents
-from courriel.i18n.validation.problems import app_fields
-from courriel.i18n.validation.review import State
+from courriel.i18n.po import CatalogEntry
+from courriel.project.files import write_atomically
+from courriel.translating.editing import Revision
+from courriel.translating.faults import app_fields
+from courriel.translating.review import State
 from courriel_studio.studio import Studio
 from courriel_studio.workbench.rows import Row
 from courriel_studio.workbench.sheet import Sheet
@@ -63,7 +63,7 @@ def _conform(row: Row, text: str) -> str:
     return text
 
 
-def _translated(row: Row, forms: tuple[str, ...], *, fuzzy: bool) -> Entry:
+def _translated(row: Row, forms: tuple[str, ...], *, fuzzy: bool) -> CatalogEntry:
     entry = row.entry
     flags = entry.flags
     if fuzzy != entry.fuzzy:
@@ -76,7 +76,7 @@ def _translated(row: Row, forms: tuple[str, ...], *, fuzzy: bool) -> Entry:
     return replace(entry, source=source, translations=forms, flags=flags, previous=previous)
 
 
-def _write(studio: Studio, sheet: Sheet, entry: Entry) -> bool:
+def _write(studio: Studio, sheet: Sheet, entry: CatalogEntry) -> bool:
     """False if another program wrote the file meanwhile."""
     catalog = sheet.catalog
     revision = Revision(catalog)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
-from courriel.i18n.gettext.po import Entry
 from courriel.i18n.locales import catalog_paths, normalize
-from courriel.i18n.updating.extract import Phrase
-from courriel.i18n.updating.status import Standings
-from courriel.i18n.updating.strings import Strings
-from courriel.i18n.validation.review import load_language
+from courriel.i18n.po import CatalogEntry
+from courriel.translating.coverage import Standings
+from courriel.translating.extract import Phrase
+from courriel.translating.review import load_language
+from courriel.translating.strings import Strings
 from courriel_studio.studio import Studio
 from courriel_studio.workbench.rows import Row, likely_counters, string_id
 
@@ -56,7 +56,7 @@ class Sheet:
         paths = (use.path for use in (phrase.uses if phrase else ()))
         return [mail for path in paths if path.name == "subject.txt" for mail in self._mails[path]]
 
-    def _app_entries(self) -> Iterator[Entry]:
+    def _app_entries(self) -> Iterator[CatalogEntry]:
         for entry in self.catalog.entries:
             is_used = entry.source.key in self.strings.phrases
             if not is_used and not self.strings.locations.read(entry):
@@ -77,7 +77,7 @@ class Sheet:
             standing.inherited,
         )
 
-    def _app_row(self, entry: Entry) -> Row:
+    def _app_row(self, entry: CatalogEntry) -> Row:
         counters = likely_counters(entry.source) if entry.source.plural else frozenset()
         state = self.language.review(entry.source, counters, entry.flags).state
         return Row(entry.source, entry, self.catalog, state, counters, entry.flags, (), entry.notes)

@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 from courriel.errors import CourrielError, did_you_mean
 from courriel.i18n.locales import catalog_paths, lineage, normalize
 from courriel.i18n.pseudo import PSEUDO_LOCALES
-from courriel.i18n.validation.review import Coverage
+from courriel.translating.review import Coverage
 from courriel_studio.preview.previews import sample_names
 from courriel_studio.shell.rendering import render
 from courriel_studio.studio import studio_of

@@ -8,10 +8,11 @@ import pytest
 from babel import Locale
 
 from courriel.errors import TemplateError
-from courriel.i18n.gettext.catalogs import Catalog
+from courriel.i18n.catalogs import Catalog
 from courriel.i18n.placeholders import placeholders
-from courriel.i18n.translator import Source, Translator
-from courriel.i18n.validation.problems import find_problems
+from courriel.i18n.source import Source
+from courriel.i18n.translator import Translator
+from courriel.translating.faults import find_problems
 from tests.support.catalogs import PACKAGES, REAL_CATALOGS, entry, header
 from tests.support.programs import find
 

@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
-from courriel.files import Files
 from courriel.i18n.locales import available_locales
+from courriel.i18n.markup import TAG, Vocabulary
 from courriel.i18n.placeholders import Pattern, spell_percents
-from courriel.i18n.translator import Source, translator_for
-from courriel.i18n.validation.markup import TAG, Vocabulary
+from courriel.i18n.source import Source
+from courriel.i18n.translator import translator_for
+from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from tests.support.catalogs import catalog_path, entry, header, write_catalog

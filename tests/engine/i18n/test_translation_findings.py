@@ -1,9 +1,9 @@
 import pytest
 
 from courriel.checks.translations import translation_findings
-from courriel.files import Files
-from courriel.i18n.validation.typography import fix_spacing
+from courriel.project.files import Files
 from courriel.settings import Settings
+from courriel.translating.typography import fix_spacing
 from tests.support.catalogs import catalog_path, entry, write_catalog
 from tests.support.processes import run_courriel
 from tests.support.projects import write_file, write_mail

@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.cli import main
-from courriel.i18n.gettext.catalogs import Catalog
-from courriel.i18n.gettext.editing import Revision
+from courriel.i18n.catalogs import Catalog
 from courriel.i18n.source import Source
+from courriel.translating.editing import Revision
 from tests.support.catalogs import (
     REAL_CATALOGS,
     catalog_path,

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
-from courriel.files import Files
+from courriel.project.files import Files
 from courriel_studio.editor.examples import example_for
 from courriel_studio.editor.saving import MAX_EDITED_BYTES, ConflictError, load, save
 from courriel_studio.editor.variables import with_member

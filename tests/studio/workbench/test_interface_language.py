@@ -1,7 +1,7 @@
 import httpx
 
-from courriel.i18n.validation.problems import find_problems
-from courriel.i18n.validation.review import empty_forms
+from courriel.translating.faults import find_problems
+from courriel.translating.review import empty_forms
 from courriel_studio.workbench.rows import likely_counters
 from scripts.interface_strings import interface_catalogs, interface_strings
 from tests.support.catalogs import entry, msgfmt_errors, write_catalog

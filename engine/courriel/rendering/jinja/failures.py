@@ -8,7 +8,7 @@ from jinja2 import TemplateError as JinjaError
 from jinja2 import TemplateNotFound
 
 from courriel.errors import CourrielError, TemplateError, did_you_mean
-from courriel.project import Project
+from courriel.project.mails import Project
 from courriel.rendering.jinja.undefined import MissingNameError
 
 

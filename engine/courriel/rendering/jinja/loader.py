@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import BaseLoader, Environment, Template, TemplateNotFound, TemplateSyntaxError
 
 from courriel.errors import TemplateError
-from courriel.project import Project
+from courriel.project.mails import Project
 from courriel.rendering.jinja.rewrite import rewrite
 from courriel.rendering.jinja.sandbox import Sandbox
 from courriel.rendering.state import current

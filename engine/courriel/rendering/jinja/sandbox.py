@@ -9,7 +9,7 @@ from jinja2.runtime import BlockReference, Context, Macro
 from markupsafe import Markup, escape
 
 from courriel.errors import TemplateError
-from courriel.i18n.translator import Source
+from courriel.i18n.source import Source
 from courriel.rendering.jinja.access import GuardedEnvironment
 from courriel.rendering.jinja.filters import builtin_filters
 from courriel.rendering.jinja.formats import FORMAT_FILTERS

@@ -4,14 +4,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from courriel.errors import CourrielError
-from courriel.files import Files, write_atomically
-from courriel.i18n.gettext.catalogs import Catalog, load_catalog
-from courriel.i18n.gettext.plurals import usual_rule
+from courriel.i18n.catalogs import Catalog, load_catalog
 from courriel.i18n.locales import catalog_paths, formats_for, locate_catalog, normalize
+from courriel.i18n.plurals import usual_rule
 from courriel.i18n.pseudo import PSEUDO_LOCALES
-from courriel.i18n.updating.merge import Merged
-from courriel.i18n.updating.strings import Strings
+from courriel.project.files import Files, write_atomically
 from courriel.settings import Settings
+from courriel.translating.merge import Merged
+from courriel.translating.strings import Strings
 
 # msgfmt --check asks for each of these.
 _HEADER = r"""msgid ""

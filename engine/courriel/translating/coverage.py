@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from courriel.files import Files
-from courriel.i18n.gettext.po import Entry
-from courriel.i18n.updating.extract import Phrase
-from courriel.i18n.updating.strings import Strings
-from courriel.i18n.validation.review import Coverage, Language, State, load_languages
+from courriel.i18n.po import CatalogEntry
+from courriel.project.files import Files
 from courriel.settings import Settings
+from courriel.translating.extract import Phrase
+from courriel.translating.review import Coverage, LocaleCatalogs, State, load_languages
+from courriel.translating.strings import Strings
 
 
 @dataclass(frozen=True, slots=True)
 class Standing:
     state: State
-    entry: Entry
+    entry: CatalogEntry
     """As it is in the catalog, or as an update would write it."""
     app_flags: tuple[str, ...]
     inherited: tuple[str, ...]
@@ -25,7 +25,7 @@ class Standing:
 class Standings:
     """Where the templates' strings stand in one language."""
 
-    def __init__(self, strings: Strings, language: Language) -> None:
+    def __init__(self, strings: Strings, language: LocaleCatalogs) -> None:
         self._locations = strings.locations
         self._language = language
         self._catalog = language.catalogs[0]
@@ -43,12 +43,14 @@ class Standings:
         return Standing("fuzzy" if to_confirm else verdict.state, entry, app_flags, inherited)
 
 
-class Status(NamedTuple):
+class LocaleCoverage(NamedTuple):
     total: Coverage
     mails: dict[str, Coverage]
 
 
-def status_by_locale(strings: Strings, languages: Iterable[Language]) -> dict[str, Status]:
+def status_by_locale(
+    strings: Strings, languages: Iterable[LocaleCatalogs]
+) -> dict[str, LocaleCoverage]:
     mails = {name: strings.of_mail(name) for name in strings.sources}
     found = {}
     for language in languages:
@@ -58,11 +60,11 @@ def status_by_locale(strings: Strings, languages: Iterable[Language]) -> dict[st
             name: Coverage.of(states[phrase.source.key] for phrase in phrases)
             for name, phrases in mails.items()
         }
-        found[language.locale] = Status(Coverage.of(states.values()), by_mail)
+        found[language.locale] = LocaleCoverage(Coverage.of(states.values()), by_mail)
     return found
 
 
-def project_coverage(settings: Settings) -> dict[str, Status]:
+def project_coverage(settings: Settings) -> dict[str, LocaleCoverage]:
     """Raises TemplateError if a template or a catalog does not parse."""
     files = Files()
     return status_by_locale(Strings(settings, files).require_all(), load_languages(settings, files))

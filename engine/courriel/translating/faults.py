@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from courriel.checks.findings import Level
-from courriel.i18n.gettext.plurals import PluralRule
+from courriel.errors import Severity
+from courriel.i18n.comparison import compare
+from courriel.i18n.markup import ENTITY, Vocabulary
 from courriel.i18n.placeholders import Pattern, placeholders
+from courriel.i18n.plurals import PluralRule
 from courriel.i18n.source import N_, Source
-from courriel.i18n.validation.comparison import compare
-from courriel.i18n.validation.markup import ENTITY, Vocabulary
-from courriel.i18n.validation.typography import fix_spacing
+from courriel.translating.typography import fix_spacing
 
 SPACING = "french-spacing"
 _BROKEN = "broken-translation"
@@ -30,9 +30,9 @@ _APP_FIELDS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class Fault:
     id: str
-    level: Level
+    level: Severity
     wording: str
     """With `%(what)s` left in, so that the studio can translate it."""
     what: str = ""
@@ -51,7 +51,7 @@ def find_problems(
     locale: str,
     counters: frozenset[str],
     app_flags: tuple[str, ...] = (),
-) -> tuple[Problem, ...]:
+) -> tuple[Fault, ...]:
     """The problems of the forms that are filled in. `app_flags`: of an entry that the app uses."""
     is_plural = source.plural is not None
     problems = []
@@ -61,14 +61,14 @@ def find_problems(
                 *_placeholder_errors(source, text, counters, index == rule.form(1)),
                 *_app_field_errors(source, text, app_flags),
             ]
-            problems += [Problem(_BROKEN, "error", *error, index) for error in errors]
+            problems += [Fault(_BROKEN, "error", *error, index) for error in errors]
             problems += _markup_problems(source, text, index)
         if fix_spacing(text, locale) != text:
             wording = N_("French needs a no-break space before : ; ! ? and inside « ».")
-            problems.append(Problem(SPACING, "warning", wording, form=index))
+            problems.append(Fault(SPACING, "warning", wording, form=index))
     if is_plural and any(forms[rule.size :]):
         wording = N_("The catalog’s plural rule has %(what)s forms, so the others are never used.")
-        problems.append(Problem("unused-plural-form", "warning", wording, str(rule.size)))
+        problems.append(Fault("unused-plural-form", "warning", wording, str(rule.size)))
     return tuple(problems)
 
 
@@ -113,17 +113,17 @@ def _app_field_errors(
             yield N_("%(what)s is not a placeholder of the source."), field
 
 
-def _markup_problems(source: Source, text: str, form: int) -> Iterator[Problem]:
+def _markup_problems(source: Source, text: str, form: int) -> Iterator[Fault]:
     vocabulary = Vocabulary(source.texts)
     for tag in dict.fromkeys(vocabulary.foreign(text)):
         wording = N_("%(what)s does not match a tag of the source, so it would show as text.")
-        yield Problem(_BROKEN, "error", wording, tag, form)
+        yield Fault(_BROKEN, "error", wording, tag, form)
     for tag in min((Vocabulary([model]).unused(text) for model in source.texts), key=len):
         if tag.lower().split()[0] == "<a":
-            yield Problem(_BROKEN, "error", N_("The link %(what)s is missing."), tag, form)
+            yield Fault(_BROKEN, "error", N_("The link %(what)s is missing."), tag, form)
         elif not tag.startswith("</"):
             wording = N_("The tag %(what)s of the source is left out.")
-            yield Problem(_MARKUP, "warning", wording, tag, form)
+            yield Fault(_MARKUP, "warning", wording, tag, form)
     if (entity := ENTITY.search(text)) and not vocabulary.is_html:
         wording = N_("%(what)s would show as typed. Type the character itself.")
-        yield Problem(_MARKUP, "warning", wording, entity[0], form)
+        yield Fault(_MARKUP, "warning", wording, entity[0], form)

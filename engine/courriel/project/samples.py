@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from courriel.errors import TemplateError
-from courriel.files import decode
+from courriel.utf8 import decode
 
 
 def parse_sample(data: bytes, path: Path) -> dict[str, Any]:

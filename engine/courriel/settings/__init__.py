@@ -6,9 +6,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from courriel import setting_values as read
 from courriel.errors import SettingsError
-from courriel.setting_sources import gather
+from courriel.settings import values as read
+from courriel.settings.sources import gather
 
 
 def _setting(

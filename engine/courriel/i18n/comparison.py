@@ -4,9 +4,9 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass
 
+from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import PERCENT, placeholders
 from courriel.i18n.source import Source
-from courriel.i18n.validation.markup import Vocabulary
 
 _ATTEMPT = re.compile(r"% ?\( ?\w+ ?\)\w?")
 

@@ -9,9 +9,10 @@ from typing import BinaryIO
 
 from jinja2 import nodes
 
-from courriel.files import Files, decode
 from courriel.i18n.source import Key, Source
+from courriel.project.files import Files
 from courriel.rendering.syntax import GETTEXT_SIGNATURES, parse
+from courriel.utf8 import decode
 
 _NOTE = re.compile(r"\{#[-+]?\s*((?:translators?|note):.*?)[-+]?#\}", re.IGNORECASE | re.DOTALL)
 

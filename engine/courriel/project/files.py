@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from courriel.errors import CourrielError, TemplateError
+from courriel.errors import TemplateError
 
 MAX_FILE_BYTES = 20 * 2**20
 
@@ -55,21 +55,6 @@ def _read(path: Path) -> bytes | None:
     if settled:
         _settled[path] = signature, data
     return data
-
-
-def decode(data: bytes, path: Path, error: type[CourrielError] = TemplateError) -> str:
-    """The text of a UTF-8 file, with no BOM and with `\\n` line ends."""
-    hint = "Save it again as UTF-8."
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as cause:
-        line = cause.object.count(b"\n", 0, cause.start) + 1
-        raise error("the file is not UTF-8", path=path, line=line, hint=hint) from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        message = "the file is not UTF-8 text: it holds a NUL, as UTF-16 does"
-        raise error(message, path=path, line=line, hint=hint)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -3,7 +3,7 @@
 import re
 
 from courriel.i18n.locales import language_of
-from courriel.i18n.validation.markup import ENTITY, TAG
+from courriel.i18n.markup import ENTITY, TAG
 
 # The narrow one is finer, but Latin-1 catalogs and some of Outlook's fonts lack it.
 NO_BREAK_SPACE = "\u00a0"

@@ -6,24 +6,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from courriel.files import Files
-from courriel.i18n.gettext.catalogs import Catalog, load_catalog
-from courriel.i18n.gettext.po import Entry
+from courriel.i18n.catalogs import Catalog, load_catalog
 from courriel.i18n.locales import catalog_paths, language_of, lineage, source_locale
+from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
-from courriel.i18n.updating.extract import Phrase, phrases_in
-from courriel.i18n.validation.problems import Problem, find_problems
+from courriel.project.files import Files
 from courriel.settings import Settings
+from courriel.translating.extract import Phrase, phrases_in
+from courriel.translating.faults import Fault, find_problems
 
 State = Literal["translated", "missing", "fuzzy", "broken"]
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Assessment:
     state: State
     catalog: Catalog
-    entry: Entry | None
-    problems: tuple[Problem, ...] = ()
+    entry: CatalogEntry | None
+    problems: tuple[Fault, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Coverage:
         return self.translated * 100 // self.total if self.total else 100
 
 
-class Language:
+class LocaleCatalogs:
     """A locale's own catalog, then the more general ones of its language."""
 
     def __init__(self, settings: Settings, locale: str, catalogs: Sequence[Catalog]) -> None:
@@ -57,7 +57,7 @@ class Language:
 
     def review(
         self, source: Source, counters: frozenset[str], app_flags: tuple[str, ...] = ()
-    ) -> Verdict:
+    ) -> Assessment:
         """The verdict of the nearest catalog that has something to say."""
         for catalog in self.catalogs:
             entry = catalog.find(source)
@@ -66,13 +66,13 @@ class Language:
             forms = entry.translations
             problems = find_problems(source, forms, catalog.rule, self.locale, counters, app_flags)
             if entry.fuzzy:
-                return Verdict("fuzzy", catalog, entry, problems)
+                return Assessment("fuzzy", catalog, entry, problems)
             if any(problem.level == "error" for problem in problems):
-                return Verdict("broken", catalog, entry, problems)
+                return Assessment("broken", catalog, entry, problems)
             if not empty_forms(source, forms, catalog):
-                return Verdict("translated", catalog, entry, problems)
+                return Assessment("translated", catalog, entry, problems)
         nearest = self.catalogs[0]
-        return Verdict(
+        return Assessment(
             "translated" if self._is_source else "missing", nearest, nearest.find(source)
         )
 
@@ -90,14 +90,14 @@ def empty_forms(source: Source, forms: Sequence[str], catalog: Catalog) -> list[
 
 def load_language(
     settings: Settings, locale: str, paths: Mapping[str, Path], files: Files
-) -> Language | None:
+) -> LocaleCatalogs | None:
     """`paths` are the project's `catalog_paths`. Raises TemplateError if a catalog is broken."""
     loaded = [load_catalog(paths[name], name, files) for name in lineage(locale) if name in paths]
     catalogs = [catalog for catalog in loaded if catalog]
-    return Language(settings, locale, catalogs) if catalogs else None
+    return LocaleCatalogs(settings, locale, catalogs) if catalogs else None
 
 
-def load_languages(settings: Settings, files: Files) -> list[Language]:
+def load_languages(settings: Settings, files: Files) -> list[LocaleCatalogs]:
     paths = catalog_paths(settings)
     return [found for locale in paths if (found := load_language(settings, locale, paths, files))]
 

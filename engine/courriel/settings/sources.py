@@ -12,7 +12,7 @@ from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 
 from courriel.errors import SettingsError, did_you_mean
-from courriel.files import decode
+from courriel.utf8 import decode
 
 _PREFIX = "courriel_"
 _DOTENV, _PYPROJECT = Path(".env"), Path("pyproject.toml")

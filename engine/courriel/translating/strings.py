@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Self
 
 from courriel.errors import CourrielError, TemplateError
-from courriel.files import Files
-from courriel.i18n.gettext.catalogs import Catalog
-from courriel.i18n.updating.extract import Phrase, phrases_in, uses_in
-from courriel.i18n.updating.locations import Locations
-from courriel.i18n.updating.merge import Merger
-from courriel.project import Project
+from courriel.i18n.catalogs import Catalog
+from courriel.project.files import Files
+from courriel.project.mails import Project
+from courriel.rendering.sources import mail_sources
 from courriel.settings import Settings
+from courriel.translating.extract import Phrase, phrases_in, uses_in
+from courriel.translating.locations import Locations
+from courriel.translating.merge import Merger
 
 
 class Strings:
@@ -24,7 +25,7 @@ class Strings:
             )
         self._files = files
         project = Project(settings)
-        self.sources = {name: project.sources(name, files) for name in project.mails()}
+        self.sources = {name: mail_sources(project, name, files) for name in project.mails()}
         used = {path for paths in self.sources.values() for path in paths}
         # The folder may hold a web app's pages too, which are not ours to read.
         shared = (path for path in project.template_files() if _is_shared(path, settings.templates))

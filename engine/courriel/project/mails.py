@@ -2,18 +2,13 @@
 
 import os
 import re
-import shutil
-from collections.abc import Iterable
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from courriel.errors import TemplateError, did_you_mean, location
-from courriel.files import Files
-from courriel.rendering.usage import BUILT_IN_NAMES, Usage, usage
-from courriel.samples import parse_sample
-from courriel.scaffold import new_mail_files
+from courriel.project.files import Files
+from courriel.project.samples import parse_sample
 from courriel.settings import Settings
 
 MAIL_FILES = ("subject.txt", "body.mjml", "body.txt")
@@ -21,13 +16,13 @@ MAIL_FILES = ("subject.txt", "body.mjml", "body.txt")
 _SEGMENT = r"[^\W_][\w.+ -]{0,99}(?<![. ])"
 _MAIL_NAME = re.compile(rf"{_SEGMENT}(/{_SEGMENT}){{0,9}}")
 _SAMPLE_NAME = re.compile(_SEGMENT)
-_TEMPLATE_SUFFIXES = (".mjml", ".txt", ".html", ".css", ".jinja", ".jinja2", ".j2")
+TEMPLATE_SUFFIXES = (".mjml", ".txt", ".html", ".css", ".jinja", ".jinja2", ".j2")
 
 
 class Project:
     def __init__(self, settings: Settings) -> None:
         self.root = settings.templates
-        self._globals = settings.globals
+        self.globals = settings.globals
 
     def mails(self) -> list[str]:
         """A folder with any of the three files is a mail, so that a missing one is reported."""
@@ -79,7 +74,7 @@ class Project:
             )
 
     def samples(self, name: str) -> list[str]:
-        found = {path.stem for path in self._sample_files(name)}
+        found = {path.stem for path in self.sample_files(name)}
         return sorted(found, key=lambda sample: (sample != "default", sample))
 
     def sample_path(self, name: str, sample: str) -> Path:
@@ -90,7 +85,7 @@ class Project:
         usual = self.folder(name) / "samples" / f"{sample}.json"
         if usual.exists():
             return usual
-        return next((path for path in self._sample_files(name) if path.stem == sample), usual)
+        return next((path for path in self.sample_files(name) if path.stem == sample), usual)
 
     def sample(self, name: str, sample: str, files: Files) -> dict[str, Any]:
         """A sample's context. A mail with no `default` sample has an empty one."""
@@ -104,7 +99,7 @@ class Project:
         hint = did_you_mean(sample, self.samples(name)) or f"Create {location(path)}."
         raise TemplateError(f"the mail {name!r} has no sample {sample!r}", hint=hint)
 
-    def _sample_files(self, name: str) -> list[Path]:
+    def sample_files(self, name: str) -> list[Path]:
         return [
             path
             for path in (self.folder(name) / "samples").glob("*.[jJ][sS][oO][nN]")
@@ -118,64 +113,9 @@ class Project:
             paths += [
                 Path(folder, name)
                 for name in filenames
-                if name[0] != "." and name.lower().endswith(_TEMPLATE_SUFFIXES)
+                if name[0] != "." and name.lower().endswith(TEMPLATE_SUFFIXES)
             ]
         return sorted(paths)
-
-    def sources(self, name: str, files: Files) -> list[Path]:
-        """The mail's three files, then the layouts and partials that they name."""
-        self.folder(name)
-        return list(self.usages((f"{name}/{file}" for file in MAIL_FILES), files))
-
-    def usages(self, templates: Iterable[str], files: Files) -> dict[Path, Usage | None]:
-        """These templates and all that they name, with `None` for one that does not parse."""
-        found: dict[Path, Usage | None] = {}
-        queue = list(templates)
-        for template in queue:
-            with suppress(TemplateError):  # rendering reports it
-                path = self.path(template)
-                if path not in found and (data := files.read(path)) is not None:
-                    found[path] = None
-                    found[path] = used = usage(data, path)
-                    queue += (name for named in used.templates for name in self._matching(named))
-        return found
-
-    def _matching(self, pattern: str) -> list[str]:
-        if "*" not in pattern:
-            return [pattern]
-        self.path(pattern)
-        paths = (path for path in self.root.glob(pattern) if path.suffix in _TEMPLATE_SUFFIXES)
-        return sorted(path.relative_to(self.root).as_posix() for path in paths)
-
-    def variables(self, name: str, files: Files) -> list[str]:
-        """The names that the mail's context must hold."""
-        self.folder(name)
-        needed: set[str] = set()
-        for file in MAIL_FILES:
-            used = [each for each in self.usages([f"{name}/{file}"], files).values() if each]
-            read = set().union(*(each.variables[0] for each in used))
-            needed |= read.difference(*(each.variables[1] for each in used))
-        return sorted(needed - BUILT_IN_NAMES - self._globals.keys())
-
-    def create(self, name: str, like: str | None = None) -> Path:
-        """Write a new mail, or a copy of the mail `like`."""
-        folder = self.folder(name)
-        self.refuse_link_out(folder)
-        if any((folder / file).exists() for file in (*MAIL_FILES, "samples")):
-            raise TemplateError(f"the mail {name!r} exists already", hint="Choose another name.")
-        if like is None:
-            contents = new_mail_files(self.root)
-        else:
-            self.require(like, Files())
-            original = self.folder(like)
-            paths = [*(original / file for file in MAIL_FILES), *self._sample_files(like)]
-            for path in paths:
-                self.refuse_link_out(path)
-            contents = {path.relative_to(original): path for path in paths}
-        for relative, source in contents.items():
-            (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, folder / relative)
-        return folder
 
 
 @lru_cache(maxsize=8192)

@@ -7,8 +7,8 @@ from itertools import count
 from babel.messages.pofile import escape, normalize
 
 from courriel.errors import TemplateError
-from courriel.i18n.gettext.catalogs import Catalog
-from courriel.i18n.gettext.po import Entry
+from courriel.i18n.catalogs import Catalog
+from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
 
 _WIDTH = 79
@@ -28,7 +28,7 @@ class Revision:
             len(line) > _WIDTH + 20 and line.startswith("msg") for line in catalog.lines
         )
 
-    def replace(self, old: Entry, new: Entry) -> None:
+    def replace(self, old: CatalogEntry, new: CatalogEntry) -> None:
         """Each part that is the same, such as a comment or a plural form, keeps its lines."""
         if new == old:
             return
@@ -49,11 +49,11 @@ class Revision:
         self._blocks[old.start] = old.start + len(old.parts), lines
         self._mind_plurals(new)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: CatalogEntry) -> None:
         self._added += ["", *(line for _, lines in self._render(entry) for line in lines)]
         self._mind_plurals(entry)
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: CatalogEntry) -> None:
         start, end = entry.start, entry.start + len(entry.parts)
         has_gap = start > 0 and not self.catalog.lines[start - 1].strip()
         self._blocks[start - has_gap] = end, []
@@ -82,7 +82,7 @@ class Revision:
                 hint="Convert the catalog with `msgconv --to-code=UTF-8`.",
             ) from None
 
-    def _mind_plurals(self, entry: Entry) -> None:
+    def _mind_plurals(self, entry: CatalogEntry) -> None:
         """Other tools take a catalog that states no plural rule to have English's."""
         catalog, header = self.catalog, self.catalog.header
         is_template = catalog.path.suffix == ".pot"
@@ -92,11 +92,11 @@ class Revision:
             lines.append(escape(f"{gap}Plural-Forms: {catalog.rule.header}\n"))
             self._blocks[header.start] = header.start + len(header.parts), lines
 
-    def _lines_of(self, entry: Entry) -> list[str]:
+    def _lines_of(self, entry: CatalogEntry) -> list[str]:
         lines = self.catalog.lines[entry.start : entry.start + len(entry.parts)]
         return [line.rstrip("\r\n") for line in lines]
 
-    def _render(self, entry: Entry) -> Iterator[tuple[str, list[str]]]:
+    def _render(self, entry: CatalogEntry) -> Iterator[tuple[str, list[str]]]:
         retired = "#~ " if entry.obsolete else ""
         previous = [line for _, lines in self._source(entry.previous) for line in lines]
         comments = {

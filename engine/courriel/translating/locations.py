@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from courriel.i18n.gettext.po import Entry
-from courriel.i18n.updating.extract import Phrase
+from courriel.i18n.po import CatalogEntry
+from courriel.translating.extract import Phrase
 
 _LOCATION = re.compile(r"\u2068?(?:\.{1,2}/)*(.*?)\u2069?(?::(\d+))?")
 
@@ -33,7 +33,7 @@ class Locations:
         )
         return tuple(dict.fromkeys(written))
 
-    def read(self, entry: Entry) -> set[tuple[Path, int]] | None:
+    def read(self, entry: CatalogEntry) -> set[tuple[Path, int]] | None:
         """Where the templates used the entry. None if it is the app's, wholly or in part."""
         places = set()
         for location in entry.locations:

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from courriel.errors import TemplateError
-from courriel.files import Files
-from courriel.i18n.gettext.plurals import PluralRule, parse_rule, usual_rule
-from courriel.i18n.gettext.po import Entry, read_entries, read_lines
+from courriel.i18n.plurals import PluralRule, parse_rule, usual_rule
+from courriel.i18n.po import CatalogEntry, read_entries, read_lines
 from courriel.i18n.source import Key, Source
+from courriel.project.files import Files
 
 _PLURAL_FORMS = re.compile(r"^\s*Plural-Forms:(.*)", re.IGNORECASE | re.MULTILINE)
 
@@ -20,22 +20,22 @@ class Catalog:
         self.path = path
         self.locale = locale
         self.lines, self.encoding = read_lines(data, path)
-        self.header: Entry | None = None
-        self.entries: list[Entry] = []
-        self.obsolete: list[Entry] = []
-        self._by_key: dict[Key, Entry] = {}
-        self._by_spelling: dict[Key, Entry] = {}
+        self.header: CatalogEntry | None = None
+        self.entries: list[CatalogEntry] = []
+        self.obsolete: list[CatalogEntry] = []
+        self._by_key: dict[Key, CatalogEntry] = {}
+        self._by_spelling: dict[Key, CatalogEntry] = {}
         for entry in read_entries(self.lines, path):
             self._add(entry)
         self.stated_rule = self._read_rule()
         self.rule = self.stated_rule or usual_rule(locale)
 
-    def find(self, source: Source) -> Entry | None:
+    def find(self, source: Source) -> CatalogEntry | None:
         """Of an entry for "20%" and another for "20%%", the one that is spelt like the source."""
         exact = self._by_spelling.get((source.context, source.singular))
         return exact or self._by_key.get(source.key)
 
-    def _add(self, entry: Entry) -> None:
+    def _add(self, entry: CatalogEntry) -> None:
         source = entry.source
         if entry.obsolete:
             self.obsolete.append(entry)

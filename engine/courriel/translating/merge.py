@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
-from courriel.i18n.gettext.catalogs import Catalog
-from courriel.i18n.gettext.editing import Revision
-from courriel.i18n.gettext.po import Entry
+from courriel.i18n.catalogs import Catalog
 from courriel.i18n.placeholders import placeholders, spell_percents
+from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Key, Source
-from courriel.i18n.updating.extract import Phrase
-from courriel.i18n.updating.locations import Locations
+from courriel.translating.editing import Revision
+from courriel.translating.extract import Phrase
+from courriel.translating.locations import Locations
 
 # A small catalog with no locations was typed for the mails. A large one is an app's, and slow to
 # compare with.
@@ -54,11 +54,11 @@ class Merger:
                 changes[change] += 1
         return Merged(self._catalog, revision.data(), changes)
 
-    def stored(self, source: Source) -> Entry | None:
+    def stored(self, source: Source) -> CatalogEntry | None:
         """The string's entry in the file, be it obsolete."""
         return self._catalog.find(source) or self._obsolete.get(source.key)
 
-    def entry_for(self, phrase: Phrase) -> Entry:
+    def entry_for(self, phrase: Phrase) -> CatalogEntry:
         """The string's entry as it will be after the merge."""
         source = phrase.source
         entry = self.stored(source)
@@ -66,28 +66,28 @@ class Merger:
         if entry and not entry.obsolete and not places:
             return entry
         if entry is None:
-            entry = self._reworded(self._ancestor(source) or Entry(source, ()), source)
+            entry = self._reworded(self._ancestor(source) or CatalogEntry(source, ()), source)
         elif _plural_of(entry.source) != _plural_of(source):
             entry = self._reworded(entry, source)
         if entry.obsolete or places != {(use.path, use.line) for use in phrase.uses}:
             entry = replace(entry, locations=self._locations.write(phrase))
         return replace(entry, notes=phrase.notes, obsolete=False)
 
-    def _reworded(self, entry: Entry, source: Source) -> Entry:
+    def _reworded(self, entry: CatalogEntry, source: Source) -> CatalogEntry:
         size = self._catalog.rule.size if source.plural else 1
         forms = (*entry.translations, *[""] * size)[:size]
         if not any(forms):
-            return Entry(source, forms, _format_flags(source), entry.comments)
+            return CatalogEntry(source, forms, _format_flags(source), entry.comments)
         previous = entry.previous if entry.fuzzy and entry.previous else entry.source
         flags = ("fuzzy", *_format_flags(source))
-        return Entry(source, forms, flags, entry.comments, previous=previous)
+        return CatalogEntry(source, forms, flags, entry.comments, previous=previous)
 
-    def _ancestor(self, source: Source) -> Entry | None:
+    def _ancestor(self, source: Source) -> CatalogEntry | None:
         candidates = self._candidates
         return candidates.get(_closest(source.singular.lower(), tuple(candidates)))
 
     @cached_property
-    def _candidates(self) -> dict[str, Entry]:
+    def _candidates(self) -> dict[str, CatalogEntry]:
         """The translated entries that a new string may be a rewording of."""
         departed, unplaced = {}, {}
         for entry in self._catalog.entries:
@@ -101,7 +101,7 @@ class Merger:
                 unplaced[entry.source.singular.lower()] = entry
         return unplaced | departed if len(unplaced) <= _MAX_UNPLACED else departed
 
-    def _retire(self, entry: Entry, revision: Revision) -> None:
+    def _retire(self, entry: CatalogEntry, revision: Revision) -> None:
         if not any(entry.translations) and not entry.comments:
             revision.remove(entry)
             return
@@ -109,7 +109,7 @@ class Merger:
         if twin := self._obsolete.get(entry.source.key):
             revision.remove(twin)  # msgfmt refuses two
 
-    def _describe(self, old: Entry | None, new: Entry) -> str | None:
+    def _describe(self, old: CatalogEntry | None, new: CatalogEntry) -> str | None:
         """Line numbers shift with every edit of a template, and make no catalog stale."""
         if old is None:
             return "reworded" if new.fuzzy else "new"

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from courriel.errors import TemplateError
-from courriel.files import decode
 from courriel.i18n.source import Source
+from courriel.utf8 import decode
 
 _CHARSET = re.compile(rb'^[^#\n]*"[^"\n]*Content-Type:[^"\n]*charset=([\w.:-]+)', re.I | re.M)
 _STATEMENT = re.compile(
@@ -34,7 +34,7 @@ _MAY_FOLLOW = {
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CatalogEntry:
     source: Source
     translations: tuple[str, ...]
     flags: tuple[str, ...] = ()
@@ -81,7 +81,7 @@ def read_lines(data: bytes, path: Path) -> tuple[list[str], str]:
         ) from None
 
 
-def read_entries(lines: Sequence[str], path: Path) -> Iterator[Entry]:
+def read_entries(lines: Sequence[str], path: Path) -> Iterator[CatalogEntry]:
     """Every entry, the header and the obsolete ones too."""
     fields: dict[str, list[str]] = {}
     parts: list[str] = []
@@ -125,9 +125,11 @@ def read_entries(lines: Sequence[str], path: Path) -> Iterator[Entry]:
         raise _misplaced("the end of the file", keyword, path, start + len(parts))
 
 
-def _entry(fields: dict[str, list[str]], obsolete: bool, start: int, parts: list[str]) -> Entry:
+def _entry(
+    fields: dict[str, list[str]], obsolete: bool, start: int, parts: list[str]
+) -> CatalogEntry:
     flags, locations = fields.get("flags"), fields.get("locations")
-    return Entry(
+    return CatalogEntry(
         _source(fields),
         tuple(["".join(texts) for part, texts in fields.items() if part.startswith("msgstr")]),
         tuple(",".join(flags).replace(",", " ").split()) if flags else (),

@@ -1,1 +1,0 @@
-"""The `.po` format: reading a catalog, its plural rule, and editing it in place."""

@@ -1,1 +1,0 @@
-"""From the templates' strings to the catalogs: extracting, merging and counting."""

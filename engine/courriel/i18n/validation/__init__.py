@@ -1,1 +1,0 @@
-"""Whether a translation keeps what its source needs: placeholders, tags and spacing."""

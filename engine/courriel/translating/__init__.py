@@ -1,0 +1,1 @@
+"""From the templates' strings to the catalogs: extracting, merging, reviewing and saving."""

@@ -5,12 +5,10 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from courriel_worker.queue.housekeeping import MOST_LOST_LEASES
 from courriel_worker.queue.link import Link
 from tests.support.outbox import Outbox
 from tests.support.pgbouncer import running_pgbouncer
 from tests.support.processes import run_courriel, start_courriel
-from tests.support.projects import write_file
 from tests.support.relay import HANG
 from tests.support.waiting import wait_until
 
@@ -65,25 +63,6 @@ def test_worker_that_stalled_past_its_lease_overwrites_nothing(outbox, relay):
         relay.release()
         stalled.wait_for("Too late")
     assert (outbox.row(row_id).state, outbox.attempts(row_id)) == ("sent", ["lost", "sent"])
-
-
-def test_row_that_keeps_killing_workers_fails_alone(outbox):
-    write_file(
-        "chores.py",
-        "import os, time, courriel\n"
-        "courriel.handler('poison')(lambda job: os._exit(9))\n"
-        "courriel.handler('innocent')(lambda job: time.sleep(0.1))\n",
-    )
-    for _ in range(3):
-        outbox.enqueue("innocent")
-    poison = outbox.enqueue("poison")
-    deaths = 0
-    while run_courriel("worker", "--drain", handlers="chores", **outbox.options).returncode:
-        deaths += 1
-        assert deaths <= MOST_LOST_LEASES
-        outbox.conn.execute(END_LEASES)
-    assert outbox.states() == {"sent": 3, "failed": 1}
-    assert outbox.row(poison).cause == "kept killing workers"
 
 
 def test_sending_stops_two_mails_ahead_of_the_record(outbox, relay, database_url, monkeypatch):

@@ -15,11 +15,12 @@ class Threads:
         self._on_crash = on_crash
         self._threads: list[threading.Thread] = []
 
-    def start(self, name: str, target: Callable[[], None]) -> None:
+    def start(self, name: str, target: Callable[[], None]) -> threading.Thread:
         # Daemons, so that a relay or a handler that hangs cannot keep the process from ending.
         thread = threading.Thread(target=self._guard, args=(target,), name=name, daemon=True)
         thread.start()
         self._threads.append(thread)
+        return thread
 
     def repeat(
         self, name: str, chore: Callable[[], None], seconds: float, until: threading.Event

@@ -14,7 +14,7 @@ from functools import partial
 from courriel.errors import CourrielError
 from courriel.outbox.schema import require_schema
 from courriel.settings import Settings
-from courriel_worker.jobs import TIMEOUT_CHECK_SECONDS, JobRunner, load_handlers
+from courriel_worker.jobs import JobProcess, LocalJobs
 from courriel_worker.monitoring.alerts import CHECK_SECONDS, Alerts
 from courriel_worker.monitoring.logs import log
 from courriel_worker.monitoring.masking import mask
@@ -40,25 +40,28 @@ _WATCH_SECONDS = 0.01
 
 
 class Worker:
-    """Holds four database connections: to claim, to record, for chores and to listen."""
+    """Holds four database connections: to claim, to record, for chores and to listen.
 
-    def __init__(self, settings: Settings) -> None:
+    Its jobs have three more. They run in `job_process` or, with none, in this process.
+    """
+
+    def __init__(self, settings: Settings, job_process: JobProcess | None = None) -> None:
         self._settings = settings
         self._url = settings.require("database_url")
-        self._handlers = load_handlers(settings)
-        sends_mail = settings.smtp_url or not self._handlers
+        self._jobs = job_process or LocalJobs(settings)
+        sends_mail = settings.smtp_url or not self._jobs.topics
         self._sessions = Sessions(Relay(settings)) if sends_mail else None
         # More connections than mails a second would only hold claims while they wait their turn.
         rate = math.ceil(settings.max_send_rate or settings.smtp_connections)
         self._breaker = Breaker(min(settings.smtp_connections, rate))
 
-        worker_id, self._name = uuid.uuid4(), f"{socket.gethostname()}:{os.getpid()}"
+        self._id, self._name = uuid.uuid4(), f"{socket.gethostname()}:{os.getpid()}"
         self._claiming = Link(self._url, hot=True)
         self._recording = Link(self._url, hot=True)
         self._chores = Link(self._url)
-        self._claims = Claims(settings, worker_id, self._claiming)
+        self._claims = Claims(settings, self._id, self._claiming)
         self._housekeeper = Housekeeper(
-            settings, self._chores, worker_id, self._name, self._handlers
+            settings, self._chores, self._id, self._name, self._jobs.topics
         )
         self._alerts = Alerts(settings, self._chores)
         self._feeds: list[Feed] = []
@@ -104,14 +107,10 @@ class Worker:
             self._run_feed(feed, sender.run, self._breaker.most)
         else:
             log(logging.WARNING, "jobs_only", reason="smtp_url is not set")
-        if self._handlers:
-            lanes = [job_lane(topic) for topic in self._handlers]
-            feed = self._feed(lanes, Pace(settings.job_concurrency), cleanup)
-            runner = JobRunner(settings, self._handlers, feed, threads)
-            cleanup.callback(runner.close)
-            threads.start("event loop", runner.run_event_loop)
-            threads.repeat("time-outs", runner.end_overdue, TIMEOUT_CHECK_SECONDS, self._stopped)
-            self._run_feed(feed, runner.run, settings.job_concurrency)
+        if self._jobs.topics:
+            run_jobs = partial(self._jobs.run, self._id, self._name, self._stopping)
+            cleanup.callback(threads.start("jobs", run_jobs).join)
+            cleanup.callback(self.stop)
 
         renew = partial(self._claims.renew, self._recording)
         threads.repeat("renew", renew, settings.lease.total_seconds() / 8, self._stopped)
@@ -144,6 +143,8 @@ class Worker:
 
     def _drain(self) -> None:
         lanes = [lane for feed in self._feeds for lane in feed.lanes]
+        # Jobs are claimed under this worker's id, so one query also sees those that are running.
+        lanes += map(job_lane, self._jobs.topics)
         has_work = partial(self._claims.has_work, self._chores, lanes)
         while not self._stopping.wait(_WATCH_SECONDS):
             with suppress(*DATABASE_ERRORS):
@@ -152,6 +153,8 @@ class Worker:
                     return
             if (stall := self._breaker.stalled) and stall.seconds > DRAIN_PATIENCE_SECONDS:
                 raise CourrielError(f"gave up draining, and mail still waits: {mask(stall.reason)}")
+            if failure := self._jobs.failure:
+                raise CourrielError(f"gave up draining: {mask(failure)}")
 
     def _finish_work_in_hand(self) -> None:
         self.stop()

@@ -17,12 +17,16 @@ def worker(drain: bool, port: int | None, host: str) -> None:
     second one ends the worker at once.
     """
     from courriel.settings import Settings
+    from courriel_worker.jobs import JobProcess
     from courriel_worker.monitoring.logs import log_to_stderr
     from courriel_worker.worker import Worker
 
     settings = Settings()
     log_to_stderr(as_json=settings.log_format == "json")
-    running = Worker(settings)
+    job_process = None
+    if settings.handlers:
+        job_process = click.get_current_context().with_resource(JobProcess(settings))
+    running = Worker(settings, job_process)
     ready = "courriel worker ready"
     if port is not None:
         from courriel_worker.monitoring.probes import ProbeServer

@@ -1,22 +1,22 @@
 """Running handlers, each within `job_timeout`."""
 
 import asyncio
-import importlib
 import inspect
 import json
 import logging
 import os
-import sys
 import threading
 import time
 import traceback
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 
 from courriel.durations import format_duration
-from courriel.errors import PermanentError, SettingsError
-from courriel.outbox.handlers import HANDLERS, Handler, Job
+from courriel.errors import PermanentError
+from courriel.outbox.handlers import Handler, Job
 from courriel.settings import Settings
+from courriel_worker.jobs.event_loop import SharedLoop
+from courriel_worker.jobs.forks import exit_fork
 from courriel_worker.monitoring.logs import log
 from courriel_worker.queue.claims import Claim
 from courriel_worker.queue.feed import Feed
@@ -24,22 +24,8 @@ from courriel_worker.queue.results import Result, failed, handed_back, retried, 
 from courriel_worker.threads import Threads
 
 TIMEOUT_CHECK_SECONDS = 0.1
-
-
-def load_handlers(settings: Settings) -> dict[str, Handler]:
-    if settings.handlers and os.getcwd() not in sys.path:
-        sys.path.insert(0, os.getcwd())  # as `python -m` does, and a console script does not
-    for module in settings.handlers:
-        try:
-            importlib.import_module(module)
-        except Exception as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            where = "" if frame.filename.startswith("<") else f" ({frame.filename}:{frame.lineno})"
-            raise SettingsError(
-                f"cannot import {module!r}: {type(error).__name__}: {error}{where}",
-                hint="The setting handlers lists modules, such as shop.jobs.",
-            ) from error
-    return dict(HANDLERS)
+# A loop that is still blocked this long after `job_timeout` is given up on.
+_LOOP_PATIENCE_SECONDS = 5
 
 
 @dataclass(slots=True)
@@ -47,30 +33,36 @@ class _Attempt:
     started_at: float
     on_thread: bool = True
     task: asyncio.Task[None] | None = None
+    excused_seconds: float = 0
+    """How long another handler has kept it off the event loop."""
+
+    def seconds_used(self, now: float) -> float:
+        has_started = self.on_thread or self.task
+        return now - self.started_at - self.excused_seconds if has_started else 0
 
 
 class JobRunner:
     """Sync handlers run on the threads that call `run`, async ones on one event loop."""
 
     def __init__(
-        self, settings: Settings, handlers: Mapping[str, Handler], feed: Feed, threads: Threads
+        self,
+        settings: Settings,
+        handlers: Mapping[str, Handler],
+        feed: Feed,
+        threads: Threads,
+        on_stuck_loop: Callable[[], None] | None,
     ) -> None:
+        self.loop = SharedLoop()
         self._settings = settings
         self._handlers = handlers
         self._feed = feed
         self._threads = threads
+        self._on_stuck_loop = on_stuck_loop
         # Whoever removes an attempt, its handler or the time-out, is the one who records it.
         self._running: dict[Claim, _Attempt] = {}
         self._lock = threading.Lock()
-        # One loop for all, so that async handlers can share a client or a pool.
-        self._loop = asyncio.new_event_loop()
-
-    def run_event_loop(self) -> None:
-        self._loop.run_forever()
-        self._loop.close()
-
-    def close(self) -> None:
-        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._checked_at = time.monotonic()
+        self._pid = os.getpid()
 
     def run(self) -> None:
         feed = self._feed
@@ -83,18 +75,35 @@ class JobRunner:
                 return
 
     def end_overdue(self) -> None:
-        limit = self._settings.job_timeout.total_seconds()
+        limit, now = self._settings.job_timeout.total_seconds(), time.monotonic()
+        blocked = self.loop.seconds_blocked()
+        blocker = self.loop.running_handler() if blocked else None
         with self._lock:
-            since = time.monotonic() - limit
-            claims = [claim for claim, each in self._running.items() if each.started_at < since]
-            overdue = {claim: self._running.pop(claim) for claim in claims}
+            for attempt in self._running.values():
+                if blocker and attempt.task and attempt.task is not blocker:
+                    attempt.excused_seconds += now - self._checked_at
+            late = [c for c, attempt in self._running.items() if attempt.seconds_used(now) > limit]
+            overdue = {claim: self._running.pop(claim) for claim in late}
+        self._checked_at = now
         for claim, attempt in overdue.items():
             if attempt.on_thread:  # Python cannot stop a thread: it is left behind and replaced
                 self._threads.start("job", self.run)
             elif attempt.task:
-                self._loop.call_soon_threadsafe(attempt.task.cancel)
+                self.loop.cancel(attempt.task)
             text = f"the handler timed out after {format_duration(limit)} (job_timeout)"
             self._record(retried(claim, text, "timed out", self._settings.retry_delays), attempt)
+        if self._on_stuck_loop and blocked > limit + _LOOP_PATIENCE_SECONDS:
+            self._on_stuck_loop()
+            self._hand_back_async_jobs()
+
+    def _hand_back_async_jobs(self) -> None:
+        with self._lock:
+            claims = [claim for claim, attempt in self._running.items() if not attempt.on_thread]
+            waiting = {claim: self._running.pop(claim) for claim in claims}
+        for claim, attempt in waiting.items():
+            if attempt.task:
+                self.loop.cancel(attempt.task)
+            self._record(handed_back(claim), attempt)
 
     def _start(self, claim: Claim, body: bytes) -> bool:
         """False if this thread has been replaced meanwhile."""
@@ -112,22 +121,24 @@ class JobRunner:
             attempt.on_thread = False
             if claim not in self._running:
                 return False
-        self._loop.call_soon_threadsafe(
-            self._loop.create_task, self._await(claim, attempt, returned)
-        )
+        self.loop.start(self._await(claim, attempt, returned))
         return True
 
     async def _await(self, claim: Claim, attempt: _Attempt, awaitable: Awaitable[object]) -> None:
-        attempt.task = asyncio.current_task()
+        with self._lock:
+            if claim not in self._running:  # it was handed back while the loop was blocked
+                return
+            attempt.started_at, attempt.task = time.monotonic(), asyncio.current_task()
         try:
-            if claim in self._running:  # it may have timed out behind a handler that blocks
-                await awaitable
+            await awaitable
         except BaseException as error:
             self._finish(claim, error)
         else:
             self._finish(claim, None)
 
     def _finish(self, claim: Claim, error: BaseException | None) -> bool:
+        if os.getpid() != self._pid:
+            exit_fork(error)
         with self._lock:
             attempt = self._running.pop(claim, None)
         if attempt:

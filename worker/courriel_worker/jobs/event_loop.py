@@ -1,0 +1,48 @@
+"""The event loop that async handlers share, and how to tell that one of them blocks it."""
+
+import asyncio
+import time
+from collections.abc import Coroutine
+from typing import Any
+from weakref import WeakSet
+
+
+class SharedLoop:
+    """One loop for all handlers, so that they can share a client or a pool."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._handler_tasks: WeakSet[asyncio.Task[None]] = WeakSet()
+        self._pinged_at: float | None = None
+
+    def run(self) -> None:
+        self._loop.run_forever()
+        self._loop.close()
+
+    def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._loop.stop)
+
+    def start(self, coroutine: Coroutine[Any, Any, None]) -> None:
+        self._loop.call_soon_threadsafe(self._create_task, coroutine)
+
+    def cancel(self, task: asyncio.Task[None]) -> None:
+        self._loop.call_soon_threadsafe(task.cancel)
+
+    def seconds_blocked(self) -> float:
+        """How long an earlier call's ping has gone unanswered. Call it at short intervals."""
+        if (pinged_at := self._pinged_at) is not None:
+            return time.monotonic() - pinged_at
+        self._pinged_at = time.monotonic()
+        self._loop.call_soon_threadsafe(self._answer_ping)
+        return 0
+
+    def running_handler(self) -> asyncio.Task[None] | None:
+        """The task of the handler whose code runs at this instant, if there is one."""
+        task = asyncio.current_task(self._loop)
+        return task if task in self._handler_tasks else None
+
+    def _create_task(self, coroutine: Coroutine[Any, Any, None]) -> None:
+        self._handler_tasks.add(self._loop.create_task(coroutine))
+
+    def _answer_ping(self) -> None:
+        self._pinged_at = None

@@ -1,0 +1,85 @@
+"""Claiming, running and recording jobs in this process."""
+
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import partial
+
+from courriel.settings import Settings
+from courriel_worker.jobs.loading import load_handlers
+from courriel_worker.jobs.runner import TIMEOUT_CHECK_SECONDS, JobRunner
+from courriel_worker.monitoring.logs import log
+from courriel_worker.queue.claims import Claims, job_lane
+from courriel_worker.queue.feed import Feed, Pace
+from courriel_worker.queue.link import Link
+from courriel_worker.queue.recorder import Recorder
+from courriel_worker.queue.wakeups import listen
+from courriel_worker.threads import Threads
+
+# Within the 30 s that Kubernetes allows.
+GRACE_SECONDS = 25
+_WATCH_SECONDS = 0.01
+
+
+class LocalJobs:
+    """Holds three database connections: to claim, to record and to listen."""
+
+    failure: str | None = None
+    """Why no job can run. Handlers that are already imported always can."""
+
+    def __init__(self, settings: Settings, on_stuck_loop: Callable[[], None] | None = None) -> None:
+        self._settings = settings
+        self._handlers = load_handlers(settings)
+        self._on_stuck_loop = on_stuck_loop
+        self.topics = sorted(self._handlers)
+
+    def run(self, worker_id: uuid.UUID, worker_name: str, stopping: threading.Event) -> None:
+        """Run jobs as part of that worker until `stopping`, then let those in hand finish."""
+        settings, url = self._settings, self._settings.require("database_url")
+        threads, stopped = Threads(on_crash=stopping.set), threading.Event()
+        with ExitStack() as cleanup:
+            claiming = cleanup.enter_context(closing(Link(url, hot=True)))
+            recording = cleanup.enter_context(closing(Link(url, hot=True)))
+            cleanup.callback(threads.join, 1)
+            claims = Claims(settings, worker_id, claiming)
+            recorder = cleanup.enter_context(closing(Recorder(claims, recording, worker_name)))
+            lanes = [job_lane(topic) for topic in self.topics]
+            feed = Feed(lanes, Pace(settings.job_concurrency), claims, recorder)
+            runner = JobRunner(settings, self._handlers, feed, threads, self._on_stuck_loop)
+            cleanup.callback(runner.loop.close)
+            cleanup.callback(stopped.set)
+
+            threads.start("event loop", runner.loop.run)
+            threads.start("record", recorder.run)
+            threads.start("claim", feed.supply)
+            threads.start("listen", partial(listen, url, feed.wake, stopping))
+            for _ in range(settings.job_concurrency):
+                threads.start("job", runner.run)
+            renew = partial(claims.renew, recording)
+            threads.repeat("renew", renew, settings.lease.total_seconds() / 8, stopped)
+            checks = threads.start("time-outs", partial(_check_timeouts, runner, stopped))
+
+            stopping.wait()
+            _finish(feed, 1 if threads.crash else GRACE_SECONDS)
+            stopped.set()
+            checks.join()  # it calls on the event loop, which is about to close
+        if threads.crash:
+            raise threads.crash
+
+
+def _check_timeouts(runner: JobRunner, stopped: threading.Event) -> None:
+    while not stopped.wait(TIMEOUT_CHECK_SECONDS):
+        runner.end_overdue()
+
+
+def _finish(feed: Feed, seconds: float) -> None:
+    feed.stop()
+    deadline = time.monotonic() + seconds
+    while not feed.ended or feed.claims.held():
+        if time.monotonic() > deadline:
+            log(logging.WARNING, "jobs_left_unfinished", rows=len(feed.claims.held()))
+            return
+        time.sleep(_WATCH_SECONDS)

@@ -36,6 +36,8 @@ GRACE_SECONDS = 25
 ENVELOPE_SECONDS = 3
 # Six tries at the relay, after which a cron job or a test run should end and say why.
 DRAIN_PATIENCE_SECONDS = 30
+# Each check is a query while only jobs are in hand, and takes its time from them.
+_DRAIN_CHECK_SECONDS = 0.1
 _WATCH_SECONDS = 0.01
 
 
@@ -146,7 +148,7 @@ class Worker:
         # Jobs are claimed under this worker's id, so one query also sees those that are running.
         lanes += map(job_lane, self._jobs.topics)
         has_work = partial(self._claims.has_work, self._chores, lanes)
-        while not self._stopping.wait(_WATCH_SECONDS):
+        while not self._stopping.wait(_DRAIN_CHECK_SECONDS):
             with suppress(*DATABASE_ERRORS):
                 # A sweep can make rows due.
                 if not has_work() and self._housekeeper.tidy() and not has_work():

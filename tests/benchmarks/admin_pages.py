@@ -22,7 +22,7 @@ from courriel.settings import Settings
 from courriel_studio.postgres import PrivatePostgres
 from courriel_worker.monitoring.status import read_status
 from courriel_worker.queue.claims import MAIL_LANE, Claims
-from courriel_worker.queue.link import Link
+from courriel_worker.queue.database import Database
 from tests.support.processes import run_courriel, start_courriel
 
 RUNS = 7
@@ -138,7 +138,7 @@ def measure(url, rows):
 
 
 def claiming(url):
-    link = Link(url, hot=True)
+    link = Database(url, hot=True)
     link.run(ENQUEUE, {})
     claims = Claims(Settings(), uuid.uuid4(), link)
 

@@ -17,7 +17,8 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from courriel.outbox.database import DatabaseUnreachableError, connect
+from courriel.outbox.database import connect
+from courriel.outbox.failures import DatabaseUnreachableError
 from courriel.outbox.schema import migrate
 from courriel_studio.postgres import PrivatePostgres
 from tests.support.outbox import Outbox

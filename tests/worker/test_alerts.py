@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from prometheus_client.parser import text_string_to_metric_families
 
-from courriel_worker.monitoring.masking import mask
+from courriel_worker.masking import mask
 from tests.support.processes import run_courriel, start_courriel
 from tests.support.projects import write_file
 from tests.support.relay import RecordingRelay

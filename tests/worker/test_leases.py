@@ -5,7 +5,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from courriel_worker.queue.link import Link
+from courriel_worker.queue.database import Database
 from tests.support.outbox import Outbox
 from tests.support.pgbouncer import running_pgbouncer
 from tests.support.processes import run_courriel, start_courriel
@@ -109,7 +109,7 @@ def test_200_slow_sends_hold_no_transaction_and_no_more_connections(outbox, rela
 
 
 def test_planner_settings_reach_a_pooled_claim_and_no_other_client(postgres, database_url):
-    with running_pgbouncer(postgres, database_url) as url, closing(Link(url, hot=True)) as link:
+    with running_pgbouncer(postgres, database_url) as url, closing(Database(url, hot=True)) as link:
         assert link.run("SHOW jit", {}) == [("off",)]
         with psycopg.connect(url) as other:
             assert other.execute("SHOW enable_seqscan").fetchone() == ("on",)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from courriel_worker.queue.link import DATABASE_ERRORS
+from courriel_worker.queue.database import DATABASE_ERRORS
 
 
 class Threads:

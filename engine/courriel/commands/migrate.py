@@ -25,9 +25,12 @@ def migrate(sql: bool) -> None:
         try:
             applied = schema.migrate(conn)
         except psycopg.Error as error:
+            hint = error.diag.message_hint or (
+                "The user in database_url must be able to create a schema in PostgreSQL 14+, "
+                "and must own courriel's tables if they exist."
+            )
             raise click.ClickException(
-                f"nothing was changed: {error.diag.message_primary or error}. "
-                "The user in database_url must be able to create a schema in PostgreSQL 14+."
+                f"nothing was changed: {error.diag.message_primary or error}. {hint}"
             ) from None
     done = "Migrated the schema to" if applied else "The schema is already at"
     click.echo(f"{done} version {schema.LATEST_VERSION}.")

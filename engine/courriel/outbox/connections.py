@@ -30,7 +30,7 @@ def fetch_row(conn: Any, sql: str, **values: object) -> Any:
         with psycopg.Cursor(conn, row_factory=psycopg.rows.tuple_row) as cursor:
             return cursor.execute(sql, values, prepare=False).fetchone()
     if _is(conn, _SESSION, _SQLALCHEMY):
-        connection = conn.connection() if _is(conn, _SESSION) else conn
+        connection = _connection_of(conn) if _is(conn, _SESSION) else conn
         _require_postgresql(connection.dialect.name)
         statement = sys.modules["sqlalchemy"].text(sql % {name: f":{name}" for name in values})
         return connection.execute(statement, values).one()
@@ -53,8 +53,8 @@ async def afetch_row(conn: Any, sql: str, **values: object) -> Any:
             await cursor.execute(sql, values, prepare=False)
             return await cursor.fetchone()
     if _is(conn, _ASYNC_SESSION, _ASYNC_SQLALCHEMY):
-        connection = await conn.connection() if _is(conn, _ASYNC_SESSION) else conn
-        return await connection.run_sync(fetch_row, sql, **values)
+        holder = conn() if callable(conn) else conn  # a scoped session has no run_sync
+        return await holder.run_sync(fetch_row, sql, **values)
     if _is(conn, _PSYCOPG, _SESSION, _SQLALCHEMY, _DJANGO, _DJANGO_PROXY):
         raise WrongConnectionError(
             "conn is not asynchronous",
@@ -62,6 +62,17 @@ async def afetch_row(conn: Any, sql: str, **values: object) -> Any:
             "inside the function that you pass to sync_to_async().",
         )
     raise _unknown(conn)
+
+
+def _connection_of(session: Any) -> Any:
+    try:
+        return session.connection()
+    except sys.modules["sqlalchemy.exc"].UnboundExecutionError:
+        raise WrongConnectionError(
+            "the session has no default bind, so the outbox's database is not known",
+            hint='Pass session.connection(bind_arguments={"mapper": Order}), with a model of '
+            "that database. It is in the same transaction. Await it on an AsyncSession.",
+        ) from None
 
 
 def _is(conn: object, *kinds: tuple[str, tuple[str, ...]]) -> bool:

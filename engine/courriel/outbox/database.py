@@ -4,9 +4,12 @@ import os
 from typing import Any
 
 import psycopg
+from psycopg.abc import Buffer
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.types.string import StrDumperUnknown
 
-from courriel.errors import CourrielError, SettingsError
+from courriel.errors import SettingsError
+from courriel.outbox.failures import DatabaseUnreachableError
 
 # A server that vanishes without a word is noticed within a minute. The URL may say otherwise.
 _DEFAULTS = {
@@ -20,12 +23,8 @@ _DEFAULTS = {
 }
 
 
-class DatabaseUnreachableError(CourrielError, ConnectionError):
-    """PostgreSQL does not answer, or refuses the login."""
-
-
 def connect(url: str) -> psycopg.Connection[Any]:
-    """A connection in autocommit that prepares no statement, so that it suits PgBouncer."""
+    """A connection in autocommit that suits PgBouncer, whatever the database's defaults are."""
     try:
         options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url)
     except psycopg.ProgrammingError:
@@ -35,9 +34,34 @@ def connect(url: str) -> psycopg.Connection[Any]:
             hint="Write it as postgresql://user:password@host/database.",
         ) from None
     try:
-        return psycopg.connect(autocommit=True, prepare_threshold=None, **options)
+        conn = psycopg.connect(autocommit=True, prepare_threshold=None, **options)
+        _override_defaults(conn)
     except psycopg.OperationalError as error:
         reason = str(error).splitlines()[0].removeprefix("connection failed: ")
         raise DatabaseUnreachableError(
             f"cannot reach PostgreSQL: {reason}", hint="Check database_url."
         ) from None
+    return conn
+
+
+def _override_defaults(conn: psycopg.Connection[Any]) -> None:
+    # Under a stricter default, workers and operators would abort each other.
+    conn.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
+    if not (conn.info.parameter_status("DateStyle") or "").startswith("ISO"):
+        conn.execute("SET DateStyle = ISO")  # psycopg reads no other; PgBouncer keeps it to us
+    encoding = conn.info.parameter_status("server_encoding")
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        with conn.transaction():
+            conn.execute("SELECT set_config('client_encoding', %s, true)", [encoding])
+            codec = conn.info.encoding
+        conn.adapters.register_dumper(str, _dumper_within(codec))
+
+
+def _dumper_within(codec: str) -> type[StrDumperUnknown]:
+    """Writes `?` for a character that the database lacks, where PostgreSQL would refuse it all."""
+
+    class Dumper(StrDumperUnknown):
+        def dump(self, obj: str) -> Buffer | None:
+            return super().dump(obj.encode(codec, "replace").decode(codec))
+
+    return Dumper

@@ -5,9 +5,8 @@ from typing import Any
 
 import psycopg
 from psycopg.rows import scalar_row
-from psycopg.sql import Identifier
 
-from courriel.errors import CourrielError
+from courriel.outbox.failures import explaining_errors, schema_error
 
 MIGRATIONS = {
     int(path.name.partition("_")[0]): path
@@ -32,23 +31,10 @@ def installed_version(conn: psycopg.Connection[Any]) -> int:
 
 
 def require_schema(conn: psycopg.Connection[Any]) -> None:
-    try:
+    with explaining_errors(conn.info.user):
         version = installed_version(conn)
-    except psycopg.errors.InsufficientPrivilege:
-        raise CourrielError(
-            "this role may not use courriel's schema", hint=how_to_grant(conn)
-        ) from None
     if version < LATEST_VERSION:
-        problem = "is out of date" if version else "does not exist in this database"
-        raise CourrielError(f"courriel's schema {problem}", hint="Run `courriel migrate`.")
-
-
-def how_to_grant(conn: psycopg.Connection[Any]) -> str:
-    role = Identifier(conn.info.user).as_string()
-    return (
-        f"As the role that ran `courriel migrate`, run: GRANT USAGE ON SCHEMA courriel TO {role}; "
-        f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA courriel TO {role};"
-    )
+        raise schema_error(exists=bool(version))
 
 
 def migrate(conn: psycopg.Connection[Any]) -> list[int]:

@@ -1,26 +1,27 @@
 """Adding an entry to the outbox, on the caller's connection."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from courriel.errors import CourrielError
 from courriel.outbox.connections import afetch_row, fetch_row
 from courriel.outbox.entries import Entry, Outcome, Receipt
+from courriel.outbox.failures import explaining_errors
 
 interceptors: list[Callable[[Entry], Receipt]] = []
 """While `courriel.testing` captures, the last of these gets each entry, and no database does."""
 
-_CALL = "SELECT row_id, outcome FROM courriel.enqueue(%(fields)s, %(body)s)"
-_NO_SCHEMA_OR_FUNCTION = ("3F000", "42883")
-_NO_PRIVILEGE = "42501"
+# An older schema lacks the type, so it refuses the call and cannot drop a field in silence.
+_CALL = """
+    SELECT row_id, outcome
+    FROM courriel.enqueue(CAST(%(fields)s AS courriel.entry_for_schema_2), %(body)s)
+"""
 
 
 def store(conn: object, entry: Entry) -> Receipt:
     if receipt := _without_database(entry):
         return receipt
-    with _explaining_the_schema():
+    with explaining_errors():
         row_id, outcome = fetch_row(conn, _CALL, fields=_fields(entry), body=entry.body)
     return Receipt(row_id, Outcome(outcome))
 
@@ -28,13 +29,13 @@ def store(conn: object, entry: Entry) -> Receipt:
 async def astore(conn: object, entry: Entry) -> Receipt:
     if receipt := _without_database(entry):
         return receipt
-    with _explaining_the_schema():
+    with explaining_errors():
         row_id, outcome = await afetch_row(conn, _CALL, fields=_fields(entry), body=entry.body)
     return Receipt(row_id, Outcome(outcome))
 
 
 def search_term(text: str) -> str:
-    """A recipient, Message-ID or idempotency key as the table `search_terms` has it."""
+    """A recipient, Message-ID or idempotency key, as it is looked up."""
     return text.strip().removeprefix("<").removesuffix(">").lower()
 
 
@@ -81,24 +82,3 @@ def _time_as_text(value: datetime | timedelta) -> str:
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat()
     return f"{value.total_seconds():f} seconds"
-
-
-@contextmanager
-def _explaining_the_schema() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        # SQLAlchemy and Django raise their own errors from the driver's.
-        for layer in (error, error.__cause__):
-            code = getattr(layer, "sqlstate", None) or getattr(layer, "pgcode", None)
-            if code in _NO_SCHEMA_OR_FUNCTION:
-                raise CourrielError(
-                    "courriel's schema does not exist in this database",
-                    hint="Run `courriel migrate`.",
-                ) from layer
-            if code == _NO_PRIVILEGE:
-                raise CourrielError(
-                    "this role may not use courriel's schema",
-                    hint="Run `courriel doctor` as this role: it prints the GRANTs.",
-                ) from layer
-        raise

@@ -23,11 +23,10 @@ async def aread_outbox(conn: object) -> Outbox:
 
 def _outbox(rows: str | None) -> Outbox:
     outbox = Outbox()
-    for id, kind, name, locale, recipients, withheld, body in json.loads(rows or "[]"):
+    for id, kind, name, locale, recipients, body in json.loads(rows or "[]"):
         data = bytes.fromhex(body)
         if kind == "mail":
-            everyone = dict.fromkeys([*recipients, *withheld])
-            outbox.mails.append(SentMail.parse(id, name, locale, everyone, data))
+            outbox.mails.append(SentMail.parse(id, name, locale, recipients, data))
         else:
             outbox.jobs.append(Job(id, name, json.loads(data)))
     return outbox

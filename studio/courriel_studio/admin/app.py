@@ -8,7 +8,7 @@ from starlette.routing import Route, Router
 from starlette.types import ASGIApp
 
 from courriel.errors import CourrielError
-from courriel.outbox.database import DatabaseUnreachableError
+from courriel.outbox.failures import DatabaseUnreachableError
 from courriel.settings import Settings
 from courriel_studio.admin import dead_letters, detail, listing, overview, probes
 from courriel_studio.admin.access import Authorize, Gate, User

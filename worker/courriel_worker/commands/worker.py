@@ -18,7 +18,7 @@ def worker(drain: bool, port: int | None, host: str) -> None:
     """
     from courriel.settings import Settings
     from courriel_worker.jobs import JobProcess
-    from courriel_worker.monitoring.logs import log_to_stderr
+    from courriel_worker.logs import log_to_stderr
     from courriel_worker.worker import Worker
 
     settings = Settings()

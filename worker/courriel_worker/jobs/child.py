@@ -16,7 +16,7 @@ from multiprocessing.connection import Connection
 from courriel.errors import CourrielError
 from courriel_worker.jobs.forks import on_stop_signals
 from courriel_worker.jobs.local import LocalJobs
-from courriel_worker.monitoring.logs import log, log_to_stderr
+from courriel_worker.logs import log, log_to_stderr
 
 _ALIVE_SECONDS = 1
 _NICENESS = 10

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 import uuid
 from collections.abc import Callable
 from contextlib import ExitStack, closing
@@ -11,17 +10,13 @@ from functools import partial
 from courriel.settings import Settings
 from courriel_worker.jobs.loading import load_handlers
 from courriel_worker.jobs.runner import TIMEOUT_CHECK_SECONDS, JobRunner
-from courriel_worker.monitoring.logs import log
-from courriel_worker.queue.claims import Claims, job_lane
-from courriel_worker.queue.feed import Feed, Pace
-from courriel_worker.queue.link import Link
+from courriel_worker.logs import log
+from courriel_worker.queue.claims import Claims, Lanes
+from courriel_worker.queue.feed import GRACE_SECONDS, Feed, Pace
+from courriel_worker.queue.database import Database
 from courriel_worker.queue.recorder import Recorder
 from courriel_worker.queue.wakeups import listen
 from courriel_worker.threads import Threads
-
-# Within the 30 s that Kubernetes allows.
-GRACE_SECONDS = 25
-_WATCH_SECONDS = 0.01
 
 
 class LocalJobs:
@@ -41,12 +36,12 @@ class LocalJobs:
         settings, url = self._settings, self._settings.require("database_url")
         threads, stopped = Threads(on_crash=stopping.set), threading.Event()
         with ExitStack() as cleanup:
-            claiming = cleanup.enter_context(closing(Link(url, hot=True)))
-            recording = cleanup.enter_context(closing(Link(url, hot=True)))
+            claiming = cleanup.enter_context(closing(Database(url, hot=True)))
+            recording = cleanup.enter_context(closing(Database(url, hot=True)))
             cleanup.callback(threads.join, 1)
             claims = Claims(settings, worker_id, claiming)
             recorder = cleanup.enter_context(closing(Recorder(claims, recording, worker_name)))
-            lanes = [job_lane(topic) for topic in self.topics]
+            lanes = Lanes.of_jobs(self.topics)
             feed = Feed(lanes, Pace(settings.job_concurrency), claims, recorder)
             runner = JobRunner(settings, self._handlers, feed, threads, self._on_stuck_loop)
             cleanup.callback(runner.loop.close)
@@ -63,7 +58,9 @@ class LocalJobs:
             checks = threads.start("time-outs", partial(_check_timeouts, runner, stopped))
 
             stopping.wait()
-            _finish(feed, 1 if threads.crash else GRACE_SECONDS)
+            feed.stop()
+            if not feed.wait_until_recorded(1 if threads.crash else GRACE_SECONDS):
+                log(logging.WARNING, "jobs_left_unfinished", rows=len(claims.unfinished()))
             stopped.set()
             checks.join()  # it calls on the event loop, which is about to close
         if threads.crash:
@@ -73,13 +70,3 @@ class LocalJobs:
 def _check_timeouts(runner: JobRunner, stopped: threading.Event) -> None:
     while not stopped.wait(TIMEOUT_CHECK_SECONDS):
         runner.end_overdue()
-
-
-def _finish(feed: Feed, seconds: float) -> None:
-    feed.stop()
-    deadline = time.monotonic() + seconds
-    while not feed.ended or feed.claims.held():
-        if time.monotonic() > deadline:
-            log(logging.WARNING, "jobs_left_unfinished", rows=len(feed.claims.held()))
-            return
-        time.sleep(_WATCH_SECONDS)

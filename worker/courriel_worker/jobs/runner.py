@@ -14,13 +14,15 @@ from dataclasses import dataclass
 from courriel.durations import format_duration
 from courriel.errors import PermanentError
 from courriel.outbox.handlers import Handler, Job
+from courriel.outbox.states import State
 from courriel.settings import Settings
 from courriel_worker.jobs.event_loop import SharedLoop
 from courriel_worker.jobs.forks import exit_fork
-from courriel_worker.monitoring.logs import log
+from courriel_worker.logs import log
+from courriel_worker.masking import printable
 from courriel_worker.queue.claims import Claim
 from courriel_worker.queue.feed import Feed
-from courriel_worker.queue.results import Result, failed, handed_back, retried, storable
+from courriel_worker.queue.results import Result, failed, handed_back, retried
 from courriel_worker.threads import Threads
 
 TIMEOUT_CHECK_SECONDS = 0.1
@@ -142,14 +144,14 @@ class JobRunner:
         with self._lock:
             attempt = self._running.pop(claim, None)
         if attempt:
-            result = Result(claim, "sent") if error is None else self._failure(claim, error)
+            result = Result(claim, State.SENT) if error is None else self._failure(claim, error)
             self._record(result, attempt)
         return attempt is not None
 
     def _failure(self, claim: Claim, error: BaseException) -> Result:
         described = traceback.TracebackException.from_exception(error)  # takes a broken __str__
         cause = type(error).__name__
-        text = storable(f"{cause}: {described}".removesuffix(": "))
+        text = printable(f"{cause}: {described}".removesuffix(": "))
         if isinstance(error, PermanentError):
             return failed(claim, text, cause)
         trace = "".join(described.format())

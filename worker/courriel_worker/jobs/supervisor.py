@@ -14,9 +14,9 @@ from typing import Self
 from courriel.errors import CourrielError, SettingsError
 from courriel.outbox.queries import load_queries
 from courriel.settings import Settings
-from courriel_worker.jobs.local import GRACE_SECONDS
-from courriel_worker.monitoring.logs import log
-from courriel_worker.queue.link import DATABASE_ERRORS, RETRY_SECONDS, Link
+from courriel_worker.queue.feed import GRACE_SECONDS
+from courriel_worker.logs import log
+from courriel_worker.queue.database import DATABASE_ERRORS, RETRY_SECONDS, Database
 
 _SQL = load_queries(__file__)
 
@@ -150,7 +150,7 @@ class JobProcess:
 
     def _end_leases(self, worker_id: uuid.UUID, stopping: threading.Event) -> int:
         """Give up the jobs that a dead child held, and count them."""
-        with closing(Link(self._url)) as database:
+        with closing(Database(self._url)) as database:
             while True:
                 with suppress(*DATABASE_ERRORS):
                     return len(database.run(_SQL["end_leases"], {"worker_id": worker_id}))

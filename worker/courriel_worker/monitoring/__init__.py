@@ -1,1 +1,1 @@
-"""What the worker tells the outside: status, probes, metrics, alerts and logs."""
+"""What the worker tells the outside: status, probes, metrics and alerts."""

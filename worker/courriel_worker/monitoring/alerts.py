@@ -2,30 +2,44 @@
 
 import logging
 from datetime import timedelta
+from hashlib import blake2s
 from typing import Any
 
 from courriel.durations import format_duration
 from courriel.outbox.queries import load_queries
 from courriel.settings import Settings
-from courriel_worker.monitoring.logs import log
-from courriel_worker.monitoring.masking import mask
-from courriel_worker.monitoring.status import describe_stranded, read_status
-from courriel_worker.monitoring.webhook import Webhook
-from courriel_worker.queue.link import Link
+from courriel_worker.logs import log
+from courriel_worker.masking import mask
+from courriel_worker.monitoring.problems import Problem, Trouble, describe_stranded
+from courriel_worker.monitoring.status import read_status
+from courriel_worker.monitoring.webhook import LONGEST_WAIT_SECONDS, Webhook
+from courriel_worker.queue.database import Database
+from courriel_worker.queue.faults import end_fault, note_fault
 
 _SQL = load_queries(__file__)
 
 CHECK_SECONDS = 2
 QUIET_BEFORE_RECOVERY = timedelta(seconds=5)
+# Mail that is held for less than this has met a blip, which should wake no one.
+HELD_BEFORE_ALERT_SECONDS = 5
 DEAD_LETTERS_EVERY = timedelta(seconds=60)
-_RECOVERED = {"overdue": "the outbox is on time again", "paused": "sending has resumed"}
 _MOST_CAUSES = 5
+# Failing rows have the alert on dead letters, and a broken webhook cannot be told of itself.
+_RECOVERED = {
+    Trouble.OVERDUE: "the outbox is on time again",
+    Trouble.PAUSED: "sending has resumed",
+    Trouble.OUTAGE: "mail passes again",
+    Trouble.HELD: "no mail is held any more",
+    Trouble.DEFERRED: "rows are no longer being put off",
+    Trouble.UNRECORDED: "results are recorded again",
+}
+_HOLDS = {Trouble.OUTAGE, Trouble.HELD}
 
 
 class Alerts:
-    def __init__(self, settings: Settings, link: Link) -> None:
+    def __init__(self, settings: Settings, database: Database) -> None:
         self._settings = settings
-        self._link = link
+        self._database = database
         self._webhook = Webhook(settings.alert_webhook_url)
         self._stranded: set[str] = set()
 
@@ -35,29 +49,45 @@ class Alerts:
             self._check_problems()
             self._check_dead_letters(leaving)
         finally:
-            self._webhook.flush()
+            self._post()
+
+    def _post(self) -> None:
+        if not self._webhook.flush():
+            return
+        if failure := self._webhook.failure:
+            span = timedelta(seconds=2 * LONGEST_WAIT_SECONDS)
+            note_fault(self._database, self._settings.environment, "webhook", failure, span)
+        else:
+            end_fault(self._database, self._settings.environment, "webhook")
 
     def _check_problems(self) -> None:
-        with self._link.connection() as conn:
+        with self._database.connection() as conn:
             status = read_status(conn, self._settings, counts=False)
         for environment in status.stranded.keys() - self._stranded:
             text = describe_stranded(environment, status.stranded[environment])
             log(logging.WARNING, "stranded", text=text)
         self._stranded = set(status.stranded)
 
-        ringing: dict[str, str] = {problem.name: problem.text for problem in status.problems}
-        for name, recovery in _RECOVERED.items():
-            if name in ringing:
-                if not self._run("prolong", name=name) and self._run("begin", name=name):
-                    self._tell(name, ringing[name])
-            elif cleared := self._run("clear", name=name, quiet=QUIET_BEFORE_RECOVERY):
-                text = f"Recovered: {recovery}, after {format_duration(cleared[0][0])}."
-                self._tell(name, text, recovered=True)
+        for problem in status.problems:
+            is_blip = problem.name in _HOLDS and problem.seconds < HELD_BEFORE_ALERT_SECONDS
+            if problem.name in _RECOVERED and not is_blip:
+                key = _key(problem)
+                if not self._run("prolong", name=key) and self._run("begin", name=key):
+                    self._tell(problem.name, problem.text)
+
+        ringing = {problem.name for problem in status.problems}
+        if Trouble.OUTAGE in ringing:
+            ringing.add(Trouble.HELD)  # it has spread, which is no recovery
+        cleared = self._run("clear", quiet=QUIET_BEFORE_RECOVERY)
+        ended = {Trouble(key.partition(" ")[0]): seconds for key, seconds in cleared}
+        for name in ended.keys() - ringing:
+            text = f"Recovered: {_RECOVERED[name]}, after {format_duration(ended[name])}."
+            self._tell(name, text, recovered=True)
 
     def _check_dead_letters(self, leaving: bool) -> None:
         if not self._run("has_dead_letters"):
             return
-        self._run("clear", name="failed", quiet=DEAD_LETTERS_EVERY)
+        self._run("allow_dead_letters", quiet=DEAD_LETTERS_EVERY)
         if not self._run("begin", name="failed") and not leaving:
             return
         if groups := self._run("take_dead_letters"):
@@ -75,7 +105,15 @@ class Alerts:
     def _tell(self, name: str, text: str, *, recovered: bool = False) -> None:
         level, event = (logging.INFO, "recovered") if recovered else (logging.ERROR, "alert")
         log(level, event, name=name, text=text)
-        self._webhook.add(mask(f"courriel ({self._settings.environment}): {text}"))
+        self._webhook.add(f"courriel ({self._settings.environment}): {mask(text)}")
 
     def _run(self, query: str, **params: object) -> list[Any]:
-        return self._link.run(_SQL[query], {"environment": self._settings.environment, **params})
+        return self._database.run(_SQL[query], {"environment": self._settings.environment, **params})
+
+
+def _key(problem: Problem) -> str:
+    """A second domain or sender in trouble is news, even while the first one's alert rings."""
+    if problem.name is not Trouble.HELD:
+        return problem.name
+    shared = repr([problem.filters["cause"], problem.senders, problem.domains])
+    return f"{problem.name} {blake2s(shared.encode(), digest_size=8).hexdigest()}"

@@ -12,8 +12,12 @@ RETURNING name;
 -- name: clear
 -- Only after a quiet spell, so that a relay that throttles in bursts makes one alert.
 DELETE FROM courriel.alerts
-WHERE environment = %(environment)s AND name = %(name)s AND seen_at < now() - %(quiet)s
-RETURNING date_part('epoch', seen_at - raised_at);
+WHERE environment = %(environment)s AND name <> 'failed' AND seen_at < now() - %(quiet)s
+RETURNING name, date_part('epoch', seen_at - raised_at);
+
+-- name: allow_dead_letters
+DELETE FROM courriel.alerts
+WHERE environment = %(environment)s AND name = 'failed' AND seen_at < now() - %(quiet)s;
 
 -- name: has_dead_letters
 SELECT id FROM courriel.outbox WHERE environment = %(environment)s AND alert_pending LIMIT 1;

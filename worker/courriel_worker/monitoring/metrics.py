@@ -7,6 +7,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from courriel_worker.monitoring.problems import Trouble
 from courriel_worker.monitoring.status import Status
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -23,13 +24,16 @@ class _Gauges(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         status = self.status
         paused = sum(bool(worker.paused_reason) for worker in status.workers)
+        overdue = any(problem.name is Trouble.OVERDUE for problem in status.problems)
         for name, meaning, value in (
             (
                 "oldest_due_seconds",
                 "How long the oldest due row has waited",
                 status.oldest_due_seconds,
             ),
-            ("overdue", "1 when that is longer than alert_after", int(not status.healthy)),
+            ("overdue", "1 when that is longer than alert_after", int(overdue)),
+            ("healthy", "0 when /health answers 503", int(status.healthy)),
+            ("held_rows", "Mails that are held", status.held),
             (
                 "stranded_rows",
                 "Due rows of environments with no worker",

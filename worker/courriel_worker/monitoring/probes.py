@@ -10,7 +10,7 @@ from socketserver import TCPServer
 from courriel.errors import CourrielError
 from courriel_worker.monitoring.metrics import CONTENT_TYPE, metrics_text
 from courriel_worker.monitoring.status import Status
-from courriel_worker.queue.link import DATABASE_ERRORS
+from courriel_worker.queue.database import DATABASE_ERRORS
 
 
 class ProbeServer(ThreadingHTTPServer):

@@ -3,51 +3,74 @@
 import html
 import json
 import logging
+import time
 from collections import deque
+from dataclasses import dataclass
 from http.client import HTTPException
 from urllib.error import HTTPError
+from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from courriel_worker.monitoring.logs import log
+from courriel_worker.logs import log
 
+FIRST_WAIT_SECONDS = 4
+LONGEST_WAIT_SECONDS = 300
 _TIMEOUT_SECONDS = 5
 _MOST_WAITING = 50
 
 
+@dataclass(eq=False)
+class _Alert:
+    text: str
+    wait: float = 0
+    due_at: float = 0
+
+
 class Webhook:
-    """Keeps what it could not post, and tries again at the next `flush`."""
+    """Keeps what it could not post. Each alert backs off by itself, so none blocks the next."""
 
     def __init__(self, url: str | None) -> None:
+        self.failure: str | None = None
+        """Why the last post failed, in words that leave out the URL: that is a secret."""
         self._url = url
-        self._waiting: deque[str] = deque(maxlen=_MOST_WAITING)
-        self._failure: str | None = None
+        self._waiting: deque[_Alert] = deque(maxlen=_MOST_WAITING)
 
     def add(self, text: str) -> None:
-        if self._url:
-            self._waiting.append(text)
+        self._waiting.append(_Alert(text))
 
-    def flush(self) -> None:
-        while self._url and self._waiting:
-            failure = _post(self._url, self._waiting[0])
-            if failure and failure != self._failure:
-                log(logging.WARNING, "webhook_failed", error=failure)
-            self._failure = failure
-            if failure:
-                return
-            self._waiting.popleft()
+    def flush(self) -> bool:
+        """Post those that are due, up to the first failure. False if none was due."""
+        due = [alert for alert in self._waiting if alert.due_at <= time.monotonic()]
+        if not self._url or not due:
+            return False
+        for alert in sorted(due, key=lambda alert: alert.wait):
+            before, self.failure = self.failure, _post(self._url, alert.text)
+            if self.failure:
+                alert.wait = min(max(alert.wait * 3, FIRST_WAIT_SECONDS), LONGEST_WAIT_SECONDS)
+                alert.due_at = time.monotonic() + alert.wait
+                if self.failure != before:
+                    log(logging.WARNING, "webhook_failed", error=self.failure)
+                break
+            self._waiting.remove(alert)
+        return True
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """urllib would follow one with a GET, which drops the alert and looks like a success."""
+
+    def redirect_request(self, *_: object) -> None:
+        return None
 
 
 def _post(url: str, text: str) -> str | None:
-    """Why it failed, in words that leave out the URL: that is the webhook's secret."""
-    from urllib.request import Request, urlopen
-
     # Slack reads <...> as a link or a mention, and a relay's reply is full of them.
     body = json.dumps({"text": html.escape(text, quote=False)}).encode()
     try:
         request = Request(url, body, {"Content-Type": "application/json", "User-Agent": "courriel"})
-        urlopen(request, timeout=_TIMEOUT_SECONDS).close()
+        build_opener(_NoRedirects).open(request, timeout=_TIMEOUT_SECONDS).close()
     except HTTPError as error:
         error.close()
-        return f"HTTP {error.code}"
+        hint = " (a redirect: give the final address)" if 300 <= error.code < 400 else ""
+        return f"HTTP {error.code}{hint}"
     except OSError as error:
         return str(error)
     except (HTTPException, ValueError) as error:

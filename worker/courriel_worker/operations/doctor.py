@@ -10,16 +10,17 @@ from courriel.checks.checker import Checker
 from courriel.errors import CourrielError, location
 from courriel.message.addresses import parse_address
 from courriel.outbox.database import connect
+from courriel.outbox.failures import how_to_grant
 from courriel.outbox.recipients import RecipientGuard
-from courriel.outbox.schema import LATEST_VERSION, how_to_grant, installed_version
+from courriel.outbox.schema import LATEST_VERSION, installed_version
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from courriel_worker.jobs import load_handlers
-from courriel_worker.monitoring.masking import mask
-from courriel_worker.monitoring.status import describe_stranded, read_status
+from courriel_worker.monitoring.problems import describe_stranded
+from courriel_worker.monitoring.status import read_status
 from courriel_worker.operations.connection import open_outbox
 from courriel_worker.operations.dead_letters import group_by_cause
-from courriel_worker.smtp.relay import Relay, as_text
+from courriel_worker.transports.choice import choose_transport
 
 Level = Literal["ok", "warning", "error", "skipped"]
 _Result = tuple[Level, str]
@@ -113,7 +114,7 @@ def _schema(settings: Settings) -> _Result:
         version = installed_version(conn)
         if missing := conn.execute(_MISSING_RIGHTS).fetchone():
             table, right = missing
-            return "error", f"this role lacks {right} on courriel.{table}. {how_to_grant(conn)}"
+            return "error", f"this role lacks {right} on courriel.{table}. {how_to_grant(conn.info.user)}"
     if version > LATEST_VERSION:
         return "warning", f"version {version} is newer than this courriel's. Upgrade it here too."
     return "ok", f"version {version}"
@@ -122,24 +123,11 @@ def _schema(settings: Settings) -> _Result:
 def _relay(settings: Settings) -> _Result:
     if settings.handlers and not settings.smtp_url:
         return "warning", "smtp_url is not set, so a worker with these settings runs only jobs."
-    relay, sender = Relay(settings), None
+    transport, sender = choose_transport(settings), None
     with suppress(CourrielError):  # the check of the settings has told it
         sender = _sender(settings)
-    if not sender or not sender.isascii():
-        relay.check_login()
-        return "ok", "it accepts our connection; nothing was sent"
-    # A relay that wants a login greets anyone, and objects only once a mail begins.
-    try:
-        with relay.connect() as smtp:
-            code, reply = smtp.mail(sender)
-    except OSError as error:
-        return "error", f"it broke off when a mail began: {error}. Check smtp_url."
-    if code != 250:
-        return "error", (
-            f"it refuses to begin a mail: {code} {mask(as_text(reply)).rstrip('.')}. "
-            "Check the user and the password in smtp_url, and that the sender is allowed."
-        )
-    return "ok", "it accepts our connection and the sender; nothing was sent"
+    transport.check(sender)
+    return "ok", f"it accepts our connection{' and the sender' if sender else ''}; nothing was sent"
 
 
 def _worker(settings: Settings) -> _Result:

@@ -5,139 +5,175 @@ import time
 import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import Self, TypedDict
 
 from courriel.outbox.queries import load_queries
+from courriel.outbox.states import Fate
 from courriel.settings import Settings
-from courriel_worker.queue.link import DATABASE_ERRORS, Link
+from courriel_worker.queue.database import DATABASE_ERRORS, Database
 
 _SQL = load_queries(__file__)
-_OLDEST_FIRST = _SQL["claim"].replace("{direction}", "ASC")
-_NEWEST_FIRST = _SQL["claim"].replace("{direction}", "DESC")
-
-MAIL_LANE = "mail"
 
 
-class Fate(TypedDict):
-    fate: str
+class RecipientFate(TypedDict):
+    fate: Fate
     reply: str | None
 
 
 @dataclass(eq=False, slots=True)
 class Claim:
-    """A row that this worker holds. Its times are on the monotonic clock."""
+    """A row that this worker has in hand."""
 
     id: int
     name: str
     attempt: int
     sender: str
     recipients: list[str] = field(repr=False)
-    fates: dict[str, Fate] = field(repr=False)
+    settled: dict[str, RecipientFate] = field(repr=False)
+    """Those whom an earlier attempt has accepted, or refused for good."""
     body: bytes | None = field(repr=False)
     token: str
+
+    # On the monotonic clock.
     claimed_at: float
-    held_until: float
+    leased_until: float
     expires_at: float | None
+
+    # Of the last refusal in doubt, on the server's clock.
+    cause: str | None = None
+    refused_at: float | None = None
+    held_since: float | None = None
+    held_domain: str | None = None
+
     exposed: bool = False
     """Its effect may have happened, so that a crash before it is recorded would repeat it."""
+    unrecordable: bool = False
+    """PostgreSQL refuses its result. The lease is kept, so that it does not run again."""
 
 
-def job_lane(topic: str) -> str:
-    return f"job {topic}"
+@dataclass(eq=False)
+class Lanes:
+    """The lanes that start with a word, or `only` some of them. The schema names each row's lane."""
+
+    word: str
+    only: list[str] | None
+    suspects: list[str]
+    """Where rows wait that have seen workers die."""
+    last_served: str = ""
+
+    @classmethod
+    def of_mail(cls) -> Self:
+        return cls("mail", None, ["suspect mail"])
+
+    @classmethod
+    def of_jobs(cls, topics: Iterable[str]) -> Self:
+        lanes = [f"job {topic}" for topic in topics]
+        return cls("job", lanes, [f"suspect {lane}" for lane in lanes])
+
+    @property
+    def bounds(self) -> dict[str, object]:
+        # A range, since LIKE uses the index only in the C locale.
+        end = self.word[:-1] + chr(ord(self.word[-1]) + 1)
+        return {"first": self.word, "end": end, "only": self.only}
 
 
 class Claims:
-    """The rows that one worker holds."""
+    """The rows that one worker has in hand."""
 
-    def __init__(self, settings: Settings, worker_id: uuid.UUID, link: Link) -> None:
-        self._link = link
+    def __init__(self, settings: Settings, worker_id: uuid.UUID, database: Database) -> None:
+        self.environment = settings.environment
+        self._database = database
         self._lease = settings.lease.total_seconds()
         self._params = {
             "environment": settings.environment,
             "worker_id": worker_id,
             "lease": settings.lease,
         }
-        self._held: set[Claim] = set()
-        self._held_lock = threading.Lock()
+        self._in_hand: set[Claim] = set()
+        self._in_hand_lock = threading.Lock()
         self._suspect: Claim | None = None
         self._suspect_lock = threading.Lock()
 
-    def claim(
-        self, lanes: Sequence[str], count: int, set_aside: Iterable[int], newest_first: bool
-    ) -> list[Claim]:
+    def claim(self, lanes: Lanes, count: int) -> list[Claim]:
+        """Up to `count` rows, in the order in which they should leave."""
         token, now = str(uuid.uuid4()), time.monotonic()
-        rows = self._link.run(
-            _NEWEST_FIRST if newest_first else _OLDEST_FIRST,
-            self._params
-            | {"lanes": list(lanes), "count": count, "set_aside": list(set_aside), "token": token},
-        )
+        params = {"count": count, "token": token, "last_served": lanes.last_served}
+        rows = sorted(self._database.run(_SQL["claim"], self._params | lanes.bounds | params))
         claims = [
             Claim(
                 row_id,
                 name,
                 attempt,
                 sender,
-                recipients,
-                fates or {},
+                envelope or [],
+                settled or {},
                 body,
                 token,
-                claimed_at=now,
-                held_until=now + self._lease,
-                expires_at=None if seconds_left is None else now + seconds_left,
+                now,
+                now + self._lease,
+                None if left is None else now + left,
+                *refusal,
             )
-            for row_id, name, attempt, sender, recipients, fates, seconds_left, body in rows
+            for _, _, row_id, name, attempt, sender, envelope, settled, left, *refusal, body in rows
         ]
-        with self._held_lock:
-            self._held.update(claims)
+        if rows:
+            lanes.last_served = rows[-1][1]
+        with self._in_hand_lock:
+            self._in_hand.update(claims)
         return claims
 
-    def claim_suspect(self, lanes: Sequence[str], set_aside: Iterable[int]) -> list[Claim] | None:
-        """At most one row that has seen workers die, or None while another is still held."""
+    def claim_suspect(self, lanes: Lanes) -> list[Claim] | None:
+        """At most one row that has seen workers die, or None while another is still in hand."""
         with self._suspect_lock:
-            if self._suspect in self._held:
+            if self._suspect in self._in_hand:
                 return None
-            claims = self.claim(_suspect(lanes), 1, set_aside, newest_first=False)
+            claims = self.claim(Lanes("suspect", lanes.suspects, []), 1)
             self._suspect = next(iter(claims), None)
             return claims
 
     def body(self, claim: Claim) -> bytes | None:
         """None when it cannot be read, or when the row may have passed to another worker."""
-        if time.monotonic() >= claim.held_until:
+        if time.monotonic() >= claim.leased_until:
             return None
         if claim.body is not None:
             return claim.body
         try:
-            rows = self._link.run(_SQL["read_body"], {"id": claim.id, "token": claim.token})
+            rows = self._database.run(_SQL["read_body"], {"id": claim.id, "token": claim.token})
         except DATABASE_ERRORS:
             return None
         return rows[0][0] if rows else None
 
-    def renew(self, link: Link) -> None:
+    def renew(self, database: Database) -> None:
         """Extend the leases that are a quarter spent."""
         now = time.monotonic()
-        aging = {
-            (claim.id, claim.token): claim
-            for claim in self.held()
-            if claim.held_until - now < self._lease * 0.75
-        }
+        with self._in_hand_lock:
+            aging = {
+                (claim.id, claim.token): claim
+                for claim in self._in_hand
+                if claim.leased_until - now < self._lease * 0.75
+            }
         if aging:
             ids, tokens = map(list, zip(*aging, strict=True))
-            for key in link.run(_SQL["renew"], self._params | {"ids": ids, "tokens": tokens}):
-                aging[key].held_until = now + self._lease
+            for key in database.run(_SQL["renew"], self._params | {"ids": ids, "tokens": tokens}):
+                aging[key].leased_until = now + self._lease
 
-    def held(self) -> list[Claim]:
-        with self._held_lock:
-            return list(self._held)
+    def unfinished(self) -> list[Claim]:
+        with self._in_hand_lock:
+            return [claim for claim in self._in_hand if not claim.unrecordable]
 
     def forget(self, claims: Iterable[Claim]) -> None:
-        with self._held_lock:
-            self._held.difference_update(claims)
+        with self._in_hand_lock:
+            self._in_hand.difference_update(claims)
 
-    def has_work(self, link: Link, lanes: Sequence[str]) -> bool:
-        """Whether a row is in hand, or due in these lanes."""
-        params = self._params | {"lanes": [*lanes, *_suspect(lanes)]}
-        return bool(self._held or link.run(_SQL["has_work"], params)[0][0])
-
-
-def _suspect(lanes: Sequence[str]) -> list[str]:
-    return [f"suspect {lane}" for lane in lanes]
+    def has_work(self, database: Database, served: Sequence[Lanes]) -> bool:
+        """Whether a row is due in these lanes, or unfinished here or in this worker's child."""
+        if self.unfinished():
+            return True
+        with self._in_hand_lock:
+            unrecordable = [claim.id for claim in self._in_hand if claim.unrecordable]
+        params = {
+            "sends_mail": any(lanes.word == "mail" for lanes in served),
+            "named": [name for lanes in served for name in (*lanes.suspects, *(lanes.only or ()))],
+            "unrecordable": unrecordable,
+        }
+        return bool(database.run(_SQL["has_work"], self._params | params)[0][0])

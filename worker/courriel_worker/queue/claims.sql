@@ -1,44 +1,55 @@
 -- name: claim
--- Rows are indexed by priority, then due time. Hopping from one priority to the next, instead of
--- scanning in that order, never reads the rows that are scheduled for later.
-WITH RECURSIVE level AS (
-    SELECT l.lane, (
-        SELECT max(priority) FROM courriel.outbox
-        WHERE environment = %(environment)s AND lane = l.lane
-    ) AS priority
-    FROM unnest(%(lanes)s::text[]) AS l (lane)
-    UNION ALL
-    SELECT level.lane, (
-        SELECT max(priority) FROM courriel.outbox
-        WHERE environment = %(environment)s AND lane = level.lane AND priority < level.priority
+-- Rows are indexed by lane, priority and due time. This hops to the first row of each lane and
+-- priority, so it never reads those that are scheduled for later. The lanes of one priority then
+-- share the claim, and take turns from the one after the lane that was served last.
+WITH RECURSIVE head AS (
+    (
+        SELECT lane, priority, due_at FROM courriel.outbox
+        WHERE environment = %(environment)s AND lane >= %(first)s AND lane < %(end)s
+        ORDER BY lane, priority, due_at LIMIT 1
     )
-    FROM level WHERE level.priority IS NOT NULL
+    UNION ALL
+    SELECT next.* FROM head, LATERAL (
+        SELECT lane, priority, due_at FROM courriel.outbox
+        WHERE environment = %(environment)s AND lane < %(end)s
+            AND (lane, priority, due_at) > (head.lane, head.priority, 'infinity')
+        ORDER BY lane, priority, due_at LIMIT 1
+    ) next
+), due AS (
+    SELECT *, 1 + (%(count)s::integer - 1) / count(*) OVER (PARTITION BY priority) AS share
+    FROM head WHERE due_at <= now() AND (%(only)s::text[] IS NULL OR lane = ANY (%(only)s::text[]))
+), locked AS MATERIALIZED (
+    SELECT id, lane, priority, share, turn
+    FROM due, unnest(ARRAY(
+        SELECT id FROM courriel.outbox
+        WHERE environment = %(environment)s AND lane = due.lane AND priority = due.priority
+            AND due_at BETWEEN due.due_at AND now()
+        ORDER BY due_at LIMIT due.share FOR UPDATE SKIP LOCKED
+    )) WITH ORDINALITY AS oldest (id, turn)
 ), chosen AS (
-    SELECT due.id
-    FROM level, LATERAL (
-        SELECT id, due_at FROM courriel.outbox
-        WHERE environment = %(environment)s AND lane = level.lane AND priority = level.priority
-            AND due_at <= now() AND id <> ALL (%(set_aside)s::bigint[])
-        ORDER BY due_at {direction}
-        -- A limit that the planner cannot see makes it prefer the index's order to a sort.
-        LIMIT (SELECT %(count)s::integer)
-        FOR UPDATE SKIP LOCKED
-    ) due
-    ORDER BY level.priority DESC, due.due_at {direction}
-    LIMIT %(count)s::integer
-), claimed AS (
-    UPDATE courriel.outbox
-    SET state = 'sending', worker_id = %(worker_id)s, lease_token = %(token)s::uuid,
-        lease_until = now() + %(lease)s
-    WHERE id = ANY (ARRAY(SELECT id FROM chosen))
-    RETURNING *
+    SELECT id, lane, row_number() OVER (
+        ORDER BY priority DESC, turn, lane <= %(last_served)s, lane
+    ) AS place
+    FROM locked
+    -- A lane that filled its share may hold more, and those come before any lower priority.
+    WHERE (priority < (SELECT max(priority) FROM locked WHERE turn = share)) IS NOT TRUE
+    ORDER BY place LIMIT %(count)s::integer
 )
-SELECT id, name, attempts_spent + 1, sender, recipients, nullif(fates, '{}'),
-    date_part('epoch', expires_at - now()),
+UPDATE courriel.outbox o
+SET state = 'sending', lane = NULL, claimed_by = %(worker_id)s, lease_token = %(token)s::uuid,
+    lease_until = now() + %(lease)s
+FROM chosen LEFT JOIN LATERAL (
+    SELECT array_agg(address) FILTER (WHERE in_envelope) AS envelope,
+        json_object_agg(address, json_build_object('fate', fate, 'reply', reply))
+            FILTER (WHERE fate IN ('accepted', 'refused')) AS settled
+    FROM (SELECT * FROM courriel.recipients WHERE outbox_id = chosen.id ORDER BY position) ordered
+) recipients ON true
+WHERE o.id = chosen.id
+RETURNING place, chosen.lane, o.id, name, attempts_spent + 1, sender, envelope, settled,
+    date_part('epoch', expires_at - now()), cause, date_part('epoch', refused_at),
+    date_part('epoch', held_since), held_domain,
     -- A large body is read when its turn comes, so that memory does not grow with the claims.
-    CASE WHEN octet_length(body) <= 262144 THEN body END
-FROM claimed
-ORDER BY priority DESC, due_at;
+    CASE WHEN octet_length(body) <= 262144 THEN body END;
 
 -- name: read_body
 SELECT body FROM courriel.outbox WHERE id = %(id)s AND lease_token = %(token)s::uuid;
@@ -48,19 +59,23 @@ SELECT body FROM courriel.outbox WHERE id = %(id)s AND lease_token = %(token)s::
 UPDATE courriel.outbox SET lease_until = now() + %(lease)s
 WHERE id = ANY (ARRAY(
     SELECT o.id
-    FROM unnest(%(ids)s::bigint[], %(tokens)s::uuid[]) AS held (id, token)
-    JOIN courriel.outbox o ON o.id = held.id AND o.lease_token = held.token
+    FROM unnest(%(ids)s::bigint[], %(tokens)s::uuid[]) AS mine (id, token)
+    JOIN courriel.outbox o ON o.id = mine.id AND o.lease_token = mine.token
     FOR UPDATE OF o SKIP LOCKED
 ))
 RETURNING id, lease_token::text;
 
 -- name: has_work
--- One snapshot, so that a row cannot slip between the two questions.
+-- One snapshot, so that a row cannot slip between the questions.
 SELECT EXISTS (
     SELECT FROM courriel.outbox
-    WHERE environment = %(environment)s AND lane = ANY (%(lanes)s::text[]) AND due_at <= now()
+    WHERE environment = %(environment)s AND lane >= 'mail' AND lane < 'maim' AND due_at <= now()
+        AND %(sends_mail)s
 ) OR EXISTS (
     SELECT FROM courriel.outbox
-    WHERE state = 'sending' AND environment = %(environment)s
-        AND worker_id = %(worker_id)s
+    WHERE environment = %(environment)s AND lane = ANY (%(named)s::text[]) AND due_at <= now()
+) OR EXISTS (
+    SELECT FROM courriel.outbox
+    WHERE state = 'sending' AND environment = %(environment)s AND claimed_by = %(worker_id)s
+        AND id <> ALL (%(unrecordable)s::bigint[])
 );

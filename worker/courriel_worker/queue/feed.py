@@ -3,14 +3,15 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from courriel_worker.queue.claims import Claim, Claims
-from courriel_worker.queue.link import DATABASE_ERRORS
+from courriel_worker.queue.claims import Claim, Claims, Lanes
+from courriel_worker.queue.database import DATABASE_ERRORS
 from courriel_worker.queue.recorder import Recorder
 from courriel_worker.queue.results import handed_back
 
+# At a stop. It is within the 30 s that Kubernetes allows.
+GRACE_SECONDS = 25
 POLL_SECONDS = 0.25
 # Few commits send a wake-up, so the others are looked for soon after one, then less and less.
 _FIRST_POLL_SECONDS = 0.005
@@ -22,12 +23,14 @@ _MOST_AHEAD = 128
 # A claim that has waited this long goes back, for a worker that has room.
 _STALE_SECONDS = 1.0
 _SUSPECTS_EVERY = 1.0
+_WATCH_SECONDS = 0.01
 
 
 class Pace:
     """How much a feed may run at once. This one never varies."""
 
-    probing = False
+    is_paused = False
+    """While it is, nothing is claimed ahead."""
 
     def __init__(self, most: int) -> None:
         self.most = most
@@ -35,23 +38,16 @@ class Pace:
     def slots(self) -> int:
         return self.most
 
-    def set_aside(self) -> Collection[int]:
-        """Rows not to claim for now."""
-        return ()
-
-    def found_nothing(self) -> None:
-        """A claim came back empty."""
-
 
 class Feed:
     def __init__(
-        self, lanes: Sequence[str], pace: Pace, claims: Claims, recorder: Recorder
+        self, lanes: Lanes, pace: Pace, claims: Claims, recorder: Recorder
     ) -> None:
         self.lanes = lanes
         self.claims = claims
         self.recorder = recorder
         self.stopping = threading.Event()
-        self.ended = False
+        self._ended = False
         self._pace = pace
         self._ready: deque[Claim] = deque()
         self._changed = threading.Condition(threading.Lock())
@@ -68,6 +64,15 @@ class Feed:
     def stop(self) -> None:
         self.stopping.set()
         self.wake()
+
+    def wait_until_recorded(self, seconds: float) -> bool:
+        """After `stop`. False if some claim is still unfinished by then."""
+        deadline = time.monotonic() + seconds
+        while not self._ended or self.claims.unfinished():
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(_WATCH_SECONDS)
+        return True
 
     def supply(self) -> None:
         """Claim rows until `stop`, then hand back those that no thread has begun."""
@@ -93,7 +98,7 @@ class Feed:
         self._hand_back_stale()
         with self._changed:
             self._changed.notify_all()
-        self.ended = True
+        self._ended = True
 
     def take(self) -> Claim | None:
         """Wait for a claim and a slot, which is held until `release`. None after `stop`."""
@@ -142,7 +147,7 @@ class Feed:
             while self._taken_at and self._taken_at[0] < time.monotonic() - _HORIZON_SECONDS:
                 self._taken_at.popleft()
             slots = self._pace.slots()
-            ahead = 0 if self._pace.probing else len(self._taken_at)
+            ahead = 0 if self._pace.is_paused else len(self._taken_at)
             self._low_water = ahead // 3
             if len(self._ready) > self._low_water or self.recorder.is_far_behind():
                 return 0
@@ -150,23 +155,19 @@ class Feed:
 
     def _refill(self, wanted: int) -> bool:
         self._backlog = False
-        set_aside = self._pace.set_aside()
-        suspects = self._claim_suspect(set_aside)
+        suspects = self._claim_suspect()
         self._offer(suspects)
         wanted -= len(suspects)
-        found = (
-            self.claims.claim(self.lanes, wanted, set_aside, self._pace.probing) if wanted else []
-        )
-        self._backlog = len(found) == wanted or bool(suspects)
+        found = self.claims.claim(self.lanes, wanted) if wanted else []
+        # Lanes share a claim, so a short one does not show that they are all empty.
+        self._backlog = bool(found or suspects)
         self._offer(found)
-        if not found and not suspects:
-            self._pace.found_nothing()
-        return bool(found or suspects)
+        return self._backlog
 
-    def _claim_suspect(self, set_aside: Collection[int]) -> list[Claim]:
-        if time.monotonic() < self._suspects_at and not self._pace.probing:
+    def _claim_suspect(self) -> list[Claim]:
+        if time.monotonic() < self._suspects_at:
             return []
-        found = self.claims.claim_suspect(self.lanes, set_aside)
+        found = self.claims.claim_suspect(self.lanes)
         if found == []:
             self._suspects_at = time.monotonic() + _SUSPECTS_EVERY
         return found or []

@@ -6,16 +6,27 @@ import uuid
 from collections.abc import Iterable
 
 from courriel.outbox.queries import load_queries
+from courriel.outbox.schema import LATEST_VERSION
 from courriel.settings import Settings
-from courriel_worker.monitoring.logs import log_each
-from courriel_worker.queue.link import Link
+from courriel_worker.logs import log_each
+from courriel_worker.queue.database import Database
 
 _SQL = load_queries(__file__)
 
 ROUND_SECONDS = 1
 MOST_LOST_LEASES = 5
 _BATCH = 200
-_CHORES = ("sweep", "expire", "erase", "forget_keys", "forget_limits", "forget_workers")
+_CHORES = (
+    "sweep",
+    "expire",
+    "erase",
+    "review_keys",
+    "forget_shared_keys",
+    "forget_limits",
+    "forget_limit_uses",
+    "forget_evidence",
+    "forget_workers",
+)
 # For each chore in each round, so that a long one holds up neither the others nor the heartbeat.
 _CHORE_SECONDS = 0.25
 
@@ -24,12 +35,12 @@ class Housekeeper:
     def __init__(
         self,
         settings: Settings,
-        link: Link,
+        database: Database,
         worker_id: uuid.UUID,
         worker_name: str,
         topics: Iterable[str],
     ) -> None:
-        self._link = link
+        self._database = database
         self._params = {
             "worker_id": worker_id,
             "worker": worker_name,
@@ -39,13 +50,14 @@ class Housekeeper:
             "keep_bodies": settings.keep_bodies,
             "most_lost_leases": MOST_LOST_LEASES,
             "batch": _BATCH,
+            "schema_version": LATEST_VERSION,
         }
 
     def heartbeat(self, paused_reason: str | None) -> None:
-        self._link.run(_SQL["heartbeat"], self._params | {"paused_reason": paused_reason})
+        self._database.run(_SQL["heartbeat"], self._params | {"paused_reason": paused_reason})
 
     def sign_off(self) -> None:
-        self._link.run(_SQL["sign_off"], self._params)
+        self._database.run(_SQL["sign_off"], self._params)
 
     def tidy(self) -> bool:
         """One round of chores, in small batches. False if one of them is not finished."""
@@ -55,7 +67,7 @@ class Housekeeper:
     def _do(self, chore: str) -> bool:
         deadline = time.monotonic() + _CHORE_SECONDS
         while time.monotonic() < deadline:
-            rows = self._link.run(_SQL[chore], self._params)
+            rows = self._database.run(_SQL[chore], self._params)
             if chore == "sweep" and rows:
                 log_each(logging.WARNING, "lease_lost", [{"id": row_id} for (row_id,) in rows])
             if len(rows) < _BATCH:

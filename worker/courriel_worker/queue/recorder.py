@@ -6,45 +6,68 @@ import queue
 import threading
 import time
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
 
+import psycopg
+
+from courriel.outbox.failures import DatabaseUnreachableError, first_line
 from courriel.outbox.queries import load_queries
-from courriel_worker.monitoring.logs import log_each
+from courriel.outbox.states import State
+from courriel_worker.logs import log, log_each
 from courriel_worker.queue.claims import Claim, Claims
-from courriel_worker.queue.link import DATABASE_ERRORS, RETRY_SECONDS, Link
+from courriel_worker.queue.database import DATABASE_ERRORS, RETRY_SECONDS, Database
+from courriel_worker.queue.faults import note_fault
 from courriel_worker.queue.results import Result, handed_back
 
 _SQL = load_queries(__file__)
 _LEVELS = {
-    ("sent", False): logging.INFO,
-    ("sent", True): logging.WARNING,  # a recipient was refused
-    ("retrying", True): logging.WARNING,
-    ("failed", True): logging.ERROR,
+    "sent": logging.INFO,
+    "held": logging.WARNING,
+    "retrying": logging.WARNING,
+    "failed": logging.ERROR,
 }
+_OUTAGES = (
+    DatabaseUnreachableError,
+    psycopg.OperationalError,
+    psycopg.errors.ReadOnlySqlTransaction,
+)
 
 # One on the wire and one on its way to the database: all that a crash can repeat.
 EXPOSED_PER_CONNECTION = 2
 # A relay that waits for a body hangs up in the end, which would cost the mail an attempt.
 _PATIENCE_SECONDS = 5
 _MOST_WAITING = 256
+# Past this many, it is not the rows but the database, and sending stops.
+_MOST_UNRECORDABLE = 20
+_RETRY_UNRECORDABLE_SECONDS = 5
+_FAULT_SPAN = timedelta(minutes=1)
+_NOT_STORED = "(the database refused this text)"
 
 
 class Recorder:
-    def __init__(self, claims: Claims, link: Link, worker_name: str) -> None:
+    def __init__(self, claims: Claims, database: Database, worker_name: str) -> None:
         self._claims = claims
-        self._link = link
+        self._database = database
         self._worker_name = worker_name
         self._results: queue.SimpleQueue[Result | None] = queue.SimpleQueue()
         self._recorded = threading.Condition(threading.Lock())
         self._exposed = 0
         self._closed = False
+        self._unrecordable: list[Result] = []
+        self._retry_at = 0.0
 
     def expose(self, claim: Claim, connections: int) -> bool:
-        """Wait for leave to take the step that cannot be undone. False: hand the claim back."""
+        """Block until earlier results are recorded, so that a crash repeats only a few rows.
+
+        Call it before the step that cannot be undone. On False, hand the claim back.
+        """
         with self._recorded:
             while self._exposed >= EXPOSED_PER_CONNECTION * connections:
                 if not self._recorded.wait(_PATIENCE_SECONDS):
                     return False
-            if time.monotonic() >= claim.held_until:
+            if time.monotonic() >= claim.leased_until:
                 return False
             self._exposed += 1
             claim.exposed = True
@@ -55,57 +78,120 @@ class Recorder:
         with self._recorded:
             for claim in claims:
                 if not claim.exposed:
-                    claim.held_until = 0
+                    claim.leased_until = 0
                     self.submit(handed_back(claim))
 
     def submit(self, result: Result) -> None:
         self._results.put(result)
 
     def is_far_behind(self) -> bool:
-        return self._results.qsize() > _MOST_WAITING
+        return self._results.qsize() > _MOST_WAITING or len(self._unrecordable) > _MOST_UNRECORDABLE
 
     def run(self) -> None:
         while not self._closed:
-            waiting = [self._results.get()]
+            try:
+                waiting = [self._results.get(timeout=1 if self._unrecordable else None)]
+            except queue.Empty:
+                waiting = []
             waiting += [self._results.get() for _ in range(self._results.qsize())]
             if results := [result for result in waiting if result]:
                 self._record(results)
+            if self._unrecordable and time.monotonic() >= self._retry_at:
+                self._retry_unrecordable()
 
     def close(self) -> None:
         self._closed = True
         self._results.put(None)
 
     def _record(self, results: list[Result]) -> None:
-        params = {"results": json.dumps(list(map(_row, results))), "worker": self._worker_name}
-        while not self._closed:
-            try:
-                self._link.run(_SQL["record"], params)
-                break
-            except DATABASE_ERRORS:
-                time.sleep(RETRY_SECONDS)
+        recorded = results
+        if self._write(results):
+            # One by one, so that a result that PostgreSQL refuses holds up no other.
+            recorded = []
+            for result in results:
+                result.claim.unrecordable = not self._write_alone(result)
+                (self._unrecordable if result.claim.unrecordable else recorded).append(result)
         with self._recorded:
             freed = sum(result.claim.exposed for result in results)
             self._exposed -= freed
             self._recorded.notify(freed)
-        for (state, has_error), level in _LEVELS.items():
-            same = (each for each in results if each.state == state)
-            if lines := [_line(each) for each in same if bool(each.error) == has_error]:
-                log_each(level, state, lines)
+        self._finish(recorded)
+
+    def _retry_unrecordable(self) -> None:
+        recorded = [result for result in self._unrecordable if self._write_alone(result)]
+        self._unrecordable = [result for result in self._unrecordable if result not in recorded]
+        self._retry_at = time.monotonic() + _RETRY_UNRECORDABLE_SECONDS
+        self._finish(recorded)
+
+    def _write_alone(self, result: Result) -> bool:
+        """If PostgreSQL refuses it whole, the state alone still keeps the row from running again."""
+        if not (refusal := self._write([result])):
+            return True
+        with suppress(*DATABASE_ERRORS):
+            detail = f"row {result.claim.id} ({result.state}): {refusal}"
+            note_fault(self._database, self._claims.environment, "unrecorded", detail, _FAULT_SPAN)
+        if not result.claim.unrecordable:
+            log(logging.ERROR, "unrecorded", id=result.claim.id, state=result.state, error=refusal)
+        return not self._write([_without_texts(result)])
+
+    def _write(self, results: list[Result]) -> str | None:
+        """Waits out an outage. Returns the error if PostgreSQL refuses these results."""
+        # Escapes would not do: a SQL_ASCII database refuses them.
+        rows = json.dumps(list(map(_row, results)), ensure_ascii=False)
+        while not self._closed:
+            try:
+                self._database.run(_SQL["record"], {"results": rows, "worker": self._worker_name})
+                break
+            except _OUTAGES:
+                time.sleep(RETRY_SECONDS)
+            except psycopg.Error as error:
+                return first_line(error)
+        return None
+
+    def _finish(self, results: list[Result]) -> None:
+        lines: dict[tuple[int, str], list[dict[str, object]]] = {}
+        for result in results:
+            event = "held" if result.is_held else result.state.value
+            if level := _LEVELS.get(event):
+                level = max(level, logging.WARNING) if result.error else level
+                lines.setdefault((level, event), []).append(_line(result))
+        for (level, event), same in lines.items():
+            log_each(level, event, same)
         self._claims.forget(result.claim for result in results)
 
 
 def _row(result: Result) -> dict[str, object]:
+    claim = result.claim
     row: dict[str, object] = {
-        "id": result.claim.id,
-        "token": result.claim.token,
+        "id": claim.id,
+        "token": claim.token,
         "state": result.state,
         "reply": result.reply,
         "fates": result.fates,
         "seconds": result.seconds,
     }
     if result.error:
-        row |= {"error": result.error, "cause": result.cause, "delay": result.delay}
+        row |= {
+            "error": result.error,
+            "cause": result.cause,
+            "delay": result.delay,
+            "refused_at": result.refused_at,
+            "is_held": result.is_held,
+            "held_domain": result.held_domain,
+        }
+    for address in result.fates.keys() - claim.recipients:
+        row["stand_in"] = address
     return row
+
+
+def _without_texts(result: Result) -> Result:
+    return replace(
+        result,
+        reply=_NOT_STORED,
+        error=result.error and _NOT_STORED,
+        cause=result.cause and _NOT_STORED,
+        fates={to: {"fate": each["fate"], "reply": None} for to, each in result.fates.items()},
+    )
 
 
 def _line(result: Result) -> dict[str, object]:

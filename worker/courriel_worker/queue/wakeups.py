@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from courriel.outbox.database import connect
-from courriel_worker.queue.link import DATABASE_ERRORS, is_direct
+from courriel_worker.queue.database import DATABASE_ERRORS, is_direct
 
 _STOP_CHECK_SECONDS = 0.05
 _RECONNECT_SECONDS = 1

@@ -2,18 +2,25 @@
 
 import threading
 import time
+from collections.abc import Callable
 
 
 class Rate:
-    def __init__(self, per_second: float) -> None:
+    def __init__(self, per_second: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._gap = 1 / per_second
+        self._clock = clock
         self._next = 0.0
         self._lock = threading.Lock()
 
     def seconds_to_turn(self) -> float:
         """Take the next free turn."""
         with self._lock:
-            now = time.monotonic()
+            now = self._clock()
             turn = max(now, self._next)
             self._next = turn + self._gap
         return turn - now
+
+    def give_back_turn(self) -> None:
+        """For a repeat that was refused again, which must not slow the mail that passes."""
+        with self._lock:
+            self._next -= self._gap

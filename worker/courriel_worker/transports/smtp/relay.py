@@ -5,22 +5,21 @@ import ipaddress
 import smtplib
 import socket
 import ssl
-from contextlib import suppress
+import threading
 from urllib.parse import unquote, urlsplit
 
-from courriel.errors import CourrielError, SettingsError
+from courriel.errors import SettingsError
 from courriel.settings import Settings
-from courriel_worker.queue.results import storable
+from courriel_worker.masking import mask, printable
+from courriel_worker.transports.seam import TransportError
+from courriel_worker.transports.smtp.replies import as_text
+from courriel_worker.transports.smtp.session import Session
 
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+insecure": 25}
 
 
-class RelayError(CourrielError):
-    """The relay is down, cannot be trusted, or refuses the login."""
-
-
 class Relay:
-    """Raises `SettingsError`, and touches no network, if the settings forbid this relay."""
+    """A `Transport`. Raises `SettingsError` if the settings forbid this relay."""
 
     def __init__(self, settings: Settings) -> None:
         address = settings.require("smtp_url")
@@ -41,25 +40,36 @@ class Relay:
         self._user, self._password = unquote(url.username or ""), unquote(url.password or "")
         self._timeout = settings.smtp_timeout.total_seconds()
         self._tls = None if url.scheme == "smtp+insecure" else _tls_context(settings)
+        self._tarpits = threading.Event()
 
-    def connect(self) -> smtplib.SMTP:
-        """A connection that is ready for its first mail."""
+    def connect(self) -> Session:
+        return Session(self._sign_in(), self._tarpits)
+
+    def check(self, sender: str | None) -> None:
+        # A relay that wants a login greets anyone, and objects only once a mail begins.
+        try:
+            with self._sign_in() as smtp:
+                code, reply = smtp.mail(sender) if sender and sender.isascii() else (250, b"")
+        except OSError as error:
+            raise TransportError(
+                f"it broke off when a mail began: {error}", hint="Check smtp_url."
+            ) from None
+        if code != 250:
+            raise TransportError(
+                f"it refuses to begin a mail: {code} {mask(as_text(reply))}",
+                hint="Check the user and the password in smtp_url, and that the sender is allowed.",
+            )
+
+    def _sign_in(self) -> smtplib.SMTP:
         smtp = None
         try:
             smtp = self._open()
             self._greet(smtp)
-        except (OSError, RelayError) as error:  # smtplib's and ssl's errors are OSErrors
+        except (OSError, TransportError) as error:  # smtplib's and ssl's errors are OSErrors
             if smtp:
                 smtp.close()
             raise self._explain(error) from None
         return smtp
-
-    def check_login(self) -> None:
-        """Connect, log in and leave. Nothing is sent."""
-        smtp = self.connect()
-        with suppress(OSError):
-            smtp.quit()
-        smtp.close()
 
     def _open(self) -> smtplib.SMTP:
         # Any name will do until we know our address. With none, smtplib asks DNS, with no time-out.
@@ -78,7 +88,7 @@ class Relay:
         smtp.ehlo_or_helo_if_needed()
         if self._scheme == "smtp":
             if not smtp.has_extn("starttls"):
-                raise RelayError(
+                raise TransportError(
                     "it does not offer STARTTLS",
                     hint="Use smtps:// for port 465, or smtp+insecure:// for a local test server.",
                 )
@@ -91,15 +101,20 @@ class Relay:
         if (self._user + self._password).isascii():
             smtp.login(self._user, self._password)
             return
-        # smtplib takes only ASCII, though PLAIN is UTF-8: RFC 4616.
-        secret = base64.b64encode(f"\0{self._user}\0{self._password}".encode()).decode()
-        code, text = smtp.docmd("AUTH", f"PLAIN {secret}")
+        # smtplib takes only ASCII, though PLAIN is UTF-8 (RFC 4616), and so is LOGIN in practice.
+        if "PLAIN" in smtp.esmtp_features.get("auth", "").upper().split():
+            code, text = smtp.docmd("AUTH PLAIN", _base64(f"\0{self._user}\0{self._password}"))
+        else:
+            code, text = smtp.docmd("AUTH LOGIN")
+            for response in (self._user, self._password):
+                if code == 334:
+                    code, text = smtp.docmd(_base64(response))
         if code != 235:
             raise smtplib.SMTPAuthenticationError(code, text)
 
-    def _explain(self, error: Exception) -> RelayError:
+    def _explain(self, error: Exception) -> TransportError:
         reason, hint = str(error), "Check smtp_url, and that the relay is up."
-        if isinstance(error, RelayError):
+        if isinstance(error, TransportError):
             reason, hint = error.message, error.hint or hint
         elif isinstance(error, smtplib.SMTPResponseException):
             text = error.smtp_error
@@ -112,13 +127,13 @@ class Relay:
         elif isinstance(error, ssl.SSLCertVerificationError):
             reason = f"its certificate is not trusted: {error.verify_message}"
             hint = "Check the host in smtp_url; for a private CA, set smtp_ca_file."
-        return RelayError(
-            storable(f"cannot use the relay {self.host}:{self.port}: {reason}"), hint=hint
+        return TransportError(
+            printable(f"cannot use the relay {self.host}:{self.port}: {reason}"), hint=hint
         )
 
 
-def as_text(reply: bytes) -> str:
-    return storable(reply.decode(errors="replace"))
+def _base64(text: str) -> str:
+    return base64.b64encode(text.encode()).decode()
 
 
 def _refuse_real_mail_outside_production(settings: Settings, host: str) -> None:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from courriel_worker.monitoring.masking import mask
+from courriel_worker.masking import mask
 
 logger = logging.getLogger("courriel")
 

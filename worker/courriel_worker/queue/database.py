@@ -9,8 +9,9 @@ from typing import Any
 
 import psycopg
 
-from courriel.outbox.database import DatabaseUnreachableError, connect
-from courriel_worker.monitoring.logs import log
+from courriel.outbox.database import connect
+from courriel.outbox.failures import DatabaseUnreachableError, first_line
+from courriel_worker.logs import log
 
 DATABASE_ERRORS = (psycopg.Error, DatabaseUnreachableError)
 RETRY_SECONDS = 0.25
@@ -29,9 +30,9 @@ _READ_COMMITTED = "SET default_transaction_isolation = 'read committed'"
 _NO_BITMAPS = "SET enable_bitmapscan = off"
 
 
-class Link:
+class Database:
     def __init__(self, url: str, *, hot: bool = False) -> None:
-        """A `hot` link runs the same few statements for every mail."""
+        """A `hot` connection runs the same few statements for every mail."""
         self._url = url
         self._hot = hot
         self._pooled = False
@@ -57,10 +58,13 @@ class Link:
     def run(self, query: str, params: Mapping[str, object]) -> list[Any]:
         """The rows of one statement, which is a transaction of its own."""
         with self.connection() as conn:
-            if self._hot and self._pooled:
-                with conn.pipeline():  # one transaction, in one round trip
-                    conn.execute(_BY_INDEX, {"for_one_transaction": True})
+            if self._pooled:
+                with conn.pipeline():  # a pooler keeps no settings, so they come in the same trip
+                    conn.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
+                    if self._hot:
+                        conn.execute(_BY_INDEX, {"for_one_transaction": True})
                     cursor = conn.execute(query, params, binary=True)
+                    conn.execute("COMMIT")
             else:
                 cursor = conn.execute(query, params, binary=True)
             return cursor.fetchall() if cursor.rownumber is not None else []
@@ -90,10 +94,30 @@ class Link:
     def _complain(self, error: Exception) -> None:
         if time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + _COMPLAIN_EVERY
-            # Only the first line: the detail of an error can quote a row.
-            log(logging.WARNING, "database_error", error=str(error).partition("\n")[0])
+            log(logging.WARNING, "database_error", error=first_line(error))
 
 
 def is_direct(conn: psycopg.Connection[Any]) -> bool:
     """False behind a pooler, where session state leaks. A pooler makes up the process id."""
     return conn.execute("SELECT pg_backend_pid()").fetchone() == (conn.info.backend_pid,)
+
+
+class ServerClock:
+    """PostgreSQL's time, in seconds since 1970, so that workers on any host can compare theirs."""
+
+    _TOLERANCE_SECONDS = 0.05
+
+    def __init__(self) -> None:
+        self._offset = 0.0
+
+    def __call__(self) -> float:
+        return time.monotonic() + self._offset
+
+    def set_by(self, database: Database) -> None:
+        """Only when it is surely wrong, since each step can disorder what one worker saw."""
+        with database.connection() as conn:
+            before = self()
+            [(server,)] = conn.execute("SELECT date_part('epoch', clock_timestamp())")
+            after = self()
+        if not before - self._TOLERANCE_SECONDS < server < after + self._TOLERANCE_SECONDS:
+            self._offset += server - (before + after) / 2

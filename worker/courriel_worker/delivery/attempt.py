@@ -1,0 +1,132 @@
+"""One try at one mail: from the replies, to each recipient's fate and the row's next state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from courriel.outbox.states import Fate, State
+from courriel_worker.delivery.blame import Ruling
+from courriel_worker.masking import subject_of, without_subject
+from courriel_worker.queue.claims import Claim, RecipientFate
+from courriel_worker.queue.results import Result, failed, handed_back, retried
+from courriel_worker.transports.seam import Parcel, Replies, Reply, Verdict
+
+_BLOCKED = "blocked: no recipient is in allowed_recipients"
+
+
+@dataclass(eq=False, slots=True)
+class Attempt:
+    claim: Claim
+    parcel: Parcel
+    """For those who have no reply yet. A relay may take them over several transactions."""
+    began_at: float
+    addressee: str | None
+    """The first recipient, if this attempt tries that one."""
+    replies: Replies = field(default_factory=dict)
+    ended_at: float = 0
+
+    def hear(self, replies: Replies, now: float) -> None:
+        """Keep the replies, without any quote of the subject. The untried stay in the parcel."""
+        parcel, secret = self.parcel, subject_of(self.parcel.data)
+        safe = {reply: _discreet(reply, secret) for reply in set(replies.values())}
+        untried = []
+        for address in parcel.recipients:
+            if (reply := replies.get(address)) and reply.verdict is not Verdict.UNTRIED:
+                self.replies[address] = safe[reply]
+            else:
+                untried.append(address)
+        self.parcel = Parcel(parcel.sender, tuple(untried), parcel.data if untried else b"")
+        self.ended_at = now
+
+    def first(self, verdict: Verdict) -> tuple[str, Reply] | None:
+        for address, reply in self.replies.items():
+            if reply.verdict is verdict:
+                return address, reply
+        return None
+
+    @property
+    def has_passed(self) -> bool:
+        """Whether it shows that the transport takes this sender's mail.
+
+        A relay that takes only its own domain accepts the archive in bcc, and no customer.
+        """
+        addressee = self.replies.get(self.addressee or "")
+        if addressee and addressee.verdict is Verdict.IN_DOUBT:
+            return False
+        return self.first(Verdict.ACCEPTED) is not None
+
+    def conclude(self, delays: Sequence[timedelta], ruling: Ruling = Ruling.OWN) -> Result:
+        """The ruling is on the refusals in doubt, if there are any."""
+        claim, fates = self.claim, self._fates(ruling)
+        trouble = self.first(Verdict.TRANSPORTS_FAULT)
+        doubt = self.first(Verdict.IN_DOUBT)
+        if trouble:
+            result = _held(claim, trouble[1], None)
+        elif doubt and ruling is Ruling.HOLD:
+            result = _held(claim, doubt[1], _domain_of(doubt[0]))
+        elif doubt and ruling is Ruling.GIVE_UP:
+            result = failed(claim, f"held for three days: {doubt[1].text}", doubt[1].cause)
+        elif self.parcel.recipients and not self.first(Verdict.UNANSWERED):
+            result = handed_back(claim)  # it was cut short
+        else:
+            result = self._spend_attempt(fates, delays)
+        if trouble or doubt:
+            result.refused_at = self.ended_at
+        result.fates, result.seconds = fates, round(max(0, self.ended_at - self.began_at), 4)
+        return result
+
+    def _fates(self, ruling: Ruling) -> dict[str, RecipientFate]:
+        fates: dict[str, RecipientFate] = {
+            address: {"fate": _fate(reply, ruling), "reply": reply.text}
+            for address, reply in self.replies.items()
+        }
+        allowed = {*fates, *self.claim.settled, *self.parcel.recipients}
+        for address in self.claim.recipients:
+            if address not in allowed:
+                fates[address] = {"fate": Fate.BLOCKED, "reply": None}
+        return fates
+
+    def _spend_attempt(
+        self, fates: dict[str, RecipientFate], delays: Sequence[timedelta]
+    ) -> Result:
+        by_fate: dict[Fate, Reply] = {}
+        for address, reply in self.replies.items():
+            by_fate.setdefault(fates[address]["fate"], reply)
+        earlier = {each["fate"]: each["reply"] for each in self.claim.settled.values()}
+        accepted, refusal = by_fate.get(Fate.ACCEPTED), by_fate.get(Fate.REFUSED)
+        if deferral := by_fate.get(Fate.DEFERRED):
+            return retried(self.claim, deferral.text, deferral.cause, delays)
+        if accepted or Fate.ACCEPTED in earlier:
+            error = refusal.text if refusal else earlier.get(Fate.REFUSED)
+            return Result(self.claim, State.SENT, accepted.text if accepted else error, error)
+        if refusal:
+            return failed(self.claim, refusal.text, refusal.cause)
+        return failed(self.claim, _BLOCKED, "blocked")
+
+
+def _domain_of(address: str) -> str:
+    return address.rpartition("@")[2].lower()
+
+
+def _fate(reply: Reply, ruling: Ruling) -> Fate:
+    if reply.verdict is Verdict.ACCEPTED:
+        return Fate.ACCEPTED
+    is_own = reply.verdict is Verdict.MAILS_FAULT or (
+        reply.verdict is Verdict.IN_DOUBT and ruling is not Ruling.HOLD
+    )
+    return Fate.REFUSED if is_own and reply.permanent else Fate.DEFERRED
+
+
+def _held(claim: Claim, reply: Reply, domain: str | None) -> Result:
+    return Result(
+        claim, State.QUEUED, error=reply.text, cause=reply.cause, is_held=True, held_domain=domain
+    )
+
+
+def _discreet(reply: Reply, subject: str) -> Reply:
+    text = without_subject(reply.text, subject)
+    if text == reply.text:
+        return reply
+    # A cause is made of the reply's first words, so it may hold some of the subject's.
+    kept = [word for word in reply.cause.split() if word in text.partition("[subject]")[0]]
+    return reply._replace(text=text, cause=" ".join(kept) or "refused")

@@ -1,0 +1,73 @@
+"""Easing off, or pausing, when the trouble is plainly the transport's."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+
+from courriel_worker.logs import log
+from courriel_worker.queue.feed import Pace
+
+FIRST_PAUSE_SECONDS = 1
+LONGEST_PAUSE_SECONDS = 30
+# Each mail that gets no answer spends an attempt, so a run of them must not eat up the queue.
+_MOST_UNANSWERED = 3
+_ONE_MORE_CONNECTION_EVERY = 5
+
+
+class Breaker(Pace):
+    def __init__(self, most: int, clock: Callable[[], float] = time.monotonic) -> None:
+        super().__init__(most)
+        self.reason: str | None = None
+        """Why the worker is paused."""
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._has_connected = False
+        self._limit, self._limited_at = most, 0.0
+        self._pause, self._probe_at = 0.0, 0.0
+        self._unanswered = 0
+
+    def slots(self) -> int:
+        if self.is_paused:
+            return int(self._clock() >= self._probe_at)
+        if not self._has_connected:
+            return 1  # a wrong password is tried once, not on every connection
+        if self._limit == self.most:
+            return self.most
+        regained = math.floor((self._clock() - self._limited_at) / _ONE_MORE_CONNECTION_EVERY)
+        return min(self.most, self._limit + regained)
+
+    def connected(self) -> None:
+        self._has_connected = True
+
+    def answered(self) -> None:
+        """A mail was accepted, or refused for a reason that may be its own."""
+        with self._lock:
+            self._unanswered = 0
+            # A mail that was already on the wire when the pause began proves nothing.
+            if self.is_paused and self._clock() >= self._probe_at:
+                self.is_paused, self.reason, self._pause, self._limit = False, None, 0, self.most
+                log(logging.INFO, "resumed", reason="the relay answers")
+
+    def unanswered(self, reason: str) -> None:
+        with self._lock:
+            self._unanswered += 1
+            if self._unanswered > _MOST_UNANSWERED:
+                self._begin_pause(reason)
+
+    def trouble(self, reason: str, other_connections: int) -> None:
+        with self._lock:
+            if other_connections and not self.is_paused:
+                self._limit, self._limited_at = min(other_connections, self.most), self._clock()
+            else:
+                self._begin_pause(reason)
+
+    def _begin_pause(self, reason: str) -> None:
+        now = self._clock()
+        if self.is_paused and now < self._probe_at:
+            return
+        self._pause = min(max(self._pause * 2, FIRST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
+        self._probe_at = now + self._pause
+        self.is_paused, self.reason = True, reason
+        log(logging.WARNING, "paused", seconds=self._pause, reason=reason)

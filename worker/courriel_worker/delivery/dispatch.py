@@ -1,0 +1,138 @@
+"""Sending claimed mails through a transport, one after another on each connection."""
+
+import time
+from collections.abc import Callable
+
+from courriel.outbox.recipients import RecipientGuard
+from courriel.settings import Settings
+from courriel_worker.delivery.attempt import Attempt
+from courriel_worker.delivery.breaker import Breaker
+from courriel_worker.delivery.pool import Pool
+from courriel_worker.delivery.rate import Rate
+from courriel_worker.delivery.settlement import Settlement
+from courriel_worker.queue.claims import Claim
+from courriel_worker.queue.feed import Feed
+from courriel_worker.queue.results import failed, handed_back
+from courriel_worker.transports.seam import Connection, Parcel, TransportError, Verdict
+
+
+class Dispatcher:
+    """Shared by the sending threads, each of which calls `run`."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        feed: Feed,
+        pool: Pool,
+        breaker: Breaker,
+        settlement: Settlement,
+        clock: Callable[[], float],
+    ) -> None:
+        self._guard = RecipientGuard(settings)
+        self._rate = Rate(settings.max_send_rate) if settings.max_send_rate else None
+        self._feed = feed
+        self._pool = pool
+        self._breaker = breaker
+        self._settlement = settlement
+        self._clock = clock
+        self._submit = feed.recorder.submit
+
+    def run(self) -> None:
+        while claim := self._feed.take():
+            if self._rate and self._feed.stopping.wait(self._rate.seconds_to_turn()):
+                self._submit(handed_back(claim))
+            elif attempt := self._prepare(claim):
+                self._send(attempt)
+            self._feed.release()
+
+    def _send(self, attempt: Attempt | None) -> None:
+        """Send a mail, and those that follow it on the same connection."""
+        connection = self._pool.reuse()
+        while attempt and (connection := connection or self._connect(attempt)):
+            attempt = self._transact(connection, attempt)
+            if not connection.is_open:
+                self._pool.give_back(connection)
+                connection = None
+        if connection:
+            self._pool.give_back(connection)
+
+    def _prepare(self, claim: Claim) -> Attempt | None:
+        """None when the claim is settled without a word to the transport."""
+        if _has_expired(claim):
+            self._submit(failed(claim, "expired before it could be sent", "expired"))
+            return None
+        if (body := self._feed.claims.body(claim)) is None:
+            self._submit(handed_back(claim))
+            return None
+        allowed = self._guard.apply(claim.recipients)
+        waiting = tuple(a for a in allowed if a not in claim.settled) if claim.settled else allowed
+        addressee = next(iter(allowed), None)
+        attempt = Attempt(claim, Parcel(claim.sender, waiting, body), self._clock(), addressee)
+        if waiting:
+            return attempt
+        self._settlement.settle(attempt)
+        return None
+
+    def _connect(self, attempt: Attempt) -> Connection | None:
+        if not self._breaker.slots() or self._feed.stopping.is_set():
+            self._settlement.settle(attempt)
+            return None
+        try:
+            connection = self._pool.open()
+        except TransportError as error:
+            self._breaker.trouble(str(error), self._pool.count)
+            self._settlement.settle(attempt, error.message)
+            return None
+        self._breaker.connected()
+        self._feed.wake()
+        return connection
+
+    def _transact(self, connection: Connection, attempt: Attempt) -> Attempt | None:
+        """One transaction. Returns what comes next: the rest of this mail, or the next one."""
+        parcel, followers = attempt.parcel, []
+        replies = connection.offer(parcel)
+        if len(replies) < len(parcel.recipients):
+            if not self._may_hand_over(attempt.claim):
+                connection.close()
+                self._settlement.settle(attempt)
+                return None
+            is_last = not any(reply.verdict is Verdict.UNTRIED for reply in replies.values())
+            if is_last and (follower := self._follower(connection, attempt)):
+                followers.append(follower)
+            following = followers[0].parcel if followers else None
+            replies |= connection.deliver(parcel, following, lambda: self._put_back(followers))
+        attempt.hear(replies, self._clock())
+
+        if attempt.first(Verdict.TRANSPORTS_FAULT):
+            connection.close()
+            self._put_back(followers)
+        elif attempt.parcel.recipients and not attempt.first(Verdict.UNANSWERED):
+            self._put_back(followers)
+            return attempt
+        if self._rate and attempt.claim.cause and not attempt.first(Verdict.ACCEPTED):
+            self._rate.give_back_turn()
+        self._settlement.settle(attempt, other_connections=self._pool.count - 1)
+        return next(iter(followers), None)
+
+    def _may_hand_over(self, claim: Claim) -> bool:
+        if claim.exposed:
+            is_ours = time.monotonic() < claim.leased_until
+        else:
+            is_ours = self._feed.recorder.expose(claim, self._pool.count)
+        return is_ours and not _has_expired(claim)
+
+    def _follower(self, connection: Connection, leader: Attempt) -> Attempt | None:
+        # Behind a large mail, a saved round trip is not worth a second body in memory.
+        is_large = leader.claim.body is None
+        if is_large or not connection.looks_ahead or self._rate or self._breaker.is_paused:
+            return None
+        claim = self._feed.take_next()
+        return self._prepare(claim) if claim else None
+
+    def _put_back(self, followers: list[Attempt]) -> None:
+        while followers:
+            self._feed.put_back(followers.pop().claim)
+
+
+def _has_expired(claim: Claim) -> bool:
+    return claim.expires_at is not None and time.monotonic() >= claim.expires_at

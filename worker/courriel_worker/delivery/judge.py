@@ -1,0 +1,139 @@
+"""Applying `blame` and `probing`: the evidence that all workers share, and the rows that are held."""
+
+import json
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from courriel.outbox.queries import load_queries
+from courriel_worker.delivery.blame import (
+    ALL_MAIL,
+    LONGEST_HOLD_SECONDS,
+    MOST_UNPROVEN,
+    Doubt,
+    Evidence,
+    Ledger,
+    Pass,
+    Ruling,
+    cause_scope,
+    news_from,
+    rule_on,
+    sender_scope,
+)
+from courriel_worker.delivery.probing import Hold, Kind, choose_releases
+from courriel_worker.queue.database import DATABASE_ERRORS, Database
+
+_SQL = load_queries(__file__)
+
+ROUND_SECONDS = 0.2
+# Reading a million held rows takes a while, and must not be all that the database does.
+_REST_PER_SECOND_OF_REVIEW = 4
+
+OnRuling = Callable[[Ruling], None]
+
+
+class Judge:
+    """Sending threads tell it what they saw, and go on. It rules on refusals in batches."""
+
+    def __init__(self, environment: str, database: Database, clock: Callable[[], float]) -> None:
+        self.has_holds = False
+        """As of the last review."""
+        self.started_at = 0.0
+        self._database = database
+        self._clock = clock
+        self._params = {
+            "environment": environment,
+            "kept": MOST_UNPROVEN + 1,
+            "longest_hold": timedelta(seconds=LONGEST_HOLD_SECONDS),
+        }
+        self._news = threading.Condition(threading.Lock())
+        self._passes: dict[tuple[str, str | None], float] = {}
+        self._doubts: list[tuple[Doubt, OnRuling]] = []
+        self._lifted: Counter[Kind] = Counter()
+        self._ruling, self._reviewing = threading.Lock(), threading.Lock()
+        self._review_at = 0.0
+
+    def passed(self, sender: str, began_at: float, earlier_cause: str | None) -> None:
+        key = sender, earlier_cause
+        with self._news:
+            self._passes[key] = max(began_at, self._passes.get(key, 0))
+
+    def lifted(self, kind: Kind) -> None:
+        """A held mail has passed."""
+        with self._news:
+            self._lifted[kind] += 1
+
+    def doubted(self, doubt: Doubt, on_ruling: OnRuling) -> None:
+        with self._news:
+            self._doubts.append((doubt, on_ruling))
+            self._news.notify()
+
+    def run(self, stopped: threading.Event) -> None:
+        while not stopped.is_set():
+            with self._news:
+                self._news.wait_for(lambda: self._doubts, ROUND_SECONDS)
+            self.rule()
+
+    def rule(self) -> None:
+        """Share what has been seen since the last call, and rule on the refusals among it."""
+        with self._ruling:
+            with self._news:
+                seen, self._passes = self._passes, {}
+                cases, self._doubts = self._doubts, []
+            passes = [Pass(sender, moment, cause) for (sender, cause), moment in seen.items()]
+            ledger = None
+            with suppress(*DATABASE_ERRORS):
+                ledger = self._add(news_from(passes, [doubt for doubt, _ in cases]))
+            for doubt, on_ruling in cases:
+                # With no evidence to be had, holding is what loses nothing.
+                on_ruling(Ruling.HOLD if ledger is None else rule_on(doubt, ledger))
+
+    def review(self, database: Database, *, at_once: bool = False) -> bool:
+        """Release the held mails that should be tried again. True if there were any."""
+        with self._reviewing:
+            began_at = time.monotonic()
+            if began_at < self._review_at and not at_once:
+                return False
+            released = self._release(database)
+            spent = time.monotonic() - began_at
+            self._review_at = time.monotonic() + spent * _REST_PER_SECOND_OF_REVIEW
+            return released
+
+    def _add(self, news: Ledger) -> Ledger:
+        if not news:
+            return {}
+        rows = [{"scope": scope, **vars(evidence)} for scope, evidence in news.items()]
+        params = self._params | {"news": json.dumps(rows, ensure_ascii=False)}
+        return _ledger(self._database.run(_SQL["add_evidence"], params))
+
+    def _release(self, database: Database) -> bool:
+        with self._news:
+            lifted, self._lifted = self._lifted, Counter()
+        lanes, holds = {}, []
+        for row in database.run(_SQL["holds"], self._params):
+            kind = Kind(*row[:4])
+            lanes[kind] = row[4]
+            holds.append(Hold(kind, *row[5:]))
+        self.has_holds = bool(holds)
+        if not holds:
+            return False
+
+        scopes = {ALL_MAIL}
+        for kind in lanes:
+            scopes |= {sender_scope(kind.sender), cause_scope(kind.cause)}
+        params = self._params | {"scopes": list(scopes)}
+        ledger = _ledger(database.run(_SQL["read_evidence"], params))
+        chosen = choose_releases(holds, ledger, lifted, self._clock(), self.started_at)
+        params = self._params | {"lanes": [lanes[k] for k in chosen], "counts": [*chosen.values()]}
+        return bool(chosen and database.run(_SQL["release"], params))
+
+
+def _ledger(rows: Iterable[Any]) -> Ledger:
+    return {
+        scope: Evidence(passed_at, refused_at, {int(key): at for key, at in refusals.items()})
+        for scope, passed_at, refused_at, refusals in rows
+    }

@@ -1,0 +1,93 @@
+"""The mail half of a worker: its parts put together, their start and their clean stop."""
+
+import logging
+import math
+import threading
+from functools import partial
+
+from courriel.settings import Settings
+from courriel_worker.delivery import judge
+from courriel_worker.delivery.breaker import Breaker
+from courriel_worker.delivery.dispatch import Dispatcher
+from courriel_worker.delivery.pool import Pool
+from courriel_worker.delivery.settlement import Settlement
+from courriel_worker.logs import log
+from courriel_worker.masking import mask
+from courriel_worker.queue.claims import Claims, Lanes
+from courriel_worker.queue.database import Database, ServerClock
+from courriel_worker.queue.feed import GRACE_SECONDS, Feed
+from courriel_worker.queue.recorder import Recorder
+from courriel_worker.threads import Threads
+from courriel_worker.transports.choice import choose_transport
+
+# At a stop, a relay that is slow to greet must not keep a mail from the other workers for longer.
+ENVELOPE_SECONDS = 3
+
+
+class MailDelivery:
+    def __init__(
+        self, settings: Settings, claims: Claims, recording: Database, chores: Database, name: str
+    ) -> None:
+        self._chores = chores
+        self._clock = ServerClock()
+        self._pool = Pool(choose_transport(settings))
+        # More connections than mails a second would only keep claims waiting for their turn.
+        rate = math.ceil(settings.max_send_rate or settings.smtp_connections)
+        self._breaker = breaker = Breaker(min(settings.smtp_connections, rate))
+        recorder = Recorder(claims, recording, name)
+        self.feed = Feed(Lanes.of_mail(), breaker, claims, recorder)
+        self._judge = judge.Judge(settings.environment, recording, self._clock)
+        self._settlement = Settlement(settings.retry_delays, breaker, self._judge, recorder.submit)
+        self._dispatcher = Dispatcher(
+            settings, self.feed, self._pool, breaker, self._settlement, self._clock
+        )
+
+    @property
+    def paused_reason(self) -> str | None:
+        reason = self._breaker.reason
+        return reason and mask(reason)
+
+    @property
+    def passed_at(self) -> float:
+        """When this worker last got a mail through, on the monotonic clock; or 0."""
+        return self._settlement.passed_at
+
+    @property
+    def has_holds(self) -> bool:
+        return self._judge.has_holds
+
+    def start(self, threads: Threads, stopped: threading.Event) -> None:
+        self._clock.set_by(self._chores)
+        self._judge.started_at = self._clock()
+        threads.start("record", self.feed.recorder.run)
+        threads.start("claim", self.feed.supply)
+        threads.start("judge", partial(self._judge.run, stopped))
+        threads.repeat("holds", self._review, judge.ROUND_SECONDS, self.feed.stopping)
+        for _ in range(self._breaker.most):
+            threads.start("send", self._dispatcher.run)
+
+    def keep_house(self) -> None:
+        self._pool.close_idle()
+        self._clock.set_by(self._chores)
+
+    def review_at_once(self) -> None:
+        """Release the held mail that the latest replies call for."""
+        self._judge.rule()
+        self._review(at_once=True)
+
+    def stop(self, *, in_haste: bool) -> None:
+        """Finish what is on the wire, and hand back the rest."""
+        feed = self.feed
+        feed.stop()
+        log(logging.INFO, "stopping", in_hand=len(feed.claims.unfinished()))
+        if not feed.wait_until_recorded(1 if in_haste else ENVELOPE_SECONDS):
+            feed.recorder.withdraw(feed.claims.unfinished())
+            if not feed.wait_until_recorded(0 if in_haste else GRACE_SECONDS - ENVELOPE_SECONDS):
+                log(logging.WARNING, "left_to_the_sweeper", rows=len(feed.claims.unfinished()))
+        self._judge.rule()
+        self._pool.close_idle(0)
+        feed.recorder.close()
+
+    def _review(self, at_once: bool = False) -> None:
+        if self._judge.review(self._chores, at_once=at_once):
+            self.feed.wake()

@@ -1,0 +1,69 @@
+"""Making text from a relay or a handler fit to be stored, logged and shown."""
+
+import re
+from email.errors import HeaderParseError
+from email.header import decode_header, make_header
+
+MAX_TEXT_CHARS = 1000
+
+# Wider than any valid address: a relay may quote it in UTF-8, in quotes or URL-encoded.
+_LOCAL_PART = re.compile(
+    r'"(?:[^"\\\n]|\\.){0,64}"(?=@|%40)|(?<![^\s<>()\[\],;:"@])[^\s<>()\[\],;:"@]+(?=@|%40)'
+)
+_SUBJECT = re.compile(rb"\nSubject:(.*(?:\n[ \t].*)*)")
+_WORD = re.compile(r"\S+")
+_CODE = re.compile(r"[^\W_]*\d[^\W_]*")
+# Shorter runs of characters are shared by chance, as "message " is.
+_QUOTE_CHARS = 10
+
+
+class Masked(str):
+    """Text in which any address that is left is meant to be read."""
+
+
+def printable(text: str) -> str:
+    """One short line that PostgreSQL and a terminal can take: no NUL, escape or lone surrogate."""
+    text = text[:MAX_TEXT_CHARS]
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def mask(text: str) -> str:
+    """`zoe@example.com` becomes `z***@example.com`. The domain stays: it explains most failures."""
+    return text if isinstance(text, Masked) else _LOCAL_PART.sub(_hide, text)
+
+
+def _hide(match: re.Match[str]) -> str:
+    local = match[0]
+    return f"{local[0]}***" if len(local) > 2 and local[0] != '"' else "***"
+
+
+def subject_of(message: bytes) -> str:
+    field = _SUBJECT.search(message)
+    written = " ".join(field[1].decode(errors="replace").split()) if field else ""
+    try:
+        return str(make_header(decode_header(written))) if "=?" in written else written
+    except (HeaderParseError, LookupError, UnicodeError):
+        return written
+
+
+def without_subject(reply: str, subject: str) -> str:
+    """A subject can hold a login code, and a filter may quote it: whole, cut, encoded or mangled.
+
+    All from the first word that quotes it to the last is hidden.
+    """
+    text, secret = reply.lower(), subject.lower()
+    if len(text) != len(reply):  # a few letters grow when lowered, which would shift the spans
+        reply = text
+    spans = [found.span() for found in re.finditer(r"=\?[\w-]+\?[bq]\?\S*", text)]
+    if len(secret) >= _QUOTE_CHARS:
+        starts = range(len(text) - _QUOTE_CHARS + 1)
+        spans += [(n, n + _QUOTE_CHARS) for n in starts if text[n : n + _QUOTE_CHARS] in secret]
+    for piece in [secret, *(code for code in _CODE.findall(secret) if len(code) >= 4)]:
+        if piece and piece in text:
+            whole_words = re.finditer(rf"(?<![a-z0-9]){re.escape(piece)}(?![a-z0-9])", text)
+            spans += [found.span() for found in whole_words]
+    if not spans:
+        return reply
+    start, end = min(spans)[0], max(end for _, end in spans)
+    words = [word for word in _WORD.finditer(reply) if word.end() > start and word.start() < end]
+    return f"{reply[: words[0].start()]}[subject]{reply[words[-1].end() :]}"

@@ -1,1 +1,0 @@
-"""Handing mail to the relay."""

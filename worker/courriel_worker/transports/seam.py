@@ -1,0 +1,83 @@
+"""What a transport is given, what it says in return, and the methods that it has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple, Protocol
+
+from courriel.errors import CourrielError
+
+
+@dataclass(eq=False, slots=True)
+class Parcel:
+    """An envelope and the final bytes."""
+
+    sender: str
+    recipients: tuple[str, ...]
+    data: bytes = field(repr=False)
+
+
+class Verdict(Enum):
+    """What a reply says by itself. Only say whose fault it is when that is plain."""
+
+    ACCEPTED = "accepted"
+    MAILS_FAULT = "the fault of this mail or recipient: its address, its size, its content"
+    TRANSPORTS_FAULT = "the fault of the transport or the account: a throttle, a spent quota"
+    IN_DOUBT = "any other refusal"
+    UNANSWERED = "the mail was handed over and no answer came, so it may have been accepted"
+    UNTRIED = "nothing was settled: offer it again at once, on a new connection if this one closed"
+
+
+class Reply(NamedTuple):
+    verdict: Verdict
+    text: str
+    """One printable line, for operators."""
+    cause: str = ""
+    """A few words with no address, the same for every mail that meets the same refusal."""
+    permanent: bool = False
+
+
+Replies = dict[str, Reply]
+"""By recipient."""
+
+
+class TransportError(CourrielError):
+    """The other side is down, cannot be trusted, or refuses the login."""
+
+
+class Connection(Protocol):
+    """Used by one thread at a time. It raises nothing: a failure is a reply."""
+
+    @property
+    def is_open(self) -> bool: ...
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether `deliver` can save time by knowing the next parcel."""
+
+    def offer(self, parcel: Parcel) -> Replies:
+        """Do all that can still be undone, and reply for the recipients that are turned down.
+
+        If any are left, the next call is `deliver`, or `close` to call the mail off.
+        """
+
+    def deliver(
+        self, parcel: Parcel, following: Parcel | None, on_stall: Callable[[], None]
+    ) -> Replies:
+        """Hand the mail over, and reply for the recipients that `offer` left.
+
+        `following` will be offered next, unless this calls `on_stall`. It does so if the answer is
+        slow, so that another connection can take that parcel.
+        """
+
+    def close(self) -> None: ...
+
+
+class Transport(Protocol):
+    """Its constructor checks the settings and touches no network."""
+
+    def connect(self) -> Connection:
+        """Raises `TransportError`."""
+
+    def check(self, sender: str | None) -> None:
+        """Raises `TransportError` if mail from this sender could not leave. Sends nothing."""

@@ -1,0 +1,1 @@
+"""SMTP, with pipelining (RFC 2920)."""

@@ -23,9 +23,14 @@ from tests.support.projects import REPOSITORY
 SENDER, RECIPIENT = "shop@example.com", "zoe@example.com"
 
 _COPY = """
-INSERT INTO courriel.outbox (kind, name, environment, message_id, sender, recipients, body)
-SELECT kind, name, environment, message_id, sender, recipients, body
-FROM courriel.outbox, generate_series(2, %s)
+WITH copies AS (
+    INSERT INTO courriel.outbox (kind, name, environment, message_id, sender, body)
+    SELECT kind, name, environment, message_id, sender, body
+    FROM courriel.outbox, generate_series(2, %s)
+    RETURNING id
+)
+INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope)
+SELECT id, position, address, in_envelope FROM copies, courriel.recipients
 """
 
 

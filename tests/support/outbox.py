@@ -79,7 +79,11 @@ class Outbox:
         return [attempt.outcome for attempt in self.query(sql, row_id)]
 
     def fates(self, row_id):
-        return {address: fate["fate"] for address, fate in self.row(row_id).fates.items()}
+        sql = "SELECT address, fate FROM courriel.recipients WHERE outbox_id = %s ORDER BY position"
+        return dict(self.query(sql, row_id))
+
+    def held(self):
+        return self.query("SELECT count(held_since) FROM courriel.outbox")[0][0]
 
     def states(self):
         return dict(self.query("SELECT state, count(*) FROM courriel.outbox GROUP BY state"))

@@ -148,7 +148,10 @@ class Chaos:
     def audit(self):
         report = self.report
         report.states = self.states()
-        rows = self.query("SELECT recipients[1], state, body FROM courriel.outbox")
+        rows = self.query(
+            "SELECT address, state, body "
+            "FROM courriel.outbox JOIN courriel.recipients ON outbox_id = id"
+        )
         assert len(rows) == report.mails
         bodies = {address: body for address, _, body in rows}
         report.lost = sum(not is_unknown(a) and a not in self.copies for a in bodies)
@@ -171,10 +174,10 @@ class Chaos:
 
 _UNSETTLED_ATTEMPTS = """
 SELECT * FROM (
-    SELECT o.recipients[1], a.outcome, a.worker,
-        coalesce(lag(date_part('epoch', a.finished_at)) OVER (PARTITION BY o.id ORDER BY a.id), 0),
+    SELECT r.address, a.outcome, a.worker,
+        coalesce(lag(date_part('epoch', finished_at)) OVER (PARTITION BY outbox_id ORDER BY id), 0),
         date_part('epoch', a.finished_at)
-    FROM courriel.attempts a JOIN courriel.outbox o ON o.id = a.outbox_id
+    FROM courriel.attempts a JOIN courriel.recipients r USING (outbox_id)
 ) attempts WHERE outcome IN ('lost', 'retrying')
 """
 

@@ -24,8 +24,14 @@ def outbox(database_url, relay):
 def brisk(monkeypatch):
     """The worker's own pauses and rounds, ten times shorter."""
     for name, value in {
-        "smtp.breaker.FIRST_PAUSE_SECONDS": 0.1,
-        "smtp.breaker.LONGEST_PAUSE_SECONDS": 0.4,
+        "delivery.breaker.FIRST_PAUSE_SECONDS": 0.1,
+        "delivery.breaker.LONGEST_PAUSE_SECONDS": 0.4,
+        "delivery.probing.FIRST_WAIT_SECONDS": 0.1,
+        "delivery.probing.LONGEST_WAIT_SECONDS": 0.4,
+        "delivery.judge.ROUND_SECONDS": 0.05,
+        "monitoring.problems.HELD_SECONDS": 1,
+        "monitoring.alerts.HELD_BEFORE_ALERT_SECONDS": 0.5,
+        "monitoring.webhook.FIRST_WAIT_SECONDS": 0.4,
         "worker.ROUND_SECONDS": 0.05,
         "worker.CHECK_SECONDS": 0.1,
         "monitoring.alerts.QUIET_BEFORE_RECOVERY": timedelta(seconds=0.5),

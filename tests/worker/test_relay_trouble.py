@@ -4,9 +4,9 @@ import asyncio
 import socket
 
 import pytest
+from courriel_worker.smtp.breaker import MOST_DOUBTS, Breaker
 
 from courriel import CourrielError
-from courriel_worker.smtp.breaker import MOST_DOUBTS, Breaker
 from tests.support.relay import DROP, RecordingRelay
 from tests.support.waiting import wait_until
 

@@ -1,11 +1,10 @@
 """What each reply means."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
 from courriel_worker.smtp.relay import as_text
 from courriel_worker.smtp.replies import NO_REPLY, Reply, Verdict, classify
+from hypothesis import given
+from hypothesis import strategies as st
 
 TABLE = """
 ACCEPTED MAIL 250 OK

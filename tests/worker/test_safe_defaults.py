@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from courriel import Mailer, Outcome, Settings, SettingsError
-from courriel_worker.smtp.relay import Relay
+from courriel_worker.transports.smtp.relay import Relay
 
 # `Relay` only reads settings: these tests open no connection.
 ELSEWHERE = "smtp://relay.invalid:587"

@@ -6,7 +6,8 @@ from urllib.parse import quote
 import pytest
 import trustme
 
-from courriel_worker.smtp.relay import Relay, RelayError
+from courriel_worker.transports.seam import TransportError
+from courriel_worker.transports.smtp.relay import Relay
 from tests.support.relay import RecordingRelay
 from tests.support.waiting import wait_until
 
@@ -45,8 +46,8 @@ def test_mail_travels_encrypted_with_the_same_guarantees(outbox, ca_file, scheme
 @pytest.mark.parametrize("fault", ["unknown authority", "other name"])
 def test_bad_certificate_gets_no_password(outbox, ca_file, scheme, fault):
     name, trusted = ("127.0.0.1", None) if fault == "unknown authority" else ("x.test", ca_file)
-    with secure_relay(scheme, name) as relay, pytest.raises(RelayError, match="not trusted"):
-        Relay(outbox.settings(smtp_url=relay.url, smtp_ca_file=trusted)).check_login()
+    with secure_relay(scheme, name) as relay, pytest.raises(TransportError, match="not trusted"):
+        Relay(outbox.settings(smtp_url=relay.url, smtp_ca_file=trusted)).check(None)
     assert relay.logins == []
 
 

@@ -4,32 +4,24 @@ import logging
 import os
 import socket
 import threading
-import time
 import uuid
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 
-from courriel.errors import CourrielError
 from courriel.outbox.schema import require_schema
 from courriel.settings import Settings
 from courriel_worker.delivery.mail import MailDelivery
+from courriel_worker.drain import drain_outbox
 from courriel_worker.jobs import JobProcess, LocalJobs
 from courriel_worker.logs import log
-from courriel_worker.masking import mask
 from courriel_worker.monitoring.alerts import CHECK_SECONDS, Alerts
-from courriel_worker.monitoring.problems import Trouble
 from courriel_worker.monitoring.status import Status, read_status
 from courriel_worker.queue.claims import Claims, Lanes
 from courriel_worker.queue.database import DATABASE_ERRORS, Database
 from courriel_worker.queue.housekeeping import ROUND_SECONDS, Housekeeper
 from courriel_worker.queue.wakeups import listen
 from courriel_worker.threads import Threads
-
-# Six tries at the relay, after which a cron job or a test run should end and say why.
-DRAIN_PATIENCE_SECONDS = 30
-# Each check is a query while only jobs are in hand, and takes its time from them.
-_DRAIN_CHECK_SECONDS = 0.1
 
 
 class Worker:
@@ -76,7 +68,8 @@ class Worker:
             if on_ready:
                 on_ready()
             if drain:
-                self._drain()
+                status = partial(self.status, counts=False)
+                drain_outbox(self._mail, self._jobs, self._has_nothing_due, status, self._stopping)
             else:
                 self._stopping.wait()
         if self._threads.crash:
@@ -113,21 +106,6 @@ class Worker:
             self._mail.keep_house()
         self._housekeeper.tidy()
 
-    def _drain(self) -> None:
-        moved_at = time.monotonic()
-        while not self._stopping.wait(_DRAIN_CHECK_SECONDS):
-            if failure := self._jobs.failure:
-                raise CourrielError(f"gave up draining: {mask(failure)}")
-            with suppress(*DATABASE_ERRORS):
-                is_done = self._has_nothing_due()
-                stall = self._why_mail_is_stuck(is_done)
-                if is_done and not stall:
-                    return
-                if self._mail and self._mail.passed_at > moved_at:
-                    moved_at = self._mail.passed_at
-                if stall and time.monotonic() - moved_at > DRAIN_PATIENCE_SECONDS:
-                    raise CourrielError(f"gave up draining, and mail still waits: {stall}")
-
     def _has_nothing_due(self) -> bool:
         served = [Lanes.of_jobs(self._jobs.topics), *([Lanes.of_mail()] if self._mail else [])]
         if self._claims.has_work(self._chores, served):
@@ -136,20 +114,6 @@ class Worker:
         if self._mail:
             self._mail.review_at_once()
         return self._housekeeper.tidy() and not self._claims.has_work(self._chores, served)
-
-    def _why_mail_is_stuck(self, is_done: bool) -> str | None:
-        """Mail that is held while other mail passes is left for later, as a retry is."""
-        if not self._mail:
-            return None
-        if not is_done:
-            return self._mail.paused_reason
-        if not self._mail.has_holds:
-            return None
-        status = self.status(counts=False)
-        stuck = {Trouble.PAUSED, Trouble.OUTAGE}
-        if self._mail.passed_at and not any(problem.name in stuck for problem in status.problems):
-            return None
-        return " ".join(problem.text for problem in status.problems) or "it is held"
 
     def _sign_off(self) -> None:
         with suppress(*DATABASE_ERRORS):

@@ -7,8 +7,7 @@ from starlette.responses import Response
 
 from courriel_studio.admin.access import Visit
 from courriel_studio.shell.language import gettext_for
-from courriel_worker.monitoring.status import STATES
-from courriel_worker.operations.search import Filters, completions, find_rows, known_names
+from courriel_worker.operations.search import STATES, Filters, completions, find_rows, known_names
 
 
 def show(visit: Visit) -> Response:

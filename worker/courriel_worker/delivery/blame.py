@@ -88,7 +88,7 @@ def rule_on(doubt: Doubt, ledger: Ledger) -> Ruling:
 
 
 def is_singled_out(sender: str, cause: str, refused_at: float, ledger: Ledger) -> bool:
-    """Whether other mail has passed since this refusal, so that the same again is the mail's own."""
+    """Whether other mail has passed since this refusal, so that a repeat is the mail's own."""
     everyone, theirs, alike = (
         ledger.get(scope, Evidence())
         for scope in (ALL_MAIL, sender_scope(sender), cause_scope(cause))

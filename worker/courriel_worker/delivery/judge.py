@@ -1,4 +1,4 @@
-"""Applying `blame` and `probing`: the evidence that all workers share, and the rows that are held."""
+"""Applying `blame` and `probing`: the evidence that workers share, and the held rows."""
 
 import json
 import threading

@@ -48,7 +48,7 @@ class Hold:
 def choose_releases(
     holds: Sequence[Hold], ledger: Ledger, passed: Mapping[Kind, int], now: float, started_at: float
 ) -> Counter[Kind]:
-    """How many mails of each kind to try now. `passed` counts those that have just been accepted."""
+    """How many mails of each kind to try now. `passed` counts those that were just accepted."""
     idle = _in_turn(hold for hold in holds if hold.parked and not hold.released)
     chosen = (
         _probes(holds, idle, now, started_at)

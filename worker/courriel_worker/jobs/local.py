@@ -12,8 +12,8 @@ from courriel_worker.jobs.loading import load_handlers
 from courriel_worker.jobs.runner import TIMEOUT_CHECK_SECONDS, JobRunner
 from courriel_worker.logs import log
 from courriel_worker.queue.claims import Claims, Lanes
-from courriel_worker.queue.feed import GRACE_SECONDS, Feed, Pace
 from courriel_worker.queue.database import Database
+from courriel_worker.queue.feed import GRACE_SECONDS, Feed, Pace
 from courriel_worker.queue.recorder import Recorder
 from courriel_worker.queue.wakeups import listen
 from courriel_worker.threads import Threads

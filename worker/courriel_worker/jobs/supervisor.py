@@ -14,9 +14,9 @@ from typing import Self
 from courriel.errors import CourrielError, SettingsError
 from courriel.outbox.queries import load_queries
 from courriel.settings import Settings
-from courriel_worker.queue.feed import GRACE_SECONDS
 from courriel_worker.logs import log
 from courriel_worker.queue.database import DATABASE_ERRORS, RETRY_SECONDS, Database
+from courriel_worker.queue.feed import GRACE_SECONDS
 
 _SQL = load_queries(__file__)
 

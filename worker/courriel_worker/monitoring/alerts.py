@@ -108,7 +108,9 @@ class Alerts:
         self._webhook.add(f"courriel ({self._settings.environment}): {mask(text)}")
 
     def _run(self, query: str, **params: object) -> list[Any]:
-        return self._database.run(_SQL[query], {"environment": self._settings.environment, **params})
+        return self._database.run(
+            _SQL[query], {"environment": self._settings.environment, **params}
+        )
 
 
 def _key(problem: Problem) -> str:

@@ -84,4 +84,6 @@ def read_status(
         *(problems.fault(name, detail) for name, detail in faults),
     )
     oldest = max([0.0, *(backlog.waited for backlog in backlogs)])
-    return Status(totals, sum(each.rows for each in held), round(oldest, 3), stranded, workers, found)
+    return Status(
+        totals, sum(each.rows for each in held), round(oldest, 3), stranded, workers, found
+    )

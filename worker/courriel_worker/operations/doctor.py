@@ -114,7 +114,10 @@ def _schema(settings: Settings) -> _Result:
         version = installed_version(conn)
         if missing := conn.execute(_MISSING_RIGHTS).fetchone():
             table, right = missing
-            return "error", f"this role lacks {right} on courriel.{table}. {how_to_grant(conn.info.user)}"
+            return (
+                "error",
+                f"this role lacks {right} on courriel.{table}. {how_to_grant(conn.info.user)}",
+            )
     if version > LATEST_VERSION:
         return "warning", f"version {version} is newer than this courriel's. Upgrade it here too."
     return "ok", f"version {version}"

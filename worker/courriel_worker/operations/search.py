@@ -10,11 +10,12 @@ from psycopg.rows import class_row
 
 from courriel.errors import CourrielError, MessageError
 from courriel.message.addresses import parse_address
+from courriel.outbox.states import State
 from courriel.outbox.store import search_term
-from courriel_worker.monitoring.status import STATES
 from courriel_worker.operations.rows import LARGEST_ID, ROW_COLUMNS, Row
 
 PAGE_SIZE = 50
+STATES = tuple(State)
 
 _MANY = 200_000
 _LISTED = ("state", "name")  # each has an index that goes on with the id

@@ -53,7 +53,7 @@ class Claim:
 
 @dataclass(eq=False)
 class Lanes:
-    """The lanes that start with a word, or `only` some of them. The schema names each row's lane."""
+    """The lanes that start with a word, or `only` some of them. A trigger sets a row's lane."""
 
     word: str
     only: list[str] | None

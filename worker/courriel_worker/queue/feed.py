@@ -40,9 +40,7 @@ class Pace:
 
 
 class Feed:
-    def __init__(
-        self, lanes: Lanes, pace: Pace, claims: Claims, recorder: Recorder
-    ) -> None:
+    def __init__(self, lanes: Lanes, pace: Pace, claims: Claims, recorder: Recorder) -> None:
         self.lanes = lanes
         self.claims = claims
         self.recorder = recorder

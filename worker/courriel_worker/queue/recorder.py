@@ -14,7 +14,6 @@ import psycopg
 
 from courriel.outbox.failures import DatabaseUnreachableError, first_line
 from courriel.outbox.queries import load_queries
-from courriel.outbox.states import State
 from courriel_worker.logs import log, log_each
 from courriel_worker.queue.claims import Claim, Claims
 from courriel_worker.queue.database import DATABASE_ERRORS, RETRY_SECONDS, Database
@@ -124,7 +123,7 @@ class Recorder:
         self._finish(recorded)
 
     def _write_alone(self, result: Result) -> bool:
-        """If PostgreSQL refuses it whole, the state alone still keeps the row from running again."""
+        """If PostgreSQL refuses it whole, the state alone keeps the row from running again."""
         if not (refusal := self._write([result])):
             return True
         with suppress(*DATABASE_ERRORS):

@@ -1,0 +1,51 @@
+"""`--drain`: deciding that nothing more is due, or that the rest cannot leave."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from courriel.errors import CourrielError
+from courriel_worker.delivery.mail import MailDelivery
+from courriel_worker.jobs import JobProcess, LocalJobs
+from courriel_worker.masking import mask
+from courriel_worker.monitoring.problems import Trouble
+from courriel_worker.monitoring.status import Status
+from courriel_worker.queue.database import DATABASE_ERRORS
+
+# Six tries at the relay, after which a cron job or a test run should end and say why.
+PATIENCE_SECONDS = 30
+# Each check is a query while only jobs are in hand, and takes its time from them.
+_CHECK_SECONDS = 0.1
+
+
+def drain_outbox(
+    mail: MailDelivery | None,
+    jobs: JobProcess | LocalJobs,
+    is_idle: Callable[[], bool],
+    status: Callable[[], Status],
+    stopping: threading.Event,
+) -> None:
+    moved_at = time.monotonic()
+    while not stopping.wait(_CHECK_SECONDS):
+        if failure := jobs.failure:
+            raise CourrielError(f"gave up draining: {mask(failure)}")
+        with suppress(*DATABASE_ERRORS):
+            idle = is_idle()
+            stall = mail and (_why_held(mail, status) if idle else mail.paused_reason)
+            if idle and not stall:
+                return
+            moved_at = max(moved_at, mail.passed_at) if mail and stall else time.monotonic()
+            if time.monotonic() - moved_at > PATIENCE_SECONDS:
+                raise CourrielError(f"gave up draining, and mail still waits: {stall}")
+
+
+def _why_held(mail: MailDelivery, status: Callable[[], Status]) -> str | None:
+    """None if other mail passes: what is held is then left for later, as a retry is."""
+    if not mail.has_holds:
+        return None
+    problems = status().problems
+    is_stuck = any(problem.name in (Trouble.PAUSED, Trouble.OUTAGE) for problem in problems)
+    if mail.passed_at and not is_stuck:
+        return None
+    return " ".join(problem.text for problem in problems) or "it is held"

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 
 from courriel.outbox.recipients import RecipientGuard
-from courriel.settings import Settings
 from courriel_worker.delivery.attempt import Attempt
 from courriel_worker.delivery.breaker import Breaker
 from courriel_worker.delivery.pool import Pool
@@ -21,15 +20,16 @@ class Dispatcher:
 
     def __init__(
         self,
-        settings: Settings,
         feed: Feed,
+        guard: RecipientGuard,
+        rate: Rate | None,
         pool: Pool,
         breaker: Breaker,
         settlement: Settlement,
         clock: Callable[[], float],
     ) -> None:
-        self._guard = RecipientGuard(settings)
-        self._rate = Rate(settings.max_send_rate) if settings.max_send_rate else None
+        self._guard = guard
+        self._rate = rate
         self._feed = feed
         self._pool = pool
         self._breaker = breaker

@@ -92,13 +92,13 @@ class Judge:
                 # With no evidence to be had, holding is what loses nothing.
                 on_ruling(Ruling.HOLD if ledger is None else rule_on(doubt, ledger))
 
-    def review(self, database: Database, *, at_once: bool = False) -> bool:
+    def review(self, database: Database, *, is_busy: bool, at_once: bool) -> bool:
         """Release the held mails that should be tried again. True if there were any."""
         with self._reviewing:
             began_at = time.monotonic()
             if began_at < self._review_at and not at_once:
                 return False
-            released = self._release(database)
+            released = self._release(database, is_busy)
             spent = time.monotonic() - began_at
             self._review_at = time.monotonic() + spent * _REST_PER_SECOND_OF_REVIEW
             return released
@@ -110,7 +110,7 @@ class Judge:
         params = self._params | {"news": json.dumps(rows, ensure_ascii=False)}
         return _ledger(self._database.run(_SQL["add_evidence"], params))
 
-    def _release(self, database: Database) -> bool:
+    def _release(self, database: Database, is_busy: bool) -> bool:
         with self._news:
             lifted, self._lifted = self._lifted, Counter()
         lanes, holds = {}, []
@@ -127,7 +127,9 @@ class Judge:
             scopes |= {sender_scope(kind.sender), cause_scope(kind.cause)}
         params = self._params | {"scopes": list(scopes)}
         ledger = _ledger(database.run(_SQL["read_evidence"], params))
-        chosen = choose_releases(holds, ledger, lifted, self._clock(), self.started_at)
+        chosen = choose_releases(
+            holds, ledger, lifted, now=self._clock(), started_at=self.started_at, is_busy=is_busy
+        )
         params = self._params | {"lanes": [lanes[k] for k in chosen], "counts": [*chosen.values()]}
         return bool(chosen and database.run(_SQL["release"], params))
 

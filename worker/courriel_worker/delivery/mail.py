@@ -5,11 +5,13 @@ import math
 import threading
 from functools import partial
 
+from courriel.outbox.recipients import RecipientGuard
 from courriel.settings import Settings
 from courriel_worker.delivery import judge
 from courriel_worker.delivery.breaker import Breaker
 from courriel_worker.delivery.dispatch import Dispatcher
 from courriel_worker.delivery.pool import Pool
+from courriel_worker.delivery.rate import Rate
 from courriel_worker.delivery.settlement import Settlement
 from courriel_worker.logs import log
 from courriel_worker.masking import mask
@@ -32,14 +34,16 @@ class MailDelivery:
         self._clock = ServerClock()
         self._pool = Pool(choose_transport(settings))
         # More connections than mails a second would only keep claims waiting for their turn.
-        rate = math.ceil(settings.max_send_rate or settings.smtp_connections)
-        self._breaker = breaker = Breaker(min(settings.smtp_connections, rate))
+        per_second = math.ceil(settings.max_send_rate or settings.smtp_connections)
+        self._breaker = breaker = Breaker(min(settings.smtp_connections, per_second))
         recorder = Recorder(claims, recording, name)
         self.feed = Feed(Lanes.of_mail(), breaker, claims, recorder)
         self._judge = judge.Judge(settings.environment, recording, self._clock)
         self._settlement = Settlement(settings.retry_delays, breaker, self._judge, recorder.submit)
+        rate = Rate(settings.max_send_rate) if settings.max_send_rate else None
+        guard = RecipientGuard(settings)
         self._dispatcher = Dispatcher(
-            settings, self.feed, self._pool, breaker, self._settlement, self._clock
+            self.feed, guard, rate, self._pool, breaker, self._settlement, self._clock
         )
 
     @property
@@ -89,5 +93,6 @@ class MailDelivery:
         feed.recorder.close()
 
     def _review(self, at_once: bool = False) -> None:
-        if self._judge.review(self._chores, at_once=at_once):
+        is_busy = self.feed.has_backlog and not at_once
+        if self._judge.review(self._chores, is_busy=is_busy, at_once=at_once):
             self.feed.wake()

@@ -46,13 +46,22 @@ class Hold:
 
 
 def choose_releases(
-    holds: Sequence[Hold], ledger: Ledger, passed: Mapping[Kind, int], now: float, started_at: float
+    holds: Sequence[Hold],
+    ledger: Ledger,
+    passed: Mapping[Kind, int],
+    *,
+    now: float,
+    started_at: float,
+    is_busy: bool,
 ) -> Counter[Kind]:
-    """How many mails of each kind to try now. `passed` counts those that were just accepted."""
+    """How many mails of each kind to try now. `passed` counts those that were just accepted.
+
+    While the worker `is_busy` with a backlog, mail that will likely be refused again stays put.
+    """
     idle = _in_turn(hold for hold in holds if hold.parked and not hold.released)
     chosen = (
         _probes(holds, idle, now, started_at)
-        | _trials(idle, ledger)
+        | _trials([] if is_busy else idle, ledger)
         | _followers(idle, passed)
         | Counter({hold.kind: min(hold.overdue, _MOST_TRIALS) for hold in idle if hold.overdue})
     )

@@ -45,6 +45,8 @@ class Feed:
         self.claims = claims
         self.recorder = recorder
         self.stopping = threading.Event()
+        self.has_backlog = False
+        """Whether the last claim found rows."""
         self._ended = False
         self._pace = pace
         self._ready: deque[Claim] = deque()
@@ -52,7 +54,7 @@ class Feed:
         self._busy = 0
         self._taken_at: deque[float] = deque(maxlen=_MOST_AHEAD)
         self._low_water = 0
-        self._backlog = True
+        self._wants_more = True
         self._woken = threading.Event()
         self._suspects_at = 0.0
 
@@ -137,7 +139,7 @@ class Feed:
         return claim
 
     def _ask_for_more(self) -> None:
-        if self._backlog and len(self._ready) <= self._low_water and not self._woken.is_set():
+        if self._wants_more and len(self._ready) <= self._low_water and not self._woken.is_set():
             self._woken.set()
 
     def _wanted(self) -> int:
@@ -152,15 +154,15 @@ class Feed:
             return max(0, max(0, slots - self._busy) + ahead - len(self._ready))
 
     def _refill(self, wanted: int) -> bool:
-        self._backlog = False
+        self._wants_more = False  # while this claim is under way
         suspects = self._claim_suspect()
         self._offer(suspects)
         wanted -= len(suspects)
         found = self.claims.claim(self.lanes, wanted) if wanted else []
         # Lanes share a claim, so a short one does not show that they are all empty.
-        self._backlog = bool(found or suspects)
+        self._wants_more = self.has_backlog = bool(found or suspects)
         self._offer(found)
-        return self._backlog
+        return self.has_backlog
 
     def _claim_suspect(self) -> list[Claim]:
         if time.monotonic() < self._suspects_at:

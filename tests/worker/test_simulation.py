@@ -1,0 +1,179 @@
+"""The three rules of `docs/guarantees.md`, over random mixes of senders, domains and outages.
+
+For more seeds: `SIMULATIONS=2000 scripts/test tests/worker/test_simulation.py`.
+"""
+
+import bisect
+import os
+import random
+from collections import Counter
+
+import pytest
+
+from tests.worker.simulation import CONNECTIONS, Mail, World
+
+DOMAIN_REFUSALS = ["451 4.7.1 Rate limit for this destination", "550 5.7.1 Access denied"]
+SENDER_REFUSALS = [
+    ("MAIL", "553 5.7.1 Sender address rejected"),
+    ("RCPT", "450 4.1.8 Sender address rejected: Domain not found"),
+    ("body", "554 5.2.0 SendAsDenied"),
+]
+OUTAGES = [
+    ("MAIL", "451 4.3.0 Error"),
+    ("RCPT", "451 Temporary local problem"),
+    ("RCPT", "450 4.7.1 too many recipients from HOST"),
+    ("RCPT", "550 Administrative prohibition"),
+    ("body", "450 The domain is not verified"),
+    ("body", "554 5.2.2 mailbox full; STOREDRV.Submission"),
+]
+GREYLISTED = "450 4.2.0 Greylisted"
+BAD_SENDER = "tenant@bad.example"
+
+
+class Scenario:
+    """Each trait is drawn by itself, so the seeds cover their combinations."""
+
+    def __init__(self, seed):
+        self.random = draw = random.Random(seed)
+        random.seed(seed)  # the jitter of retries
+        self.volume = draw.choice(["low", "steady", "bursts"])
+        self.domains = draw.choice([1, 3, 40])
+        self.senders = draw.choice(["one", "tenants", "one for each mail"])
+        self.options = {
+            "workers": draw.choice([1, 1, 3]),
+            "rate": draw.choice([None, None, 14]),
+            "round_trip": draw.choice([0.001, 0.02, 0.1]),
+        }
+        self.bad_domain = self.domains > 1 and draw.choice([None, *DOMAIN_REFUSALS])
+        self.bad_sender = self.senders != "one" and draw.choice([None, *SENDER_REFUSALS])
+        self.greylists, self.first_seen = draw.random() < 0.3, {}
+        moments = self._moments()
+        self.mails = [self._mail(number, moment) for number, moment in enumerate(moments, 1)]
+        self.outage = draw.choice([None, *OUTAGES])
+        self.down_at = draw.choice(moments) + draw.random()
+        self.up_at = self.down_at + draw.choice([2, 45, 400])
+        self.seconds = max(moments[-1], self.up_at) + 700
+
+    def _moments(self):
+        draw = self.random
+        if self.volume == "low":
+            return sorted(draw.uniform(0, 1500) for _ in range(draw.randint(1, 25)))
+        steady = [draw.uniform(0, 120) for _ in range(200 if self.volume == "steady" else 20)]
+        bursts = [draw.uniform(0, 100) for _ in range(2 if self.volume == "bursts" else 0)]
+        return sorted(steady + [moment for moment in bursts for _ in range(draw.randint(50, 250))])
+
+    def _mail(self, number, moment):
+        draw = self.random
+        sender = {
+            "one": "shop@example.com",
+            "tenants": f"tenant{draw.randrange(4)}@example.com",
+            "one for each mail": f"reply-{number}@example.com",
+        }[self.senders]
+        if self.bad_sender and draw.random() < 0.3:
+            sender = BAD_SENDER
+        domain = 1 if draw.random() < 0.25 and self.domains > 1 else draw.randrange(self.domains)
+        template = draw.choice(["receipt", "digest"])
+        return Mail(number, moment, sender, f"user{number}@d{domain}.example", template)
+
+    def relay(self, stage, sender, to, now):
+        if self.outage and stage == self.outage[0] and self.down_at <= now < self.up_at:
+            return self.outage[1]
+        if self.bad_sender and (sender, stage) == (BAD_SENDER, self.bad_sender[0]):
+            return self.bad_sender[1]
+        if stage == "RCPT" and self.bad_domain and to.endswith("@d1.example"):
+            return self.bad_domain
+        if stage == "RCPT" and self.greylists and to.endswith("@d0.example"):
+            return GREYLISTED if now < self.first_seen.setdefault(to, now) + 50 else None
+        return None
+
+    def can_leave(self, mail):
+        is_denied = self.bad_domain and mail.to.endswith("@d1.example")
+        return not is_denied and mail.sender != BAD_SENDER
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SIMULATIONS", 120))))
+def test_the_three_rules_hold(seed):
+    scenario = Scenario(seed)
+    options = scenario.options
+    world = World(scenario.mails, scenario.relay, **options).run(scenario.seconds)
+    ideal = World(scenario.mails, lambda *_: None, **options).run(scenario.seconds)
+    rows = world.rows.values()
+
+    # 1. A mail that is accepted waits for no one's refusal, but for the repeats that have a turn.
+    turn = max(1 / (options["rate"] or 1e9), 2 * options["round_trip"] / CONNECTIONS)
+    for row in rows:
+        if scenario.can_leave(row.mail) and not row.refusals:
+            first, last = (
+                bisect.bisect(world.turns_of_repeats, moment)
+                for moment in (row.mail.at, row.left_at)
+            )
+            repeats = (last - first) * turn / options["workers"]
+            assert row.left_at <= ideal.rows[row.mail.id].left_at + 2 + repeats, row
+
+    # 2. Trouble that all mail shares, or all of a sender's, costs three mails at most.
+    paid = Counter(reply for row in rows for reply in row.paid_for)
+    for trouble in filter(None, [scenario.outage, scenario.bad_sender]):
+        assert paid[trouble[1]] <= 3
+
+    # 3. A refusal opens no new connection.
+    assert world.connections <= CONNECTIONS * options["workers"]
+
+    # And whatever is held leaves once it can.
+    assert not [row for row in rows if scenario.can_leave(row.mail) and row.state == "queued"]
+
+
+def test_the_seeds_cover_each_kind_of_traffic_in_an_outage():
+    scenarios = [scenario for scenario in map(Scenario, range(120)) if scenario.outage]
+    for trait in (
+        lambda each: each.volume == "low",
+        lambda each: each.domains == 1,
+        lambda each: each.greylists,
+        lambda each: each.options["workers"] > 1,
+        lambda each: each.senders == "one for each mail",
+        lambda each: each.bad_domain and each.bad_sender,
+    ):
+        assert sum(map(bool, map(trait, scenarios))) >= 10
+
+
+def mails(count, every=0):
+    return [Mail(n, n * every, "shop@example.com", f"u{n}@d{n % 7}.example") for n in range(count)]
+
+
+@pytest.mark.parametrize(("stage", "reply"), OUTAGES)
+def test_three_hours_of_outage_fail_three_mails_at_most_and_probe_twice_a_minute(stage, reply):
+    tries = []
+
+    def relay(asked, sender, to, now):
+        if asked == stage and now < 3 * 3600:
+            tries.append(now)
+            return reply
+        return None
+
+    world = World(mails(50, every=10), relay).run(3 * 3600 + 40)
+    states = Counter(row.state for row in world.rows.values())
+    assert states == ({"sent": 50} if reply[0] == "4" else {"sent": 47, "failed": 3})
+    assert max(later - earlier for earlier, later in zip(tries, tries[1:], strict=False)) <= 30
+    assert len(tries) < 50 + 3 * (3 * 3600 / 25)
+
+
+def test_a_lone_mail_follows_the_retry_schedule():
+    tries = []
+    world = World(mails(1), lambda stage, *rest: tries.append(rest[-1]) or "451 4.3.0 Error")
+    assert world.run(3 * 3600).rows[0].state == "failed"
+    waits = [later - earlier for earlier, later in zip(tries, tries[1:], strict=False)]
+    assert waits == pytest.approx([63, 315, 1575, 7560], rel=0.05)
+
+
+@pytest.mark.parametrize("reply", ["450 4.7.1 too many recipients", "550 Over the hourly limit"])
+def test_a_limit_of_mails_a_minute_drains_a_backlog_and_costs_three_mails_in_all(reply):
+    accepted = Counter()
+
+    def relay(stage, sender, to, now):
+        if stage == "RCPT":
+            accepted[now // 60] += 1
+            return reply if accepted[now // 60] > 100 else None
+        return None
+
+    rows = World(mails(1000), relay).run(12 * 60).rows.values()
+    assert sum(bool(row.paid_for) for row in rows) <= 3
+    assert sum(row.state == "sent" for row in rows) >= 997

@@ -1,0 +1,167 @@
+"""Refusals from real Postfix, which also slows down and hangs up on a client that draws many."""
+
+import time
+from contextlib import closing
+
+import httpx
+import pytest
+
+from tests.support.outbox import Outbox
+from tests.support.postfix import ANYONE, running_postfix
+from tests.support.processes import start_courriel
+from tests.support.waiting import wait_until
+
+THROTTLED = "451 4.7.1 Rate limit for this destination"
+DENIED = "550 5.7.1 Access denied"
+UNKNOWN = "550 5.1.1 User unknown. Please verify the address"
+CONNECTIONS = 8
+# Far more than good mail needs, and far less than a pause or Postfix's delays would cost it.
+PROMPTLY = 10
+
+
+@pytest.fixture
+def postfix(request):
+    with running_postfix(**getattr(request, "param", {})) as server:
+        yield server
+
+
+@pytest.fixture
+def outbox(database_url, postfix):
+    outbox = Outbox(database_url, postfix.url)
+    with closing(outbox.conn):
+        yield outbox
+
+
+def start_worker(outbox):
+    return start_courriel("worker", "--port=0", **outbox.options)
+
+
+def addresses(count, domain, prefix="user"):
+    return [f"{prefix}{number}@{domain}" for number in range(count)]
+
+
+def send_each(outbox, recipients, **options):
+    with outbox.conn.transaction():
+        return [outbox.send(address, **options) for address in recipients]
+
+
+def wait_for_sent(outbox, count):
+    began_at = time.monotonic()
+    wait_until(lambda: outbox.states().get("sent") == count, timeout=60, what=f"{count} sent")
+    assert time.monotonic() - began_at < PROMPTLY
+
+
+def health(worker):
+    return httpx.get(f"{worker.url}/health", trust_env=False, timeout=30)
+
+
+@pytest.mark.parametrize("reply", [THROTTLED, DENIED])
+def test_one_refused_domain_holds_up_no_other(outbox, postfix, reply):
+    postfix.recipients["bad.example"] = reply
+    good, bad = addresses(200, "example.com"), addresses(80, "bad.example")
+    send_each(outbox, bad[:40] + good + bad[40:])
+    with start_worker(outbox) as worker:
+        wait_for_sent(outbox, 200)
+        assert health(worker).status_code == 200
+    assert postfix.delivered() == sorted(good)
+
+
+def test_a_third_of_all_mail_may_be_refused_on_the_same_few_connections(outbox, postfix):
+    postfix.recipients["bad.example"] = THROTTLED
+    everyone = [f"user{n}@{'bad.example' if n % 10 < 3 else 'example.com'}" for n in range(1500)]
+    send_each(outbox, everyone)
+    with start_worker(outbox):
+        wait_for_sent(outbox, 1050)
+    assert postfix.delivered() == sorted(each for each in everyone if "bad" not in each)
+    assert postfix.connections <= CONNECTIONS + postfix.hang_ups <= 3 * CONNECTIONS
+
+
+def test_good_mail_does_not_wait_behind_four_refusals(outbox, postfix):
+    postfix.recipients["bad.example"] = DENIED
+    with start_worker(outbox):
+        for address in addresses(4, "bad.example"):
+            row_id = outbox.send(address)
+            wait_until(lambda row_id=row_id: outbox.row(row_id).last_error)
+        outbox.send("zoe@example.com")
+        wait_for_sent(outbox, 1)
+    assert postfix.delivered() == ["zoe@example.com"]
+
+
+@pytest.mark.parametrize(
+    ("table", "reply"), [("senders", "REJECT"), ("bodies", "554 5.2.0 SendAsDenied")]
+)
+def test_refused_sender_alone_is_held_and_named(outbox, postfix, table, reply):
+    getattr(postfix, table)["hello@tenant.example"] = reply
+    send_each(outbox, addresses(200, "example.com", "theirs"), sender="hello@tenant.example")
+    others = outbox.send_many(50)
+    with start_worker(outbox) as worker:
+        wait_for_sent(outbox, 50)
+        worker.wait_for(r"error alert .*@tenant\.example")
+        assert health(worker).status_code == 200
+    assert postfix.delivered() == sorted(others)
+    assert outbox.states().get("failed", 0) <= 3
+
+
+@pytest.mark.parametrize(
+    ("table", "reply"),
+    [
+        ("bodies", "451 4.3.0 Queue file write error"),
+        ("recipients", "451 Temporary local problem"),
+        ("senders", "450 The domain is not verified"),
+        ("recipients", "450 4.7.1 too many recipients from 127.0.0.1"),
+        ("recipients", "550 Administrative prohibition"),
+        ("recipients", "550 SMTP AUTH is required"),
+        ("bodies", "554 5.2.2 mailbox full; STOREDRV.Submission"),
+    ],
+)
+def test_outage_holds_all_mail_and_rings_and_then_it_leaves(outbox, postfix, table, reply):
+    getattr(postfix, table)[ANYONE] = reply
+    everyone = [f"user{number}@domain{number % 5}.example" for number in range(30)]
+    ids = send_each(outbox, everyone)
+    with start_worker(outbox) as worker:
+        wait_until(lambda: all(outbox.row(row_id).last_error for row_id in ids))
+        worker.wait_for(f"error alert .*{reply.split(maxsplit=2)[2]}")
+        wait_until(lambda: health(worker).status_code == 503)
+        paid = [row_id for row_id in ids if outbox.row(row_id).attempts_spent]
+        assert len(paid) <= 3
+
+        getattr(postfix, table).clear()
+        wait_until(lambda: outbox.states().get("sent") == len(ids) - len(paid), timeout=60)
+        wait_until(lambda: health(worker).status_code == 200)
+    spared = [address for address, row_id in zip(everyone, ids, strict=True) if row_id not in paid]
+    assert postfix.delivered() == sorted(spared)
+
+
+def test_unknown_users_fail_and_pause_nothing(outbox, postfix):
+    postfix.recipients["gone.example"] = UNKNOWN
+    ids = send_each(outbox, addresses(4, "gone.example"))
+    with start_worker(outbox) as worker:
+        outbox.wait_for(failed=4)
+        assert health(worker).status_code == 200
+        outbox.send("zoe@example.com")
+        wait_for_sent(outbox, 1)
+    assert [outbox.attempts(row_id) for row_id in ids] == [["failed"]] * 4
+    assert "paused" not in worker.output
+
+
+def test_valid_recipient_gets_a_mail_on_which_postfix_hangs_up(outbox, postfix):
+    postfix.recipients["gone.example"] = UNKNOWN
+    unknown = addresses(20, "gone.example")
+    row_id = outbox.send(["zoe@example.com", *unknown])
+    with start_worker(outbox):
+        wait_until(lambda: outbox.states() == {"sent": 1}, timeout=60)
+    assert postfix.hang_ups == 1
+    assert postfix.delivered() == ["zoe@example.com"]
+    assert outbox.fates(row_id) == {"zoe@example.com": "accepted"} | dict.fromkeys(
+        unknown, "refused"
+    )
+
+
+@pytest.mark.parametrize("postfix", [{"smtpd_recipient_limit": 50}], indirect=True, ids=str)
+def test_recipients_over_the_limit_follow_at_once(outbox, postfix):
+    everyone = addresses(300, "example.com")
+    row_id = outbox.send(everyone)
+    with start_worker(outbox):
+        wait_for_sent(outbox, 1)
+    assert postfix.delivered() == sorted(everyone)
+    assert outbox.row(row_id).attempts_spent == 1

@@ -78,11 +78,6 @@ class Postfix:
     def connections(self):
         return self.log.count(": connect from ")
 
-    @property
-    def hang_ups(self):
-        """How many connections Postfix has ended with `421 too many errors`."""
-        return self.log.count(": too many errors after ")
-
     def delivered(self):
         """Each recipient of each mail that was queued, sorted. Call it once sending has ended."""
         wait_until(self._is_idle, what="Postfix to empty its queue")

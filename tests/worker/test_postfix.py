@@ -45,6 +45,12 @@ def send_each(outbox, recipients, **options):
         return [outbox.send(address, **options) for address in recipients]
 
 
+def send_to_several_domains(outbox):
+    """Returns the addresses, by row id."""
+    everyone = [f"user{number}@domain{number % 5}.example" for number in range(30)]
+    return dict(zip(send_each(outbox, everyone), everyone, strict=True))
+
+
 def wait_for_sent(outbox, count):
     began_at = time.monotonic()
     wait_until(lambda: outbox.states().get("sent") == count, timeout=60, what=f"{count} sent")
@@ -73,7 +79,8 @@ def test_a_third_of_all_mail_may_be_refused_on_the_same_few_connections(outbox, 
     with start_worker(outbox):
         wait_for_sent(outbox, 1050)
     assert postfix.delivered() == sorted(each for each in everyone if "bad" not in each)
-    assert postfix.connections <= CONNECTIONS + postfix.hang_ups <= 3 * CONNECTIONS
+    # A connection that meets five refusals in a row is slowed down, and so is replaced.
+    assert postfix.connections <= 4 * CONNECTIONS
 
 
 def test_good_mail_does_not_wait_behind_four_refusals(outbox, postfix):
@@ -100,6 +107,7 @@ def test_refused_sender_alone_is_held_and_named(outbox, postfix, table, reply):
         assert health(worker).status_code == 200
     assert postfix.delivered() == sorted(others)
     assert outbox.states().get("failed", 0) <= 3
+    assert "nested MAIL command" not in worker.output  # a refused body leaves its transaction open
 
 
 @pytest.mark.parametrize(
@@ -114,22 +122,32 @@ def test_refused_sender_alone_is_held_and_named(outbox, postfix, table, reply):
         ("bodies", "554 5.2.2 mailbox full; STOREDRV.Submission"),
     ],
 )
-def test_outage_holds_all_mail_and_rings_and_then_it_leaves(outbox, postfix, table, reply):
+def test_outage_costs_three_mails_at_most_and_the_rest_leave_after_it(
+    outbox, postfix, table, reply
+):
     getattr(postfix, table)[ANYONE] = reply
-    everyone = [f"user{number}@domain{number % 5}.example" for number in range(30)]
-    ids = send_each(outbox, everyone)
-    with start_worker(outbox) as worker:
-        wait_until(lambda: all(outbox.row(row_id).last_error for row_id in ids))
-        worker.wait_for(f"error alert .*{reply.split(maxsplit=2)[2]}")
-        wait_until(lambda: health(worker).status_code == 503)
-        paid = [row_id for row_id in ids if outbox.row(row_id).attempts_spent]
-        assert len(paid) <= 3
+    everyone = send_to_several_domains(outbox)
+    with start_worker(outbox):
+        wait_until(lambda: all(outbox.row(row_id).last_error for row_id in everyone))
+        rows = [outbox.row(row_id) for row_id in everyone]
+        assert {row.last_error[:3] for row in rows} == {reply[:3]}
+        spared = [everyone[row.id] for row in rows if not row.attempts_spent]
+        assert len(spared) >= len(everyone) - 3
 
         getattr(postfix, table).clear()
-        wait_until(lambda: outbox.states().get("sent") == len(ids) - len(paid), timeout=60)
-        wait_until(lambda: health(worker).status_code == 200)
-    spared = [address for address, row_id in zip(everyone, ids, strict=True) if row_id not in paid]
+        wait_until(lambda: outbox.states().get("sent") == len(spared), timeout=60)
     assert postfix.delivered() == sorted(spared)
+
+
+@pytest.mark.parametrize("reply", ["451 Temporary local problem", "550 Administrative prohibition"])
+def test_outage_rings_and_fails_the_health_check_while_it_lasts(outbox, postfix, reply):
+    postfix.recipients[ANYONE] = reply
+    send_to_several_domains(outbox)
+    with start_worker(outbox) as worker:
+        worker.wait_for(f"error alert .*{reply[4:]}", timeout=60)
+        assert health(worker).status_code == 503
+        postfix.recipients.clear()
+        wait_until(lambda: health(worker).status_code == 200, timeout=60)
 
 
 def test_unknown_users_fail_and_pause_nothing(outbox, postfix):
@@ -144,13 +162,16 @@ def test_unknown_users_fail_and_pause_nothing(outbox, postfix):
     assert "paused" not in worker.output
 
 
-def test_valid_recipient_gets_a_mail_on_which_postfix_hangs_up(outbox, postfix):
+@pytest.mark.parametrize(
+    "postfix", [{}, {"smtpd_error_sleep_time": 0}], indirect=True, ids=["slows down", "hangs up"]
+)
+def test_valid_recipient_gets_a_mail_that_draws_too_many_errors(outbox, postfix):
     postfix.recipients["gone.example"] = UNKNOWN
     unknown = addresses(20, "gone.example")
     row_id = outbox.send(["zoe@example.com", *unknown])
     with start_worker(outbox):
         wait_until(lambda: outbox.states() == {"sent": 1}, timeout=60)
-    assert postfix.hang_ups == 1
+    assert postfix.connections == 2
     assert postfix.delivered() == ["zoe@example.com"]
     assert outbox.fates(row_id) == {"zoe@example.com": "accepted"} | dict.fromkeys(
         unknown, "refused"

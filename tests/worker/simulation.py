@@ -8,9 +8,9 @@ import heapq
 import itertools
 import math
 import os
-import threading
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import SimpleNamespace
 
 from courriel import Settings
@@ -24,7 +24,7 @@ from courriel_worker.delivery.probing import Hold, Kind, choose_releases
 from courriel_worker.delivery.rate import Rate
 from courriel_worker.delivery.settlement import Settlement
 from courriel_worker.queue.claims import Claim
-from courriel_worker.transports.smtp.session import Session
+from courriel_worker.transports.smtp.session import Quirks, Session
 
 START = 1000.0
 CONNECTIONS = 8
@@ -114,8 +114,7 @@ class Worker:
         self.world, self.busy, self.last_served = world, 0, None
         self.passes, self.lifted_kinds, self.next_claim = [], Counter(), None
         self.breaker = Breaker(min(CONNECTIONS, math.ceil(rate or CONNECTIONS)), world.clock)
-        self.idle, tarpits = [], threading.Event()
-        self.pool = Pool(SimpleNamespace(connect=lambda: Session(Socket(world), tarpits)))
+        self.pool = Pool(SimpleNamespace(connect=lambda: Session(Socket(world), Quirks())))
         feed = SimpleNamespace(
             take=self.take,
             take_next=lambda: None,
@@ -186,11 +185,10 @@ class Worker:
         return ledger
 
     def review(self):
-        world, alike = self.world, defaultdict(list)
-        for row in world.held:
-            alike[row.kind].append(row)
+        world = self.world
+        alike, holds = world.holds
         chosen = choose_releases(
-            [_hold(kind, rows, world.now) for kind, rows in alike.items()],
+            holds,
             self.share(),
             self.lifted_kinds,
             now=world.now,
@@ -257,7 +255,15 @@ class World:
         # Slower while nothing happens, only to save the test's time.
         self.later(self.round, at=self.now + (ROUND_SECONDS if self.now < self._busy_until else 1))
 
+    @cached_property
+    def holds(self):
+        alike = defaultdict(list)
+        for row in self.held:
+            alike[row.kind].append(row)
+        return alike, [_hold(kind, rows, self.now) for kind, rows in alike.items()]
+
     def queue(self, row):
+        vars(self).pop("holds", None)
         self._busy_until = self.now + 2
         self.lanes[row.mail.template, bool(row.cause)].append(row)
 
@@ -270,6 +276,7 @@ class World:
         return self.lanes[worker.last_served].popleft()
 
     def record(self, result):
+        vars(self).pop("holds", None)
         row = self.rows[result.claim.id]
         if row.state == "retrying" or (row.held_since and result.state == "sent"):
             self.turns_of_repeats.append(self.now - START)

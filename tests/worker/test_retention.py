@@ -42,5 +42,13 @@ def test_keys_and_limits_are_forgotten_only_once_they_lapse(outbox):
             settings={"idempotency_window": span},
         )
     outbox.drain()
-    assert outbox.query("SELECT key FROM courriel.idempotency_keys") == [("key1",)]
-    assert outbox.query("SELECT address FROM courriel.rate_limits") == [("user1@example.com",)]
+    assert outbox.query("SELECT key FROM courriel.keys") == [("key1",)]
+    for table in ("rate_limits", "limit_uses"):
+        assert outbox.query(f"SELECT address FROM courriel.{table}") == [("user1@example.com",)]
+
+
+def test_key_of_a_mail_that_is_late_outlives_its_window(outbox):
+    brief = {"idempotency_window": "1ms", "environment": "staging"}  # which has no worker
+    row_id = outbox.send(idempotency_key="late", settings=brief)
+    outbox.drain()
+    assert outbox.send(idempotency_key="late", settings=brief) == row_id

@@ -350,11 +350,12 @@ END $$;
 
 -- While this waits for its lock, checkouts wait behind it. So it soon gives up and lets them pass.
 CREATE FUNCTION courriel.upgrade_try_lock() RETURNS boolean
-LANGUAGE plpgsql SET lock_timeout = '700ms' AS $$
+LANGUAGE plpgsql SET lock_timeout = '600ms' AS $$
 BEGIN
     LOCK courriel.outbox;
     SET LOCAL lock_timeout = '100ms';  -- until this function returns
     LOCK courriel.workers;
+    LOCK courriel.idempotency_keys IN SHARE ROW EXCLUSIVE MODE;
     RETURN true;
 EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
     RETURN false;
@@ -455,6 +456,20 @@ END $$;
 CREATE TRIGGER pass_on_recipients AFTER INSERT OR UPDATE OF fates ON courriel.outbox FOR EACH ROW
 WHEN (NEW.recipients <> '{}' OR NEW.fates <> '{}')
 EXECUTE FUNCTION courriel.pass_on_recipients();
+
+-- Such a checkout also locks its key in the old table. This makes it lock the new one too, so that
+-- it and a caller of the new `enqueue` wait for each other.
+CREATE FUNCTION courriel.lock_key_everywhere() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO courriel.keys AS k (environment, kind, name, key, period, review_at)
+    SELECT environment, NEW.kind, NEW.name, NEW.key, '0', now()
+    FROM unnest('{development,staging,production}'::text[]) AS environment
+    ON CONFLICT (environment, kind, name, key) DO UPDATE SET period = k.period;
+    RETURN NEW;
+END $$;
+
+CREATE TRIGGER lock_key_everywhere BEFORE INSERT ON courriel.idempotency_keys FOR EACH ROW
+EXECUTE FUNCTION courriel.lock_key_everywhere();
 
 -- A held row is parked, released for another try, or on the wire. Each has an index to be found by.
 CREATE FUNCTION courriel.held_rows(wanted text) RETURNS SETOF courriel.outbox

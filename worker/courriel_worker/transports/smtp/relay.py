@@ -5,7 +5,6 @@ import ipaddress
 import smtplib
 import socket
 import ssl
-import threading
 from urllib.parse import unquote, urlsplit
 
 from courriel.errors import SettingsError
@@ -13,7 +12,7 @@ from courriel.settings import Settings
 from courriel_worker.masking import mask, printable
 from courriel_worker.transports.seam import TransportError
 from courriel_worker.transports.smtp.replies import as_text
-from courriel_worker.transports.smtp.session import Session
+from courriel_worker.transports.smtp.session import Quirks, Session
 
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+insecure": 25}
 
@@ -40,10 +39,10 @@ class Relay:
         self._user, self._password = unquote(url.username or ""), unquote(url.password or "")
         self._timeout = settings.smtp_timeout.total_seconds()
         self._tls = None if url.scheme == "smtp+insecure" else _tls_context(settings)
-        self._tarpits = threading.Event()
+        self._quirks = Quirks()
 
     def connect(self) -> Session:
-        return Session(self._sign_in(), self._tarpits)
+        return Session(self._sign_in(), self._quirks)
 
     def check(self, sender: str | None) -> None:
         # A relay that wants a login greets anyone, and objects only once a mail begins.

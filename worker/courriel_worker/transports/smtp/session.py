@@ -2,9 +2,9 @@
 
 import re
 import smtplib
-import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from courriel_worker.transports.seam import Parcel, Replies, Reply, Verdict
 from courriel_worker.transports.smtp.replies import (
@@ -24,21 +24,31 @@ _STALL_SECONDS = 1.0
 _TARPIT_ERRORS, _TARPIT_SECONDS = 10, 0.9
 # A socket's time-out covers a whole write, so a large body goes in pieces.
 _PIECE_BYTES = 256 * 2**10
+_RESET = b"RSET\r\n"
 _LEADING_DOT = re.compile(rb"\n\.")  # five times faster than bytes.replace
 
 
-class Session:
-    """A `Connection`. A relay's sessions share `tarpits`, which the first one to be slowed sets."""
+@dataclass
+class Quirks:
+    """What one session learns of a relay, the others need not find out again."""
 
-    def __init__(self, smtp: smtplib.SMTP, tarpits: threading.Event) -> None:
+    tarpits: bool = False
+    stays_in_refused_mail: bool = False
+    """After it refuses a body it wants RSET, as Postfix does when a policy server refused."""
+
+
+class Session:
+    """A `Connection`."""
+
+    def __init__(self, smtp: smtplib.SMTP, quirks: Quirks) -> None:
         self.looks_ahead = False
         self._wire = Wire(smtp)
-        self._tarpits = tarpits
+        self._quirks = quirks
         self._features = smtp.esmtp_features
         size = self._features.get("size", "")
         self._max_bytes = int(size) if size.isdecimal() else 0
         self._offers = self._errors = 0
-        self._needs_reset = False
+        self._needs_reset = self._has_announced_reset = False
         self._announced: Parcel | None = None
         self._taken: Sequence[str] = ()
         """Those for whom the relay now waits for a body."""
@@ -52,15 +62,20 @@ class Session:
             return dict.fromkeys(parcel.recipients, interpret(objection))
         self._offers += 1
         # A refused mail makes two errors, at RCPT and at DATA.
-        is_near_the_tarpit = self._tarpits.is_set() and self._errors + 2 > _TARPIT_ERRORS
+        is_near_the_tarpit = self._quirks.tarpits and self._errors + 2 > _TARPIT_ERRORS
         if is_near_the_tarpit or self._announced not in (None, parcel):
             self.close()
+        lacks_reset = self._announced and self._needs_reset and not self._has_announced_reset
         answers = self._exchange_envelope(parcel)
         if answers[-1].stage == "DATA" and all(answer.goes_on for answer in answers):
             self._taken = parcel.recipients
             return {}
 
-        replies = self._turned_down(parcel.recipients, answers)
+        if lacks_reset and answers[0].code == 503:
+            self._quirks.stays_in_refused_mail = True
+            replies = dict.fromkeys(parcel.recipients, _untried(answers[0]))
+        else:
+            replies = self._turned_down(parcel.recipients, answers)
         self._taken = [address for address in parcel.recipients if address not in replies]
         if not self._taken:
             self._call_off(answers)
@@ -80,6 +95,7 @@ class Session:
         is_quick = time.monotonic() - written_at < _STALL_SECONDS / 2
         self.looks_ahead = self._wire.pipelining and is_quick
         self._errors = 0 if answer.goes_on else self._errors + 1
+        self._needs_reset = not answer.goes_on
         reply = self._final_reply(answer)
         if stalled and self._announced:
             self.close()  # that parcel has gone to another connection
@@ -104,12 +120,14 @@ class Session:
     def _exchange_envelope(self, parcel: Parcel) -> list[Answer]:
         """The answers to MAIL, each RCPT and DATA, as far as they went."""
         wire = self._wire
-        commands = [] if self._announced else self._envelope(parcel)
-        reset = [b"RSET\r\n"] if self._needs_reset else []
+        if self._announced:
+            commands, resets = [], self._has_announced_reset
+        else:
+            commands, resets = self._envelope(parcel), self._needs_reset
+            if at_once := _RESET * resets + (b"".join(commands) if wire.pipelining else b""):
+                wire.write(at_once)
         self._announced, self._needs_reset = None, False
-        if at_once := reset + (commands if wire.pipelining else []):
-            wire.write(b"".join(at_once))
-        if reset and not self._read("MAIL").goes_on:
+        if resets and not self._read("MAIL").goes_on:
             wire.hang_up()
 
         answers: list[Answer] = []
@@ -130,7 +148,7 @@ class Session:
         started_at = time.monotonic()
         answer = self._wire.read(stage)
         if self._errors >= _TARPIT_ERRORS and time.monotonic() - started_at > _TARPIT_SECONDS:
-            self._tarpits.set()
+            self._quirks.tarpits = True
             self._wire.hang_up("the relay slows down after many refusals")
             return self._wire.read(stage)
         self._errors += answer.code >= 400
@@ -201,7 +219,8 @@ class Session:
         last = max(0, len(body) - _PIECE_BYTES)
         for start in range(0, last, _PIECE_BYTES):
             self._wire.write(body[start : min(start + _PIECE_BYTES, last)])
-        envelope = self._envelope(self._announced) if self._announced else []
+        self._has_announced_reset = resets = self._quirks.stays_in_refused_mail
+        envelope = [_RESET * resets, *self._envelope(self._announced)] if self._announced else []
         self._wire.write(b"".join([body[last:], b".\r\n", *envelope]))
 
 

@@ -4,8 +4,10 @@ from secrets import token_urlsafe
 
 import accounts
 import orders
+from sessions import SessionUser
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
+from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.middleware.sessions import SessionMiddleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -17,9 +19,9 @@ from courriel_studio.admin import User, create_admin
 
 
 def staff_only(request: Request) -> User | Response | None:
-    if "user_id" not in request.session:
+    if not request.user:
         return RedirectResponse("/login", 303)
-    return User(request.session["name"], can_act=True) if request.session["staff"] else None
+    return User(request.user.name, can_act=True) if request.user.is_staff else None
 
 
 courriel.check()  # a broken mail stops the start-up, and not a checkout
@@ -35,5 +37,8 @@ app = Starlette(
         Mount("/admin", create_admin(authorize=staff_only)),
         Mount("/static", StaticFiles(directory="static")),
     ],
-    middleware=[Middleware(SessionMiddleware, secret_key=token_urlsafe())],
+    middleware=[
+        Middleware(SessionMiddleware, secret_key=token_urlsafe()),
+        Middleware(AuthenticationMiddleware, backend=SessionUser()),
+    ],
 )

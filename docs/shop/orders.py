@@ -11,6 +11,13 @@ import courriel
 
 PRICES = {"Sencha": Decimal("12.50"), "Darjeeling": Decimal("16.00"), "Rooibos": Decimal("9.80")}
 
+# Both halves of a double click post the same form_id, so the second finds the order of the first.
+PLACE_ORDER = """
+    INSERT INTO orders (user_id, product, form_id, total) VALUES (%s, %s, %s, %s)
+    ON CONFLICT DO NOTHING RETURNING *
+"""
+FIND_ORDER = "SELECT * FROM orders WHERE user_id = %s AND product = %s AND form_id = %s"
+
 
 class CardDeclinedError(Exception):
     pass
@@ -21,27 +28,28 @@ async def home(request: Request) -> Response:
 
 
 async def checkout(request: Request) -> Response:
-    if "user_id" not in request.session:
+    if not (user := request.user):
         return RedirectResponse("/login", 303)
     form = await request.form()
     product = str(form.get("product"))
     if product not in PRICES:
         return RedirectResponse("/", 303)
+    purchase = (user.id, product, form.get("form_id"))
     try:
         async with transaction() as conn:
-            user = await one(conn, "SELECT * FROM users WHERE id = %s", request.session["user_id"])
-            insert = "INSERT INTO orders (user_id, product, total) VALUES (%s, %s, %s) RETURNING *"
-            order = await one(conn, insert, user.id, product, PRICES[product])
-            await courriel.arender_and_enqueue(
-                conn,
-                "order_confirmation",
-                to=f"{user.name} <{user.email}>",
-                context={"name": user.name, "order": order},
-                locale=user.locale,
-            )
-            await courriel.aenqueue(conn, "invoice", {"order_id": order.id})
-            if "decline" in form:  # where a real shop would charge the card
-                raise CardDeclinedError
+            if order := await one(conn, PLACE_ORDER, *purchase, PRICES[product]):
+                await courriel.arender_and_enqueue(
+                    conn,
+                    "order_confirmation",
+                    to=f"{user.name} <{user.email}>",
+                    context={"name": user.name, "order": order},
+                    locale=user.locale,
+                )
+                await courriel.aenqueue(conn, "invoice", {"order_id": order.id})
+                if "decline" in form:  # where a real shop would charge the card
+                    raise CardDeclinedError
+            else:
+                order = await one(conn, FIND_ORDER, *purchase)
     except CardDeclinedError:
         return page(request, "home", 402, prices=PRICES, declined=True)
     request.session["ordered"] = order.id

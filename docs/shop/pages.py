@@ -4,6 +4,7 @@ from functools import cache, partial
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
+from secrets import token_urlsafe
 
 from babel.messages import mofile, pofile
 from babel.numbers import format_currency
@@ -14,9 +15,11 @@ from starlette.responses import HTMLResponse
 
 def page(request: Request, name: str, status: int = 200, **values: object) -> HTMLResponse:
     locale = "fr" if request.headers.get("accept-language", "").startswith("fr") else "en"
-    locale = request.session.get("locale", locale)
+    locale = request.user.locale if request.user else locale
     template = _environment(locale).get_template(f"{name}.html")
-    return HTMLResponse(template.render(values, locale=locale, session=request.session), status)
+    html = template.render(values, locale=locale, user=request.user, form_id=token_urlsafe())
+    # Not stored, so that Back brings a new form_id, and the next click counts as a new one.
+    return HTMLResponse(html, status, {"Cache-Control": "no-store"})
 
 
 @cache

@@ -1,10 +1,10 @@
 """The example shop in Chromium, with a real worker process and Mailpit as its relay."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from courriel.testing import read_outbox
+from tests.support.clicks import double_click
 from tests.support.mailpit import running_mailpit
 from tests.support.processes import Process, free_port, run_courriel, start_courriel
 from tests.support.projects import REPOSITORY
@@ -71,24 +72,13 @@ def delivered(database_url, mailpit):
     return mailpit.wait_for(0)
 
 
-@contextmanager
-def slow_responses(database_url):
-    """Hold requests back, as a busy server does: that is when people click again."""
-    with psycopg.connect(database_url) as conn:
-        conn.execute("LOCK users")
-        yield
-
-
 def test_a_double_click_sends_one_link_that_changes_the_password(
     page, shop, worker, mailpit, database_url
 ):
-    held = "SELECT count(*) FROM pg_locks WHERE relation = 'users'::regclass AND NOT granted"
     page.goto(f"{shop}/forgot")
-    box = page.get_by_role("button", name="Send me a link").bounding_box()
-    with slow_responses(database_url):
-        for clicks in (1, 2):
-            page.mouse.click(box["x"] + 9, box["y"] + 9)
-            wait_until(lambda clicks=clicks: scalar(database_url, held) == clicks)
+    double_click(
+        page.get_by_role("button", name="Send me a link"), database_url, "courriel.idempotency_keys"
+    )
     expect(page.get_by_role("status")).to_contain_text("a link is on its way")
 
     (reset,) = delivered(database_url, mailpit)
@@ -97,7 +87,7 @@ def test_a_double_click_sends_one_link_that_changes_the_password(
     link = page.get_by_role("link", name="Choisir un nouveau mot de passe").get_attribute("href")
     page.goto(link)
     page.get_by_label("Password").fill("oolong")
-    page.get_by_role("button", name="Save").click()
+    double_click(page.get_by_role("button", name="Save"), database_url, "reset_tokens")
     expect(page.get_by_role("status")).to_have_text("Your password was changed")
 
     _, changed = delivered(database_url, mailpit)
@@ -117,6 +107,60 @@ def test_a_flood_of_reset_requests_sends_three_mails_and_tells_nothing(shop, con
         answers = {client.post("/forgot", data=form).raise_for_status().text for form in forms}
     assert len(answers) == 1
     assert len(read_outbox(conn).mails) == 3
+
+
+def test_asking_again_once_a_link_has_expired_or_served_sends_a_new_one(shop, conn):
+    def ask():
+        client.post("/forgot", data={"email": "zoe@example.com", "form_id": "reloaded"})
+        return re.search(r"/reset/[\w-]+", read_outbox(conn).mails[-1].text)[0]
+
+    def use(link):
+        return client.post(link, data={"password": "oolong"}).status_code
+
+    with httpx.Client(base_url=shop, trust_env=False, timeout=30) as client:
+        expired = ask()
+        conn.execute("UPDATE reset_tokens SET expires_at = now()")
+        conn.commit()
+        assert [use(expired), use(ask()), use(ask())] == [410, 200, 200]
+
+
+def test_the_limit_on_reset_links_lapses_no_later_than_the_links(shop, conn):
+    httpx.post(f"{shop}/forgot", data={"email": "zoe@example.com"}, trust_env=False, timeout=30)
+    query = "SELECT period, expires_at - created_at FROM courriel.rate_limits, courriel.outbox"
+    [(period, lifetime)] = conn.execute(query)
+    assert period <= lifetime
+
+
+def test_a_double_click_on_buy_places_one_order_and_the_next_click_another(
+    page, shop, conn, database_url
+):
+    sign_in(page, shop)
+    double_click(page.get_by_role("button", name="Acheter").first, database_url, "orders")
+    expect(page.get_by_role("status")).to_contain_text("est confirmée")
+    [(number,)] = conn.execute("SELECT id FROM orders")
+    expect(page.get_by_role("status")).to_have_text(CONFIRMATION.format(number))
+    assert len(read_outbox(conn).mails) == 1
+
+    page.go_back()
+    page.get_by_role("button", name="Acheter").first.click()
+    wait_until(lambda: len(read_outbox(conn).mails) == 2)
+
+
+@pytest.mark.parametrize("ending", ["sign out", "new password"])
+def test_a_copied_cookie_is_refused_once_its_session_has_ended(shop, conn, ending):
+    with httpx.Client(base_url=shop, trust_env=False, timeout=30) as client:
+        client.post("/login", data={"email": "staff@example.com", "password": "tea"})
+        copy = dict(client.cookies)
+        assert client.get("/admin/").status_code == 200
+        if ending == "sign out":
+            client.post("/logout")
+        else:
+            client.post("/forgot", data={"email": "staff@example.com"})
+            link = re.search(r"/reset/[\w-]+", read_outbox(conn).mails[0].text)[0]
+            client.post(link, data={"password": "oolong"})
+        client.cookies = copy
+        for response in (client.get("/admin/"), client.post("/checkout")):
+            assert response.headers["location"] == "/login"
 
 
 def test_only_a_checkout_that_commits_sends_mail(page, shop, worker, mailpit, database_url):

@@ -17,6 +17,7 @@ from courriel.message.parts import body
 from courriel.settings import Settings
 
 _STAMP = re.compile(rb"Message-ID: <\w+@(?P<domain>.+)>\r\nDate: .+\r\n(?P<header>.+): \w+\r\n")
+_DATE = re.compile(rb"(?m)^Date: [^\r]+")
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,11 @@ def restamp(data: bytes) -> tuple[str, bytes]:
         raise MessageError("the message was not built by courriel", hint="Enqueue it again.")
     message_id, stamp = _stamp(old["domain"].decode(), old["header"].decode())
     return message_id, stamp.encode() + data[old.end() :]
+
+
+def redate(data: bytes, date: datetime) -> bytes:
+    """A built message with another `Date`, and every other byte as it was."""
+    return _DATE.sub(f"Date: {format_datetime(date.astimezone(UTC))}".encode(), data, count=1)
 
 
 def _stamp(domain: str, idempotency_header: str, date: datetime | None = None) -> tuple[str, str]:

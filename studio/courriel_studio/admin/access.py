@@ -12,10 +12,11 @@ from psycopg import Connection
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
 from courriel.settings import Settings
 from courriel_studio.admin.login import SIGNED_IN
+from courriel_studio.admin.outcomes import mark_shown
 from courriel_studio.shell.language import gettext_for
 from courriel_studio.shell.rendering import render
 from courriel_worker.operations.actions import Operator
@@ -32,8 +33,8 @@ class User:
     """May resend, cancel and reschedule, as well as read."""
 
 
-Verdict = User | Response | None
-Authorize = Callable[[Request], Verdict | Awaitable[Verdict]]
+Admission = User | Response | None
+Authorize = Callable[[Request], Admission | Awaitable[Admission]]
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,6 @@ class Visit:
         }
         return render(self.request, f"admin/pages/{name}.html", context, status=status)
 
-    def redirect(self, path: str) -> Response:
-        return RedirectResponse(self.request.scope.get("root_path", "") + path, 303)
-
 
 @dataclass(frozen=True)
 class Gate:
@@ -75,12 +73,12 @@ class Gate:
     authorize: Authorize
 
     async def admit(self, request: Request) -> User | Response:
-        verdict = await run_in_threadpool(self.authorize, request)
-        if inspect.isawaitable(verdict):
-            verdict = await verdict
-        if isinstance(verdict, User | Response):
-            return verdict
-        if verdict:
+        admission = await run_in_threadpool(self.authorize, request)
+        if inspect.isawaitable(admission):
+            admission = await admission
+        if isinstance(admission, User | Response):
+            return admission
+        if admission:
             raise TypeError(
                 "authorize must return a courriel_studio.admin.User, a Response or None"
             )
@@ -100,6 +98,7 @@ class Gate:
                     return view(Visit(request, user, self.settings, conn, form, token))
 
             response = await run_in_threadpool(respond)
+            mark_shown(request, response)
             if request.cookies.get(_CSRF_COOKIE) != token:
                 secure = request.url.scheme == "https"
                 response.set_cookie(_CSRF_COOKIE, token, httponly=True, secure=secure)

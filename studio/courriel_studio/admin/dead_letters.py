@@ -1,19 +1,32 @@
 """The dead letters by cause, and their replay after a confirmation."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from courriel.outbox.states import State
 from courriel_studio.admin.access import Visit
-from courriel_worker.operations.dead_letters import group_by_cause, plan_replay, replay
+from courriel_studio.admin.outcomes import pending_outcome, redirect_with
+from courriel_worker.operations.dead_letters import (
+    count_partly_refused,
+    group_by_cause,
+    plan_replay,
+    replay,
+)
+from courriel_worker.operations.search import Filters, Subset, find_rows
+
+_PARTLY_REFUSED = Filters(state=State.SENT, only=Subset.REFUSED)
+_LATEST = 5
 
 
 def show(visit: Visit) -> Response:
-    replayed = visit.request.query_params.get("replayed", "")
+    replayed = pending_outcome(visit.request) or ""
     return visit.render(
         "dead_letters",
         groups=group_by_cause(visit.conn),
+        partly_refused=find_rows(visit.conn, _PARTLY_REFUSED, limit=_LATEST).rows,
+        partly_refused_count=count_partly_refused(visit.conn),
         replayed=int(replayed[:18]) if replayed.isdecimal() else None,
     )
 
@@ -25,7 +38,9 @@ def confirm(visit: Visit) -> Response:
 
 def act(visit: Visit) -> Response:
     try:
-        cause, as_of = visit.form["cause"], datetime.fromisoformat(visit.form["as_of"])
-    except (KeyError, ValueError):
+        cause = visit.form["cause"]
+        as_of = datetime.fromisoformat(visit.form["as_of"]).astimezone(UTC)
+    except (KeyError, ValueError, OverflowError):
         raise HTTPException(400) from None
-    return visit.redirect(f"/dead-letters?replayed={replay(visit.operator, cause, as_of)}")
+    count = replay(visit.operator, cause, as_of)
+    return redirect_with(visit.request, "/dead-letters", str(count))

@@ -6,55 +6,89 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from courriel.outbox.entries import MAX_DELAY, MAX_PRIORITY
+from courriel.outbox.states import State
 from courriel_studio.admin.access import Visit
+from courriel_studio.admin.outcomes import pending_outcome, redirect_with
 from courriel_studio.shell.language import gettext_for
-from courriel_worker.operations.actions import Obstacle, RefusedError, obstacle_to
-from courriel_worker.operations.rows import actions_on, attempts_of, get_row
+from courriel_worker.operations.actions import successor_of
+from courriel_worker.operations.obstacles import Obstacle, RefusedError, obstacle_to
+from courriel_worker.operations.rows import LARGEST_ID, actions_on, attempts_of, get_row
 
 _ACTIONS = ("resend", "cancel", "reschedule")
+_UNCHANGED = "unchanged"
 
 
 def show(visit: Visit, refusal: Obstacle | None = None) -> Response:
     row = get_row(visit.conn, visit.request.path_params["id"])
-    history = [(each.finished_at, "attempt", each) for each in attempts_of(visit.conn, row.id)]
-    actions = [(each.done_at, "action", each) for each in actions_on(visit.conn, row.id)]
+    actions = actions_on(visit.conn, row.id)
+    history = [
+        *((each.finished_at, "attempt", each) for each in attempts_of(visit.conn, row.id)),
+        *((each.done_at, "action", each) for each in actions),
+    ]
+    history.sort(key=lambda event: event[0])
+    seen = actions[-1].id if actions else 0
+    # A refresh names the action whose banner is up, and keeps it until the row moves on.
+    at_rest = history and history[-1][1] == "action" and row.state != State.SENDING
+    kept = at_rest and visit.request.query_params.get("banner") == str(seen)
+    outcome = actions[-1].action if kept else pending_outcome(visit.request)
     return visit.render(
         "detail",
         409 if refusal else 200,
         row=row,
-        history=sorted([*history, *actions], key=lambda event: event[0]),
+        history=history,
+        seen=seen,
+        successor=successor_of(visit.conn, row.id) if row.finished_at else None,
         obstacles={each: obstacle_to(each, row, visit.settings.environment) for each in _ACTIONS},
         refusal=refusal,
-        done=visit.request.query_params.get("done"),
+        outcome=outcome,
         max_priority=MAX_PRIORITY,
     )
 
 
 def act(visit: Visit) -> Response:
-    row_id, action = visit.request.path_params["id"], visit.request.path_params["action"]
+    row_id, outcome = visit.request.path_params["id"], visit.request.path_params["action"]
+    operator, seen = visit.operator, _id_in(visit, "seen")
     try:
-        match action:
+        match outcome:
             case "resend":
-                visit.operator.resend(row_id)
+                to, despite = visit.form.get("to") or None, _id_in(visit, "despite")
+                operator.resend(row_id, to=to, despite=despite, seen=seen)
             case "cancel":
-                visit.operator.cancel(row_id)
+                operator.cancel(row_id, seen=seen)
+            case "reschedule" if (changes := _changes(visit)) != (None, None):
+                operator.reschedule(row_id, *changes, seen=seen)
             case "reschedule":
-                visit.operator.reschedule(row_id, *_schedule(visit))
+                outcome = _UNCHANGED
             case _:
                 raise HTTPException(404)
     except RefusedError as error:
-        return show(visit, error.obstacle)
-    return visit.redirect(f"/rows/{row_id}?done={action}")
+        # Of a double click, the browser shows only the second answer. So it gets that of the first.
+        if error.obstacle != Obstacle.JUST_DONE:
+            return show(visit, error.obstacle)
+    return redirect_with(visit.request, f"/rows/{row_id}", outcome)
 
 
-def _schedule(visit: Visit) -> tuple[datetime, int]:
+def _id_in(visit: Visit, field: str) -> int:
     try:
-        due_at = datetime.fromisoformat(visit.form["due_at"])
-        due_at = due_at.replace(tzinfo=due_at.tzinfo or visit.zone)
-        priority = int(visit.form["priority"])
+        return min(abs(int(visit.form.get(field) or 0)), LARGEST_ID)
+    except ValueError:
+        raise HTTPException(400) from None
+
+
+def _changes(visit: Visit) -> tuple[datetime | None, int | None]:
+    """Only what differs from what the form showed, so that a colleague's change is not undone."""
+    try:
+        due_at, priority = _moment(visit, "due_at"), int(visit.form["priority"])
+        same_time = "shown_due_at" in visit.form and due_at == _moment(visit, "shown_due_at")
+        same_priority = str(priority) == visit.form.get("shown_priority")
         if abs(priority) <= MAX_PRIORITY and abs(due_at - datetime.now(visit.zone)) <= MAX_DELAY:
-            return due_at, priority
+            return None if same_time else due_at, None if same_priority else priority
     except (KeyError, ValueError):
         pass
     _ = gettext_for(visit.request)
     raise HTTPException(400, _("Give a time within a century, and a whole number as the priority."))
+
+
+def _moment(visit: Visit, field: str) -> datetime:
+    moment = datetime.fromisoformat(visit.form[field])
+    return moment.replace(tzinfo=moment.tzinfo or visit.zone)

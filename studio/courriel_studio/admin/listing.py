@@ -5,41 +5,46 @@ from datetime import date, datetime, time, timedelta
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from courriel.outbox.states import State
 from courriel_studio.admin.access import Visit
 from courriel_studio.shell.language import gettext_for
-from courriel_worker.monitoring.status import STATES
-from courriel_worker.operations.search import Filters, completions, find_rows, known_names
+from courriel_worker.operations.search import Filters, Subset, completions, find_rows, known_names
+
+_PLAIN_FILTERS = ("state", "name", "cause", "sender", "domain", "environment")
 
 
 def show(visit: Visit) -> Response:
     query = visit.request.query_params
     chosen = {
         key: value
-        for key in ("q", "state", "name", "cause", "since", "until")
+        for key in ("q", *_PLAIN_FILTERS, "only", "since", "until")
         if (value := query.get(key, "").strip())
     }
     try:
         filters = Filters(
             text=chosen.get("q"),
-            state=chosen.get("state"),
-            name=chosen.get("name"),
-            cause=chosen.get("cause"),
+            only=Subset(chosen["only"]) if "only" in chosen else None,
             since=_midnight(visit, chosen.get("since")),
             until=_midnight(visit, chosen.get("until"), days_later=1),
+            **{key: chosen.get(key) for key in _PLAIN_FILTERS},
         )
         before = int(query.get("before") or 0)
     except (ValueError, OverflowError):
         _ = gettext_for(visit.request)
-        raise HTTPException(400, _("A date or a page in this address is not valid.")) from None
+        raise HTTPException(400, _("A filter or a page in this address is not valid.")) from None
     page = find_rows(visit.conn, filters, before=before)
+    names = known_names(visit.conn)
+    if filters.name and filters.name not in names:
+        names.append(filters.name)  # or the menu would say "any" over a filtered list
     return visit.render(
         "list",
         page=page,
         suggestions=completions(visit.conn, filters.text) if filters.text and not page.rows else [],
         chosen=chosen,
         before=before,
-        states=STATES,
-        names=known_names(visit.conn),
+        states=list(State),
+        subsets=list(Subset),
+        names=names,
     )
 
 

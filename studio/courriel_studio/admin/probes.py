@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from courriel.errors import CourrielError
 from courriel.settings import Settings
 from courriel_studio.admin.access import Gate
+from courriel_worker.monitoring.metrics import CONTENT_TYPE, metrics_text
 from courriel_worker.monitoring.status import read_status
 from courriel_worker.operations.connection import open_outbox
 
@@ -34,7 +35,5 @@ def health(settings: Settings) -> Response:
 
 
 def metrics(settings: Settings) -> Response:
-    from courriel_worker.monitoring.metrics import CONTENT_TYPE, metrics_text
-
     with open_outbox(settings) as conn:
         return Response(metrics_text(read_status(conn, settings)), media_type=CONTENT_TYPE)

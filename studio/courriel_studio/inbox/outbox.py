@@ -4,7 +4,7 @@ from courriel.mailer import Mailer
 from courriel.outbox.database import connect
 from courriel.outbox.entries import Receipt
 from courriel_studio.studio import Studio
-from courriel_worker.operations.rows import Row
+from courriel_worker.operations.rows import OutboxRow
 from courriel_worker.operations.search import Filters, find_rows
 
 
@@ -21,7 +21,7 @@ def send_test(studio: Studio, name: str, locales: list[str], sample: str, to: st
         ]
 
 
-def row_behind(studio: Studio, message_id: str) -> Row | None:
+def row_behind(studio: Studio, message_id: str) -> OutboxRow | None:
     if not message_id or not message_id.isprintable():
         return None
     with connect(studio.delivery.require().require("database_url")) as conn:

@@ -3,46 +3,17 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from playwright.sync_api import expect
 
-from courriel_studio.admin.app import standalone_admin
+from tests.studio.admin.browsing import follow, press, visit_as
 from tests.support.accessibility import assert_accessible
 from tests.support.processes import start_courriel
 from tests.support.relay import HANG
-from tests.support.serving import serving
 from tests.support.studio import running_studio
 from tests.support.waiting import wait_until
 
 HOUR = timedelta(hours=1)
 UNKNOWN = "550 5.1.1 <img src=x> is unknown"
-
-
-@pytest.fixture(params=["standalone", "mounted"])
-def admin(request, page, outbox):
-    """The admin's URL, with Camille signed in."""
-    if request.param == "mounted":
-        yield visit_as("camille", page, request.getfixturevalue("mounted"))
-        return
-    settings = outbox.settings(admin_password="sésame", timezone="Asia/Tokyo")
-    with serving(standalone_admin(settings)) as url:
-        page.request.post(f"{url}/login", form={"name": "Camille", "password": "sésame"})
-        yield url
-        page.close()
-
-
-def visit_as(who, page, url):
-    page.context.add_cookies([{"name": "who", "value": who, "url": url.partition("/back")[0]}])
-    return url
-
-
-def press(page, *names):
-    for name in names:
-        page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
 
 
 def test_login_leads_to_the_wanted_page_and_logout_ends_it(page, outbox):
@@ -84,6 +55,7 @@ def test_did_marie_get_her_mail(page, admin, outbox, relay):
     press(page, "Filter")
     expect(page.get_by_text("Nothing matches")).to_be_visible()
 
+    follow(page, "Clear")
     page.get_by_role("searchbox").fill("Marie")
     page.keyboard.press("Enter")
     follow(page, "marie@example.com")

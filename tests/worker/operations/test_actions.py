@@ -1,23 +1,26 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from email import message_from_bytes, policy
 
 import pytest
 
 import courriel
-from courriel_worker.operations.actions import Obstacle, RefusedError
+from courriel_worker.operations.adopt import adopt
 from courriel_worker.operations.dead_letters import group_by_cause, plan_replay, replay
-from courriel_worker.operations.rows import actions_on
+from courriel_worker.operations.obstacles import Obstacle, RefusedError
+from courriel_worker.operations.rows import actions_on, get_row
 from courriel_worker.operations.search import Filters, find_rows
+from tests.support.holds import hold
 from tests.support.relay import HANG
 from tests.support.waiting import wait_until
 
 HOUR = timedelta(hours=1)
 
 
-def refusal(action, *arguments):
+def refusal(action, *arguments, **keywords):
     with pytest.raises(RefusedError) as caught:
-        action(*arguments)
+        action(*arguments, **keywords)
     return caught.value.obstacle
 
 
@@ -149,4 +152,142 @@ def test_replay_takes_what_was_counted_and_nothing_else(outbox, relay, operator,
     queued = find_rows(operator.conn, Filters(state="queued")).rows
     assert [row.recipients[0] for row in queued[:0:-1]] == counted
     outbox.drain()  # they fail again, and a second click must leave them there
-    assert replay(operator, plan.cause, plan.as_of) == 0
+    assert replay(operator, plan.cause, plan.as_of) == 3
+    assert outbox.states() == {"failed": 7, "queued": 1}
+
+
+def test_a_request_that_comes_twice_acts_once_even_if_the_mail_left_in_between(
+    outbox, relay, operator
+):
+    row_id = outbox.send(send_at=HOUR)
+    now = datetime.now(UTC)
+    operator.reschedule(row_id, now, seen=0)
+    outbox.drain()
+    assert refusal(operator.reschedule, row_id, now, seen=0) == Obstacle.JUST_DONE
+
+    [rescheduled] = actions_on(operator.conn, row_id)
+    operator.resend(row_id, seen=rescheduled.id)
+    outbox.drain()
+    colleague = replace(operator, name="Sam")
+    assert refusal(operator.resend, row_id, seen=rescheduled.id) == Obstacle.JUST_DONE
+    assert refusal(colleague.resend, row_id, seen=rescheduled.id) == Obstacle.RESENT
+    outbox.conn.execute("UPDATE courriel.actions SET done_at = now() - interval '1 hour'")
+    assert refusal(operator.resend, row_id, seen=rescheduled.id) == Obstacle.RESENT
+
+    operator.resend(row_id, seen=actions_on(operator.conn, row_id)[-1].id)
+    outbox.drain()
+    assert len(relay.received) == 3
+
+
+@pytest.mark.parametrize("other_reply", [None, "550 5.1.1 unknown", "452 4.2.2 full"])
+def test_resend_to_one_recipient_mails_no_one_else(outbox, relay, operator, other_reply):
+    relay.on_rcpt = {"Gone@example.com": "550 5.1.1 unknown", "other@example.com": other_reply}.get
+    row_id = outbox.send(["zoe@example.com", "Gone@example.com"], bcc="other@example.com")
+    outbox.drain(retry_delays=())
+    relay.on_rcpt = {}.get
+    assert refusal(operator.resend, row_id, to="new@example.com") == Obstacle.NOT_A_RECIPIENT
+    operator.resend(row_id, to="Marie <gone@EXAMPLE.com>")
+    outbox.drain()
+
+    assert [mail.recipients for mail in relay.received[1:]] == [["Gone@example.com"]]
+    row = get_row(operator.conn, row_id)
+    assert (row.state, row.refused) == ("sent", ["other@example.com"] if other_reply else [])
+
+
+@pytest.mark.parametrize("to", [None, "zoe@example.com"])
+def test_a_mail_that_the_worker_redirected_can_be_resent(outbox, relay, operator, to):
+    row_id = outbox.send()
+    outbox.drain(redirect_to="tester@example.com")
+    operator.resend(row_id, to=to)
+    outbox.drain(redirect_to="tester@example.com")
+    assert relay.recipients == ["tester@example.com"] * 2
+
+
+@pytest.mark.parametrize("key", ["invoice-1", "<Été>"])
+def test_resend_of_a_row_whose_key_was_used_again_needs_to_know_of_it(outbox, operator, key):
+    first = outbox.send(idempotency_key=key)
+    operator.cancel(first)
+    outbox.send(idempotency_key=key, settings={"environment": "staging"})
+    operator.resend(first)
+    operator.cancel(first)
+
+    second = outbox.send(idempotency_key=key)
+    assert refusal(operator.resend, first) == Obstacle.KEY_USED_AGAIN
+    assert refusal(operator.resend, first, despite=second + 1) == Obstacle.KEY_USED_AGAIN
+    operator.resend(first, despite=second)
+    assert outbox.row(first).state == "queued"
+
+
+def test_a_held_mail_that_is_cancelled_and_resent_starts_afresh(outbox, relay, operator):
+    row_id = outbox.send()
+    hold(outbox, row_id)
+    operator.cancel(row_id)
+    operator.resend(row_id)
+    row = outbox.row(row_id)
+    assert (row.refused_at, row.held_since, row.held_domain, row.parked) == (None,) * 3 + (False,)
+    outbox.drain()
+    assert relay.recipients == ["zoe@example.com"]
+
+
+def date_and_the_rest(outbox, row_id):
+    data = outbox.row(row_id).body
+    date = message_from_bytes(data, policy=policy.default)["Date"].datetime
+    return date, [line for line in data.splitlines() if not line.startswith(b"Date:")]
+
+
+@pytest.mark.parametrize("days", [-1, 2, 60])
+def test_a_rescheduled_mail_is_dated_at_its_new_due_time(outbox, operator, days):
+    attachment = courriel.Attachment("a.bin", bytes(range(256)) * 100)
+    row_id = outbox.send(send_at=timedelta(days=30), attachments=[attachment])
+    _, rest = date_and_the_rest(outbox, row_id)
+    operator.reschedule(row_id, datetime.now(UTC) + timedelta(days))
+    due_at = outbox.row(row_id).due_at
+    assert abs(due_at - datetime.now(UTC) - timedelta(max(days, 0))) < HOUR
+    assert date_and_the_rest(outbox, row_id) == (due_at.replace(microsecond=0), rest)
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        "UPDATE courriel.outbox SET attempts_spent = 1",
+        "UPDATE courriel.outbox SET lost_leases = 1",
+        "UPDATE courriel.outbox SET refused_at = now()",
+        "UPDATE courriel.recipients SET fate = 'accepted' WHERE position = 1",
+    ],
+)
+def test_a_mail_that_was_tried_keeps_its_bytes_until_it_is_resent(outbox, operator, trace):
+    row_id = outbox.send(["zoe@example.com", "marie@example.com"])
+    outbox.conn.execute(trace)
+    before, later = outbox.row(row_id).body, datetime(2099, 1, 31, tzinfo=UTC)
+    operator.reschedule(row_id, later)
+    assert outbox.row(row_id).body == before
+
+    operator.cancel(row_id)
+    operator.resend(row_id)
+    operator.reschedule(row_id, later)
+    assert date_and_the_rest(outbox, row_id)[0] == later
+
+
+def test_a_job_is_rescheduled_with_its_payload_as_it_is(outbox, operator):
+    row_id = outbox.enqueue("pdf", {"text": "\nDate: today"})
+    before = outbox.row(row_id).body
+    operator.reschedule(row_id, datetime.now(UTC) + HOUR)
+    assert outbox.row(row_id).body == before
+
+
+def test_adopted_rows_bring_their_keys_and_make_no_second_copy(outbox, relay, operator):
+    def send(key, environment):
+        settings = {"environment": environment}
+        return outbox.send(f"{key}@example.com", idempotency_key=key, settings=settings)
+
+    send("both", "development")
+    operator.cancel(send("freed", "development"))
+    theirs = {key: send(key, "staging") for key in ("both", "freed", "theirs")}
+
+    done = adopt(operator, "staging")
+
+    assert (done.adopted, done.duplicates) == (3, [theirs["both"]])
+    for key in ("freed", "theirs"):
+        assert send(key, "development") == theirs[key]
+    outbox.drain()
+    assert sorted(relay.recipients) == [f"{key}@example.com" for key in theirs]

@@ -1,4 +1,8 @@
+from datetime import UTC, datetime
+
 import click
+
+from tests.support.holds import hold
 
 
 def test_list_and_show_tell_each_recipients_fate(outbox, relay, run):
@@ -71,6 +75,45 @@ def test_bulk_resend_gives_the_count_and_waits_for_a_yes(outbox, relay, run):
     assert outbox.states() == {"failed": 2}
     run("outbox", "resend", "--cause=550 5.1.1", input="y\n")
     assert outbox.states() == {"queued": 2}
+
+
+def test_list_finds_scheduled_held_and_partly_refused_rows_and_a_senders(outbox, relay, run):
+    relay.on_rcpt = {"gone@example.com": "550 5.1.1 unknown"}.get
+    outbox.send()
+    partly = outbox.send(["zoe@example.com", "gone@example.com"])
+    outbox.drain()
+    scheduled = outbox.send(send_at=datetime(2099, 1, 31, tzinfo=UTC))
+    hold(outbox, held := outbox.send())
+    tenants = outbox.send(sender="Brume <Hello@brume.example>")
+
+    for option, row_id, words in [
+        ("--refused", partly, "(1 missed)"),
+        ("--scheduled", scheduled, "scheduled for 2099-01-31 00:00:00"),
+        ("--held", held, "held"),
+        ("--sender=hello@BRUME.example", tenants, "queued"),
+    ]:
+        assert [row["id"] for row in run("outbox", "list", option, "--json")] == [row_id]
+        assert words in run("outbox", "list", option)
+    assert "only one" in run("outbox", "list", "--held", "--refused", status=2)
+    assert "sent, with a recipient refused  1" in run("outbox", "stats")
+
+    relay.on_rcpt = {}.get
+    run("outbox", "resend", partly, "--to=gone@example.com")
+    fates = run("outbox", "show", partly, "--json")["fates"]
+    assert [each["fate"] for each in fates.values()] == ["accepted", "waiting"]
+
+
+def test_resend_says_first_that_the_app_has_used_the_key_again(outbox, relay, run):
+    relay.on_rcpt = lambda _: "550 5.1.1 unknown"
+    failed = outbox.send(idempotency_key="invoice-1")
+    outbox.drain()
+    later = outbox.send(idempotency_key="invoice-1")
+    for answer in ("n\n", ""):
+        assert f"for row {later} (queued)" in run(
+            "outbox", "resend", failed, input=answer, status=1
+        )
+    assert outbox.row(failed).state == "failed"
+    assert run("outbox", "resend", failed, "--yes", "--json") == {"id": failed, "state": "queued"}
 
 
 def test_doctor_names_stranded_rows_and_adopt_frees_them(outbox, run):

@@ -4,8 +4,10 @@ import pytest
 
 import courriel
 from courriel_worker.operations.forget import forget
+from tests.support.waiting import wait_until
 
 HOUR = timedelta(hours=1)
+ONCE = courriel.RateLimit(1, HOUR)
 
 
 def everything(outbox):
@@ -22,11 +24,14 @@ def test_no_table_holds_the_address_afterwards(outbox, relay, operator, address)
         raise courriel.PermanentError(f"no contact {job.payload['email']!r}")
 
     relay.on_rcpt = lambda to: f"550 5.1.1 <{to}>: unknown" if "marie" in to.lower() else None
-    outbox.send(address, idempotency_key=f"reset-{address}", rate_limit=courriel.RateLimit(3, HOUR))
+    outbox.send(address, idempotency_key=f"reset-{address}", rate_limit=ONCE)
     shared = outbox.send("zoe@example.com", bcc=address)
     outbox.enqueue("crm", {"email": address})
     outbox.drain()
+    operator.resend(shared, to=address)
+    outbox.drain()
     waiting = outbox.send(address, send_at=HOUR)
+    assert not outbox.send(address, idempotency_key=f"{address}-2", rate_limit=ONCE)
     assert "marie" in everything(outbox)
 
     done = forget(operator, address.upper())
@@ -35,6 +40,19 @@ def test_no_table_holds_the_address_afterwards(outbox, relay, operator, address)
     assert "marie" not in everything(outbox)
     assert outbox.row(waiting).state == "cancelled"
     assert outbox.fates(shared)["zoe@example.com"] == "accepted"
+
+
+def test_nothing_that_workers_noted_of_a_refusal_in_doubt_holds_the_address(
+    outbox, relay, operator
+):
+    relay.on_rcpt = lambda to: f"451 4.7.1 <{to}>: try later"
+    for _ in range(6):
+        outbox.send("marie@example.com", sender="marie@example.com")
+    with outbox.worker():
+        wait_until(lambda: outbox.query("SELECT 1 FROM courriel.outbox WHERE parked"))
+    assert "marie" in repr(outbox.query("SELECT * FROM courriel.evidence"))
+    assert forget(operator, "marie@example.com").cancelled == 6
+    assert "marie" not in everything(outbox)
 
 
 def test_people_with_similar_addresses_and_the_sender_lose_nothing(outbox, operator):

@@ -4,98 +4,92 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from enum import Enum
 from typing import Any
 
 from psycopg import Connection
 
-from courriel.errors import CourrielError
-from courriel.message.builder import restamp
+from courriel.message.builder import redate, restamp
 from courriel.outbox.queries import load_queries
-from courriel_worker.operations.rows import Row, get_row
+from courriel_worker.operations.obstacles import Obstacle, RefusedError, obstacle_to
+from courriel_worker.operations.rows import OutboxRow, get_row
+from courriel_worker.operations.search import bare_address
 
 _SQL = load_queries(__file__)
-_HEAD_BYTES = 2048  # holds the headers that `restamp` replaces
+_HEAD_BYTES = 2048  # holds the headers that `restamp` and `redate` replace
+
+SUCCESSOR = _SQL["successor"]
 
 
-class Obstacle(Enum):
-    ENVIRONMENT = (
-        "it belongs to the {row.environment} environment",
-        "Set COURRIEL_ENVIRONMENT={row.environment} to act on it.",
-    )
-    SENDING = ("a worker is sending it", "Look again in a moment.")
-    WAITING = ("it is still {row.state}", "A worker will take it when it is due.")
-    FINISHED = ("it is already {row.state}", "Only a row that still waits can be changed.")
-    EXPIRED = ("it has expired", "Have the app enqueue a new one.")
-    ERASED = ("its content has been erased", "Have the app enqueue a new one.")
-    TOO_LATE = ("it would expire before that time", "Choose an earlier one.")
-
-
-class RefusedError(CourrielError):
-    def __init__(self, action: str, row: Row, obstacle: Obstacle) -> None:
-        reason, hint = (text.format(row=row) for text in obstacle.value)
-        super().__init__(f"cannot {action} row {row.id}: {reason}", hint=hint)
-        self.obstacle = obstacle
-
-
-def obstacle_to(action: str, row: Row, environment: str) -> Obstacle | None:
-    # A studio on the real database must not mail customers, nor cancel their mail.
-    if row.environment != environment:
-        return Obstacle.ENVIRONMENT
-    if row.state == "sending":
-        return Obstacle.SENDING
-    if row.is_waiting == (action == "resend"):
-        return Obstacle.WAITING if row.is_waiting else Obstacle.FINISHED
-    if row.expired and action != "cancel":
-        return Obstacle.EXPIRED
-    return Obstacle.ERASED if row.erased_at else None
+def successor_of(conn: Connection[Any], row_id: int) -> OutboxRow | None:
+    """The row that the app has enqueued under the same idempotency key, once it was free again."""
+    query = f"SELECT ({SUCCESSOR}) FROM courriel.outbox o WHERE id = %s"
+    found = conn.execute(query, [row_id]).fetchone()
+    return get_row(conn, found[0]) if found and found[0] else None
 
 
 @dataclass(frozen=True)
 class Operator:
-    """Someone who acts on the rows of one environment."""
+    """Someone who acts on the rows of one environment.
+
+    `seen` is the id of the last action in the history that they had before them, or 0 for none.
+    With it, a request that arrives twice acts once, whatever became of the row in between.
+    """
 
     conn: Connection[Any]
     name: str
     environment: str
 
-    def resend(self, row_id: int) -> None:
-        with self._locked("resend", row_id):
-            self.resend_locked([row_id])
+    def resend(
+        self,
+        row_id: int,
+        *,
+        to: str | None = None,
+        despite: int | None = None,
+        seen: int | None = None,
+    ) -> None:
+        """`to` names one recipient. `despite` is the id of a successor that they were told of."""
+        wanted = to and bare_address(to).lower()
+        with self._locked("resend", row_id, seen, wanted) as row:
+            recipient = next((each for each in row.recipients if each.lower() == wanted), None)
+            if to is not None and not recipient:
+                raise RefusedError("resend", row, Obstacle.NOT_A_RECIPIENT)
+            if (successor := successor_of(self.conn, row_id)) and successor.id != despite:
+                raise RefusedError("resend", row, Obstacle.KEY_USED_AGAIN)
+            self.resend_locked([row_id], to=recipient, detail=wanted)
 
-    def cancel(self, row_id: int) -> None:
-        with self._locked("cancel", row_id):
+    def cancel(self, row_id: int, *, seen: int | None = None) -> None:
+        with self._locked("cancel", row_id, seen):
             self.cancel_locked([row_id])
 
-    def reschedule(self, row_id: int, due_at: datetime, priority: int) -> None:
-        with self._locked("reschedule", row_id) as row:
-            if row.expires_at and due_at >= row.expires_at:
+    def reschedule(
+        self,
+        row_id: int,
+        due_at: datetime | None = None,
+        priority: int | None = None,
+        *,
+        seen: int | None = None,
+    ) -> None:
+        """What is None stays as it is."""
+        changes = {"due": due_at, "priority": priority}
+        detail = ", ".join(f"{name} {new}" for name, new in changes.items() if new is not None)
+        with self._locked("reschedule", row_id, seen, detail) as row:
+            if due_at and row.expires_at and due_at >= row.expires_at:
                 raise RefusedError("reschedule", row, Obstacle.TOO_LATE)
-            values = {"id": row_id, "due_at": due_at, "priority": priority}
-            self.conn.execute(_SQL["reschedule"], values)
-            self.record("reschedule", [row_id], f"due {due_at.isoformat(' ')}, priority {priority}")
-            self.conn.execute(_SQL["wake"])
+            if due_at:
+                self._move(row_id, due_at)
+            if priority is not None:
+                self.conn.execute(_SQL["set_priority"], {"id": row_id, "priority": priority})
+            self.record("reschedule", [row_id], detail)
+            self.wake_workers()
 
-    def adopt(self, environment: str) -> int:
-        """Take over the unfinished rows of another environment, and count them."""
-        if environment == self.environment:
-            raise CourrielError(
-                f"this is the {environment} environment already",
-                hint="Name the one whose rows are stranded; `courriel doctor` tells which.",
-            )
-        values = {"theirs": environment, "ours": self.environment}
-        with self.conn.transaction():
-            ids = [row_id for (row_id,) in self.conn.execute(_SQL["adopt"], values)]
-            self.record("adopt", ids, f"{environment} → {self.environment}")
-            self.conn.execute(_SQL["wake"])
-        return len(ids)
-
-    def cancel_locked(self, ids: Sequence[int]) -> None:
+    def cancel_locked(self, ids: Sequence[int], detail: str | None = None) -> None:
         """Cancel unfinished rows. The caller holds their locks."""
         self.conn.execute(_SQL["cancel"], {"ids": ids})
-        self.record("cancel", ids)
+        self.record("cancel", ids, detail)
 
-    def resend_locked(self, ids: Sequence[int]) -> None:
+    def resend_locked(
+        self, ids: Sequence[int], *, to: str | None = None, detail: str | None = None
+    ) -> None:
         """Queue finished rows again. The caller holds their locks."""
         heads = self.conn.execute(_SQL["heads"], {"ids": ids, "bytes": _HEAD_BYTES}).fetchall()
         stamps = [restamp(head) if head else (None, None) for _, head in heads]
@@ -104,20 +98,41 @@ class Operator:
             "message_ids": [message_id for message_id, _ in stamps],
             "heads": [head for _, head in stamps],
             "bytes": _HEAD_BYTES,
+            "to": to,
         }
+        self.conn.execute(_SQL["await_one" if to else "await_all"], values)
         self.conn.execute(_SQL["requeue"], values)
-        self.record("resend", ids)
-        self.conn.execute(_SQL["wake"])
+        self.record("resend", ids, detail)
+        self.wake_workers()
 
     def record(self, action: str, ids: Sequence[int], detail: str | None = None) -> None:
         values = {"ids": ids, "action": action, "actor": self.name, "detail": detail}
         self.conn.execute(_SQL["record"], values)
 
+    def wake_workers(self) -> None:
+        self.conn.execute("NOTIFY courriel")
+
+    def _move(self, row_id: int, due_at: datetime) -> None:
+        """Inboxes sort by `Date`, so it follows. But the repeats of a mail are the same bytes."""
+        values = {"id": row_id, "due_at": due_at, "bytes": _HEAD_BYTES}
+        self.conn.execute(_SQL["set_due"], values)
+        if untried := self.conn.execute(_SQL["head_if_untried"], values).fetchone():
+            self.conn.execute(_SQL["set_head"], values | {"head": redate(*untried)})
+
     @contextmanager
-    def _locked(self, action: str, row_id: int) -> Iterator[Row]:
+    def _locked(
+        self, action: str, row_id: int, seen: int | None, detail: str | None = None
+    ) -> Iterator[OutboxRow]:
         """Workers skip a locked row, and a claim that came first is seen once we hold the lock."""
+        request = {"action": action, "actor": self.name, "detail": detail}
         with self.conn.transaction():
             row = get_row(self.conn, row_id, lock=True)
+            values = request | {"id": row_id, "seen": seen}
+            [(just_done, resent)] = self.conn.execute(_SQL["done_since"], values)
+            if just_done:
+                raise RefusedError(action, row, Obstacle.JUST_DONE)
+            if resent and action == "resend":
+                raise RefusedError(action, row, Obstacle.RESENT)
             if obstacle := obstacle_to(action, row, self.environment):
                 raise RefusedError(action, row, obstacle)
             yield row

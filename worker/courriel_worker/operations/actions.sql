@@ -1,26 +1,100 @@
+-- name: done_since
+-- Whether this very request was done a moment ago, and whether anyone has resent the row.
+SELECT
+    bool_or(
+        (action, actor, detail) IS NOT DISTINCT FROM (%(action)s, %(actor)s, %(detail)s::text)
+        AND id = (SELECT max(id) FROM courriel.actions WHERE outbox_id = %(id)s)
+        AND done_at > now() - interval '1 minute'
+    ),
+    bool_or(action = 'resend')
+FROM courriel.actions WHERE outbox_id = %(id)s AND id > %(seen)s::bigint
+
+-- name: successor
+-- Of the row `o`. A failure frees its key, and a row that has taken the key since speaks for it.
+SELECT max(later.id) FROM courriel.outbox later
+WHERE later.id = ANY (ARRAY(
+    SELECT outbox_id FROM courriel.search_terms
+    WHERE term = lower(o.idempotency_key) AND outbox_id > o.id
+    UNION ALL
+    SELECT outbox_id FROM courriel.keys
+    WHERE (environment, kind, name, key) = (o.environment, o.kind, o.name, o.idempotency_key)
+        AND outbox_id <> o.id
+))
+    AND later.state <> 'cancelled'
+    AND (later.environment, later.kind, later.name, later.idempotency_key)
+        IS NOT DISTINCT FROM (o.environment, o.kind, o.name, o.idempotency_key)
+
 -- name: cancel
 UPDATE courriel.outbox
-SET state = 'cancelled', finished_at = now(), worker_id = NULL, lease_token = NULL, lease_until = NULL
+SET state = 'cancelled', finished_at = now(), claimed_by = NULL, lease_token = NULL,
+    lease_until = NULL, held_since = NULL, parked = false
 WHERE id = ANY (%(ids)s::bigint[])
 
--- name: reschedule
--- Never in the past, where it would count as overdue and ring the alarm.
+-- name: set_priority
+UPDATE courriel.outbox SET priority = %(priority)s WHERE id = %(id)s
+
+-- name: set_due
+-- Never in the past, where it would count as overdue and ring the alarm. A held mail is tried at
+-- its new time, and one that is put off no longer counts as held.
 UPDATE courriel.outbox
-SET priority = %(priority)s, due_at = greatest(%(due_at)s, least(due_at, now()))
+SET due_at = greatest(%(due_at)s, least(due_at, now())), parked = false,
+    held_since = CASE WHEN %(due_at)s <= now() THEN held_since END
 WHERE id = %(id)s
 
--- name: adopt
-UPDATE courriel.outbox SET environment = %(ours)s
-WHERE environment = %(theirs)s AND state IN ('queued', 'sending', 'retrying')
-RETURNING id
+-- name: head_if_untried
+-- A resend makes a new message, so only what happened after the last one counts.
+SELECT substring(body FOR %(bytes)s), due_at
+FROM courriel.outbox o, LATERAL (
+    SELECT max(done_at) AS resent_at FROM courriel.actions
+    WHERE outbox_id = o.id AND action = 'resend'
+) last_resend
+WHERE id = %(id)s AND kind = 'mail'
+    AND attempts_spent = 0 AND lost_leases = 0 AND refused_at IS NULL
+    AND NOT EXISTS (
+        SELECT FROM courriel.attempts
+        WHERE outbox_id = o.id AND finished_at > coalesce(resent_at, '-infinity')
+    )
+    AND NOT EXISTS (
+        SELECT FROM courriel.recipients
+        WHERE outbox_id = o.id AND (fate = 'deferred' OR fate = 'accepted' AND resent_at IS NULL)
+    )
+
+-- name: set_head
+UPDATE courriel.outbox SET body = %(head)s || substring(body FROM %(bytes)s + 1) WHERE id = %(id)s
 
 -- name: heads
 -- Only the first headers leave the database, so a batch of large mails takes little memory.
 SELECT id, CASE kind WHEN 'mail' THEN substring(body FOR %(bytes)s) END
 FROM courriel.outbox WHERE id = ANY (%(ids)s::bigint[])
 
--- name: requeue
+-- name: await_all
 -- A sent mail goes to everyone again. One that stopped halfway spares those who have it already.
+-- An address that a worker's redirect_to added is dropped, and added again if that still holds.
+WITH again AS (
+    SELECT outbox_id, position, in_envelope
+    FROM courriel.recipients JOIN courriel.outbox ON id = outbox_id
+    WHERE outbox_id = ANY (%(ids)s::bigint[]) AND (fate <> 'accepted' OR state = 'sent')
+), redirected AS (
+    DELETE FROM courriel.recipients r USING again
+    WHERE (r.outbox_id, r.position) = (again.outbox_id, again.position)
+        AND NOT again.in_envelope AND r.fate <> 'blocked'
+)
+UPDATE courriel.recipients r SET fate = 'waiting', reply = NULL FROM again
+WHERE (r.outbox_id, r.position) = (again.outbox_id, again.position) AND again.in_envelope
+
+-- name: await_one
+-- Others who lack the mail must not get it now. As refused, they can still be found afterwards.
+WITH redirected AS (
+    DELETE FROM courriel.recipients
+    WHERE outbox_id = ANY (%(ids)s::bigint[]) AND NOT in_envelope AND fate <> 'blocked'
+)
+UPDATE courriel.recipients
+SET fate = CASE address WHEN %(to)s THEN 'waiting' ELSE 'refused' END,
+    reply = CASE WHEN address <> %(to)s THEN coalesce(reply, 'left out of a resend') END
+WHERE outbox_id = ANY (%(ids)s::bigint[]) AND in_envelope
+    AND (address = %(to)s OR fate IN ('waiting', 'deferred'))
+
+-- name: requeue
 -- The old Message-ID stays among the search terms, since a recipient may quote it.
 WITH new AS (
     SELECT * FROM unnest(%(ids)s::bigint[], %(message_ids)s::text[], %(heads)s::bytea[])
@@ -32,17 +106,10 @@ WITH new AS (
 UPDATE courriel.outbox o
 SET state = 'queued', due_at = now(), finished_at = NULL, attempts_spent = 0, lost_leases = 0,
     last_error = NULL, cause = NULL, alert_pending = false, message_id = new.message_id,
-    body = coalesce(new.head || substring(o.body FROM %(bytes)s + 1), o.body),
-    fates = (
-        SELECT coalesce(jsonb_object_agg(address, fate), '{}')
-        FROM jsonb_each(o.fates) AS old (address, fate)
-        WHERE address <> ALL (o.recipients) OR (fate ->> 'fate' = 'accepted' AND o.state <> 'sent')
-    )
+    refused_at = NULL, held_since = NULL, held_domain = NULL, parked = false,
+    body = coalesce(new.head || substring(o.body FROM %(bytes)s + 1), o.body)
 FROM new WHERE o.id = new.id
 
 -- name: record
 INSERT INTO courriel.actions (outbox_id, action, actor, detail)
 SELECT unnest(%(ids)s::bigint[]), %(action)s, %(actor)s, %(detail)s
-
--- name: wake
-NOTIFY courriel

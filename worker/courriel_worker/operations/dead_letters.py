@@ -1,16 +1,17 @@
 """Failed rows, grouped by cause, and replayed in bulk."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from psycopg import Connection
 from psycopg.rows import class_row
 
 from courriel.outbox.queries import load_queries
-from courriel_worker.operations.actions import Operator
+from courriel_worker.operations.actions import SUCCESSOR, Operator
 
 _SQL = load_queries(__file__)
+_REPLAYABLE = _SQL["replayable"].format(successor=SUCCESSOR)
 _BATCH = 500
 
 
@@ -41,24 +42,33 @@ def group_by_cause(conn: Connection[Any]) -> list[Group]:
     return cursor.execute(_SQL["groups"]).fetchall()
 
 
+def count_partly_refused(conn: Connection[Any]) -> int:
+    """Mails that count as sent, and so are no dead letters, though a recipient was refused."""
+    [(count,)] = conn.execute(_SQL["count_partly_refused"])
+    return int(count)
+
+
 def plan_replay(conn: Connection[Any], environment: str, cause: str) -> Replay:
-    query = _SQL["plan"].format(replayable=_SQL["replayable"])
+    query = _SQL["plan"].format(replayable=_REPLAYABLE)
     values = {"environment": environment, "cause": cause}
     [(as_of, total, count)] = conn.execute(query, values)
     return Replay(cause, as_of, count, total - count)
 
 
 def replay(operator: Operator, cause: str, as_of: datetime) -> int:
-    """Resend the rows that were confirmed, in short transactions, and count them."""
+    """Resend the rows that were confirmed, in short transactions, and count them.
+
+    Asked for twice, a replay is done once, and both calls give its whole count.
+    """
     conn = operator.conn
     values = {"environment": operator.environment, "cause": cause, "as_of": as_of}
     ids = [row_id for (row_id,) in conn.execute(_SQL["candidates"], values)]
-    lock = _SQL["lock"].format(replayable=_SQL["replayable"])
-    count = 0
+    lock = _SQL["lock"].format(replayable=_REPLAYABLE)
+    detail = f"replay {as_of.astimezone(UTC).isoformat(' ')}"
     for start in range(0, len(ids), _BATCH):
         with conn.transaction():
             batch = values | {"ids": ids[start : start + _BATCH]}
             locked = [row_id for (row_id,) in conn.execute(lock, batch)]
-            operator.resend_locked(locked)
-        count += len(locked)
-    return count
+            operator.resend_locked(locked, detail=detail)
+    [(count,)] = conn.execute(_SQL["count_replayed"], {"detail": detail})
+    return int(count)

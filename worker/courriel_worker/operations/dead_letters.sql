@@ -8,15 +8,13 @@ FROM (
 ) groups JOIN courriel.outbox ON id = example_id
 ORDER BY count DESC, groups.cause
 
+-- name: count_partly_refused
+SELECT count(*) FROM courriel.outbox
+WHERE state = 'sent' AND id = ANY (ARRAY(SELECT outbox_id FROM courriel.recipients WHERE refused))
+
 -- name: replayable
--- A failure frees the idempotency key. If the app has used it since, that row speaks for this one.
-erased_at IS NULL AND (expires_at <= now()) IS NOT TRUE AND (idempotency_key IS NULL OR (
-    SELECT later.id
-    FROM courriel.search_terms JOIN courriel.outbox later ON later.id = outbox_id
-    WHERE term = lower(o.idempotency_key) AND outbox_id > o.id AND later.state <> 'cancelled'
-        AND (later.kind, later.name, later.idempotency_key) = (o.kind, o.name, o.idempotency_key)
-    LIMIT 1
-) IS NULL)
+erased_at IS NULL AND (expires_at <= now()) IS NOT TRUE
+    AND (idempotency_key IS NULL OR ({successor}) IS NULL)
 
 -- name: plan
 SELECT now(), count(*), count(*) FILTER (WHERE {replayable})
@@ -33,3 +31,6 @@ ORDER BY id
 SELECT id FROM courriel.outbox o
 WHERE id = ANY (%(ids)s::bigint[]) AND finished_at <= %(as_of)s AND state = 'failed' AND {replayable}
 ORDER BY id FOR UPDATE
+
+-- name: count_replayed
+SELECT count(*) FROM courriel.actions WHERE action = 'resend' AND detail = %(detail)s

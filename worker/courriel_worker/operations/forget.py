@@ -45,7 +45,8 @@ def forget(operator: Operator, address: str) -> Forgotten:
         erased = [row_id for row_id, finished, alone in found if finished or alone]
         operator.cancel_locked(cancelled)
         conn.execute(_SQL["leave_envelope"], values | {"ids": unfinished})
-        conn.execute(_SQL["erase"], values | {"ids": erased})
+        for query in ("erase_rows", "erase_keys_and_limits", "erase_worker_notes"):
+            conn.execute(_SQL[query], values | {"ids": erased})
         operator.record("forget", erased)
     return Forgotten(len(erased), len(cancelled), unfinished)
 

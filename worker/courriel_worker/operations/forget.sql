@@ -1,14 +1,17 @@
 -- name: lock
 -- No index tells which payloads and errors name the address, so this reads the whole table.
 SELECT id, finished_at IS NOT NULL AS finished, kind = 'mail' AND NOT EXISTS (
-    SELECT FROM unnest(recipients) other
-    WHERE other !~ %(pattern)s AND coalesce(fates -> other ->> 'fate', 'deferred') = 'deferred'
+    SELECT FROM courriel.recipients
+    WHERE outbox_id = id AND in_envelope AND fate IN ('waiting', 'deferred')
+        AND address !~ %(pattern)s
 ) AS alone
 FROM courriel.outbox
 WHERE id IN (
     SELECT outbox_id FROM courriel.search_terms WHERE term = %(term)s
     UNION
-    SELECT outbox_id FROM courriel.attempts WHERE reply ~ %(pattern)s
+    SELECT outbox_id FROM courriel.recipients WHERE concat_ws(' ', address, reply) ~ %(pattern)s
+    UNION
+    SELECT outbox_id FROM courriel.attempts WHERE concat_ws(' ', reply, fates) ~ %(pattern)s
     UNION
     SELECT id FROM courriel.outbox
     WHERE concat_ws(
@@ -18,36 +21,65 @@ WHERE id IN (
 ORDER BY id FOR UPDATE
 
 -- name: leave_envelope
--- The others still get the mail, whose headers name the person. A later run finds it by its term.
-UPDATE courriel.outbox
-SET recipients = ARRAY(SELECT other FROM unnest(recipients) other WHERE other !~ %(pattern)s)
-WHERE id = ANY (%(ids)s::bigint[])
+-- The others still get the mail, whose headers name the person. So the address stays for now, and
+-- a later run finds the mail by it.
+UPDATE courriel.recipients
+SET in_envelope = false, fate = CASE WHEN fate IN ('waiting', 'deferred') THEN 'blocked' ELSE fate END
+WHERE outbox_id = ANY (%(ids)s::bigint[]) AND in_envelope AND address ~ %(pattern)s
 
--- name: erase
+-- name: erase_rows
 WITH terms AS (
     DELETE FROM courriel.search_terms
     WHERE outbox_id = ANY (%(ids)s::bigint[]) AND term ~ %(in_key)s AND NOT EXISTS (
-        SELECT FROM courriel.outbox, unnest(recipients) other
-        WHERE id = outbox_id AND lower(other) = term AND other !~ %(pattern)s
+        SELECT FROM courriel.recipients other
+        WHERE other.outbox_id = search_terms.outbox_id AND lower(address) = term
+            AND address !~ %(pattern)s
     )
-), keys AS (
-    DELETE FROM courriel.idempotency_keys
-    WHERE outbox_id = ANY (%(ids)s::bigint[]) AND key ~ %(in_key)s
-), limits AS (
-    DELETE FROM courriel.rate_limits WHERE address = %(term)s
+), recipients AS (
+    UPDATE courriel.recipients
+    SET address = regexp_replace(address, %(pattern)s, %(placeholder)s),
+        reply = regexp_replace(reply, %(pattern)s, %(placeholder)s, 'g')
+    WHERE outbox_id = ANY (%(ids)s::bigint[])
 ), attempts AS (
     UPDATE courriel.attempts
     SET reply = regexp_replace(reply, %(pattern)s, %(placeholder)s, 'g'),
         fates = regexp_replace(fates::text, %(pattern)s, %(placeholder)s, 'g')::jsonb
     WHERE outbox_id = ANY (%(ids)s::bigint[])
+), actions AS (
+    UPDATE courriel.actions SET detail = regexp_replace(detail, %(pattern)s, %(placeholder)s, 'g')
+    WHERE outbox_id = ANY (%(ids)s::bigint[]) AND detail ~ %(pattern)s
 )
 UPDATE courriel.outbox
 SET body = NULL, erased_at = coalesce(erased_at, now()),
     idempotency_key = CASE WHEN idempotency_key !~ %(in_key)s THEN idempotency_key END,
     sender = regexp_replace(sender, %(pattern)s, %(placeholder)s, 'g'),
     last_error = regexp_replace(last_error, %(pattern)s, %(placeholder)s, 'g'),
-    fates = regexp_replace(fates::text, %(pattern)s, %(placeholder)s, 'g')::jsonb,
-    recipients = ARRAY(
-        SELECT regexp_replace(address, %(pattern)s, %(placeholder)s) FROM unnest(recipients) address
-    )
+    cause = regexp_replace(cause, %(pattern)s, %(placeholder)s, 'g')
 WHERE id = ANY (%(ids)s::bigint[])
+
+-- name: erase_keys_and_limits
+-- A call that was throttled leaves a key with no row.
+WITH keys AS (
+    DELETE FROM courriel.keys
+    WHERE (outbox_id IS NULL OR outbox_id = ANY (%(ids)s::bigint[])) AND key ~ %(in_key)s
+), keys_of_every_environment AS (
+    DELETE FROM courriel.idempotency_keys
+    WHERE (outbox_id IS NULL OR outbox_id = ANY (%(ids)s::bigint[])) AND key ~ %(in_key)s
+), uses AS (
+    DELETE FROM courriel.limit_uses WHERE address = %(term)s
+)
+DELETE FROM courriel.rate_limits WHERE address = %(term)s
+
+-- name: erase_worker_notes
+-- These name senders, and quote replies.
+WITH evidence AS (
+    DELETE FROM courriel.evidence WHERE scope ~ %(pattern)s
+), alerts AS (
+    DELETE FROM courriel.alerts WHERE name ~ %(pattern)s
+), faults AS (
+    UPDATE courriel.faults SET detail = regexp_replace(detail, %(pattern)s, %(placeholder)s, 'g')
+    WHERE detail ~ %(pattern)s
+)
+UPDATE courriel.workers
+SET paused_reason = regexp_replace(paused_reason, %(pattern)s, %(placeholder)s, 'g')
+WHERE paused_reason ~ %(pattern)s

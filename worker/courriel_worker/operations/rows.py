@@ -5,9 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from psycopg import Connection
-from psycopg.rows import class_row
+from psycopg.rows import class_row, dict_row
 
 from courriel.errors import CourrielError
+from courriel.outbox.states import Fate, State
 
 LARGEST_ID = 2**63 - 1
 
@@ -21,12 +22,12 @@ class NoSuchRowError(CourrielError, LookupError):
 
 
 @dataclass(frozen=True)
-class Row:
+class OutboxRow:
     id: int
     kind: str
     name: str
     environment: str
-    state: str
+    state: State
     priority: int
     created_at: datetime
     due_at: datetime
@@ -38,43 +39,69 @@ class Row:
     message_id: str | None
     sender: str | None
     recipients: list[str]
+    """The envelope."""
     fates: Fates
+    """Of those who no longer simply wait, in the envelope or not."""
     attempts_spent: int
     last_error: str | None
     cause: str | None
     size: int | None
     expired: bool
+    scheduled: bool
+    """Queued for a time that is still to come."""
+    held_since: datetime | None
+    held_domain: str | None
 
     @property
     def is_waiting(self) -> bool:
-        return self.state in ("queued", "retrying")
+        return self.state in (State.QUEUED, State.RETRYING)
 
     @property
     def missed(self) -> list[str]:
         """Those who will not get the mail, even if its state is `sent`."""
-        fates = self.fates.items()
-        return [address for address, each in fates if each["fate"] in ("refused", "blocked")]
+        lost = (Fate.REFUSED, Fate.BLOCKED)
+        return [address for address, each in self.fates.items() if each["fate"] in lost]
+
+    @property
+    def refused(self) -> list[str]:
+        return [address for address, each in self.fates.items() if each["fate"] == Fate.REFUSED]
 
     def main_recipient(self, searched: str | None = None) -> str:
         """The one that a list names: who was looked for, or else someone who lacks the mail."""
         wanted, fates = (searched or "").strip().lower(), self.each_fate
 
         def rank(address: str) -> tuple[bool, bool]:
-            return address.lower() != wanted, fates[address]["fate"] == "accepted"
+            return address.lower() != wanted, fates[address]["fate"] == Fate.ACCEPTED
 
         return min(self.recipients, key=rank, default="")
 
     @property
     def each_fate(self) -> Fates:
         """Every recipient, also those that no relay has been asked about."""
-        untried: dict[str, str | None] = {"fate": "unsent" if self.finished_at else "waiting"}
+        untried: dict[str, str | None] = {"fate": "unsent" if self.finished_at else Fate.WAITING}
         return dict.fromkeys(self.recipients, untried) | self.fates
 
 
-_COMPUTED = {"size": "octet_length(body)", "expired": "(expires_at <= now()) IS TRUE"}
-ROW_COLUMNS = ", ".join(
+IS_SCHEDULED = "(state = 'queued' AND due_at > now())"
+
+_COMPUTED = {
+    "recipients": """ARRAY(
+        SELECT address FROM courriel.recipients
+        WHERE outbox_id = id AND in_envelope ORDER BY position
+    )""",
+    "fates": """(
+        SELECT coalesce(json_object_agg(
+            address, json_build_object('fate', fate, 'reply', reply) ORDER BY position
+        ), '{}')
+        FROM courriel.recipients WHERE outbox_id = id AND fate <> 'waiting'
+    )""",
+    "size": "octet_length(body)",
+    "expired": "(expires_at <= now()) IS TRUE",
+    "scheduled": IS_SCHEDULED,
+}
+_COLUMNS = ", ".join(
     f"{_COMPUTED[field.name]} AS {field.name}" if field.name in _COMPUTED else field.name
-    for field in fields(Row)
+    for field in fields(OutboxRow)
 )
 
 
@@ -90,19 +117,32 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Action:
+    id: int
     action: str
     actor: str
     detail: str | None
     done_at: datetime
 
 
-def get_row(conn: Connection[Any], row_id: int, *, lock: bool = False) -> Row:
-    query = f"SELECT {ROW_COLUMNS} FROM courriel.outbox WHERE id = %s"
-    if lock:
-        query += " FOR UPDATE"
-    cursor = conn.cursor(row_factory=class_row(Row))
-    if 0 < row_id <= LARGEST_ID and (row := cursor.execute(query, [row_id]).fetchone()):
-        return row
+def get_rows(conn: Connection[Any], ids: list[int]) -> list[OutboxRow]:
+    """Those that exist, in the order of `ids`."""
+    query = f"""
+        SELECT {_COLUMNS}
+        FROM unnest(%s::bigint[]) WITH ORDINALITY AS wanted (id, place)
+            JOIN courriel.outbox USING (id)
+        ORDER BY place
+    """
+    rows = conn.cursor(row_factory=dict_row).execute(query, [ids])
+    return [OutboxRow(**row | {"state": State(row["state"])}) for row in rows]
+
+
+def get_row(conn: Connection[Any], row_id: int, *, lock: bool = False) -> OutboxRow:
+    if 0 < row_id <= LARGEST_ID:
+        if lock:
+            # On its own, or the recipients would be read as they were before the wait.
+            conn.execute("SELECT FROM courriel.outbox WHERE id = %s FOR UPDATE", [row_id])
+        if rows := get_rows(conn, [row_id]):
+            return rows[0]
     raise NoSuchRowError(row_id)
 
 
@@ -116,7 +156,7 @@ def attempts_of(conn: Connection[Any], row_id: int) -> list[Attempt]:
 
 def actions_on(conn: Connection[Any], row_id: int) -> list[Action]:
     query = """
-        SELECT action, actor, detail, done_at
+        SELECT id, action, actor, detail, done_at
         FROM courriel.actions WHERE outbox_id = %s ORDER BY id
     """
     return conn.cursor(row_factory=class_row(Action)).execute(query, [row_id]).fetchall()

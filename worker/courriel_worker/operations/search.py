@@ -1,18 +1,17 @@
 """Finding rows, newest first, a page at a time."""
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
 from psycopg import Connection
-from psycopg.rows import class_row
 
 from courriel.errors import CourrielError, MessageError
 from courriel.message.addresses import parse_address
+from courriel.outbox.states import State
 from courriel.outbox.store import search_term
-from courriel_worker.monitoring.status import STATES
-from courriel_worker.operations.rows import LARGEST_ID, ROW_COLUMNS, Row
+from courriel_worker.operations.rows import IS_SCHEDULED, LARGEST_ID, OutboxRow, get_rows
 
 PAGE_SIZE = 50
 
@@ -23,6 +22,9 @@ _CONDITIONS = {
     "state": "state = %(state)s",
     "name": "name = %(name)s",
     "cause": "cause = %(cause)s",
+    "sender": "lower(sender) = lower(%(sender)s)",
+    "domain": "held_domain = lower(%(domain)s)",
+    "environment": "environment = %(environment)s",
     "since": "created_at >= %(since)s",
     "until": "created_at < %(until)s",
 }
@@ -39,13 +41,33 @@ _NAMES = """
 """
 _COMPLETIONS = """
     WITH RECURSIVE terms AS (
-        SELECT min(term) AS term FROM courriel.search_terms WHERE term > %(start)s
+        SELECT min({term}) AS found FROM {table} WHERE {term} > %(start)s
         UNION ALL
-        SELECT (SELECT min(term) FROM courriel.search_terms WHERE term > terms.term)
-        FROM terms WHERE starts_with(term, %(start)s)
+        SELECT (SELECT min({term}) FROM {table} WHERE {term} > terms.found)
+        FROM terms WHERE starts_with(found, %(start)s)
     )
-    SELECT term FROM terms WHERE starts_with(term, %(start)s) LIMIT 8
+    SELECT found FROM terms WHERE starts_with(found, %(start)s) LIMIT %(limit)s
 """
+_MOST_COMPLETIONS = 8
+
+# The tables that a search looks in, each with the expression that its index holds.
+_TERMS = {"courriel.recipients": 'lower(address COLLATE "C")', "courriel.search_terms": "term"}
+
+
+class Subset(StrEnum):
+    """Rows that their state does not tell apart."""
+
+    SCHEDULED = "scheduled"
+    HELD = "held"
+    REFUSED = "refused"
+    """With a recipient that the relay refused, even if others have the mail."""
+
+
+_SUBSETS = {
+    Subset.SCHEDULED: IS_SCHEDULED,
+    Subset.HELD: "state IN ('queued', 'sending') AND held_since IS NOT NULL",
+    Subset.REFUSED: "id IN (SELECT outbox_id FROM courriel.recipients WHERE refused)",
+}
 
 
 @dataclass(frozen=True)
@@ -55,13 +77,19 @@ class Filters:
     state: str | None = None
     name: str | None = None
     cause: str | None = None
+    """Of dead letters, unless `state` or `only` names other rows."""
+    sender: str | None = None
+    domain: str | None = None
+    """The one that refuses a held mail."""
+    environment: str | None = None
+    only: Subset | None = None
     since: datetime | None = None
     until: datetime | None = None
 
 
 @dataclass(frozen=True)
 class Page:
-    rows: list[Row]
+    rows: list[OutboxRow]
     older: int | None
     """The `before` that gives the next page, if there is one."""
 
@@ -69,13 +97,11 @@ class Page:
 def find_rows(
     conn: Connection[Any], filters: Filters, *, before: int | None = None, limit: int = PAGE_SIZE
 ) -> Page:
-    if filters.state and filters.state not in STATES:
-        raise CourrielError(f"{filters.state!r} is not a state", hint=f"Use {', '.join(STATES)}.")
-    if filters.cause:
-        filters = replace(filters, state=filters.state or "failed")
-    values = {key: value for key, value in asdict(filters).items() if value}
-    text = values.pop("text", "").strip()
+    values = {key: value for key, value in asdict(_completed(filters)).items() if value}
+    text, only = values.pop("text", "").strip(), values.pop("only", None)
     where = {key: _CONDITIONS[key] for key in values}
+    if only:
+        where["only"] = _SUBSETS[only]
     source, order = "courriel.outbox", "id DESC"
     if before:
         where["before"] = "id < %(before)s"
@@ -95,12 +121,12 @@ def find_rows(
             where["before"] = f"(created_at, id) < ({moment}, %(before)s)"
 
     query = (
-        f"SELECT {ROW_COLUMNS} FROM {source} WHERE {' AND '.join(where.values()) or 'true'} "
+        f"SELECT id FROM {source} WHERE {' AND '.join(where.values()) or 'true'} "
         f"ORDER BY {order} LIMIT %(limit)s"
     )
     values |= {"before": min(before or LARGEST_ID, LARGEST_ID), "limit": limit + 1}
-    rows = conn.cursor(row_factory=class_row(Row)).execute(query, values).fetchall()
-    return Page(rows[:limit], rows[limit - 1].id if len(rows) > limit else None)
+    ids = [row_id for (row_id,) in conn.execute(query, values)]
+    return Page(get_rows(conn, ids[:limit]), ids[limit - 1] if len(ids) > limit else None)
 
 
 def known_names(conn: Connection[Any]) -> list[str]:
@@ -110,7 +136,30 @@ def known_names(conn: Connection[Any]) -> list[str]:
 
 def completions(conn: Connection[Any], text: str) -> list[str]:
     """A few addresses, keys and Message-IDs that start with the text."""
-    return [term for (term,) in conn.execute(_COMPLETIONS, {"start": search_term(text)})]
+    values = {"start": search_term(text), "limit": _MOST_COMPLETIONS}
+    queries = [_COMPLETIONS.format(table=table, term=term) for table, term in _TERMS.items()]
+    found = {term for query in queries for (term,) in conn.execute(query, values)}
+    return sorted(found)[:_MOST_COMPLETIONS]
+
+
+def bare_address(text: str) -> str:
+    """The address in `Marie <marie@exämple.fr>` as rows hold it. Other text is left as it is."""
+    try:
+        return parse_address(text).email
+    except MessageError:
+        return text
+
+
+def _completed(filters: Filters) -> Filters:
+    """With the state that the other filters imply, since it has an index and they have none."""
+    state = filters.state
+    if state and state not in list(State):
+        raise CourrielError(f"{state!r} is not a state", hint=f"Use {', '.join(State)}.")
+    if not state and filters.only == Subset.SCHEDULED:
+        state = State.QUEUED
+    elif not state and filters.cause and not filters.only:
+        state = State.FAILED
+    return replace(filters, state=state, sender=filters.sender and bare_address(filters.sender))
 
 
 def _narrowest(conn: Connection[Any], values: dict[str, Any]) -> str | None:
@@ -133,15 +182,11 @@ def _narrowest(conn: Connection[Any], values: dict[str, Any]) -> str | None:
 
 def _matches(text: str, values: dict[str, Any]) -> str:
     """A query for the ids that the text may mean. Adds its parameters to `values`."""
-    terms = {text}
-    with suppress(MessageError):
-        terms.add(parse_address(text).email)
-    lookups = []
-    for number, term in enumerate(set(map(search_term, terms))):
-        values[f"term{number}"] = term
-        lookups.append(
-            f"SELECT outbox_id AS id FROM courriel.search_terms WHERE term = %(term{number})s"
-        )
+    values["terms"] = list({search_term(text), search_term(bare_address(text))})
+    lookups = [
+        f"SELECT outbox_id AS id FROM {table} WHERE {term} = ANY (%(terms)s::text[])"
+        for table, term in _TERMS.items()
+    ]
     digits = text.removeprefix("#")
     if digits.isdecimal() and len(digits) < len(str(LARGEST_ID)):
         values["id"] = int(digits)

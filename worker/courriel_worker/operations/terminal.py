@@ -8,14 +8,15 @@ from rich.table import Table
 from rich.text import Text
 
 from courriel.durations import format_duration
+from courriel.outbox.states import Fate, State
 from courriel_worker.monitoring.status import Status
 from courriel_worker.operations.dead_letters import Group
-from courriel_worker.operations.rows import Action, Attempt, Fates, Row
+from courriel_worker.operations.rows import Action, Attempt, Fates, OutboxRow
 
-_COLOURS = {
-    **dict.fromkeys(("sent", "accepted"), "green"),
-    **dict.fromkeys(("retrying", "deferred", "lost", "blocked"), "yellow"),
-    **dict.fromkeys(("failed", "refused"), "red"),
+_COLOURS: dict[str, str] = {
+    **dict.fromkeys((State.SENT, Fate.ACCEPTED), "green"),
+    **dict.fromkeys((State.RETRYING, Fate.DEFERRED, Fate.BLOCKED, "lost", "held"), "yellow"),
+    **dict.fromkeys((State.FAILED, Fate.REFUSED), "red"),
 }
 _UNWRAPPED = 10_000
 
@@ -27,10 +28,11 @@ class Terminal:
         if not self._console.is_terminal:
             self._console.width = _UNWRAPPED  # one line for each row, for grep
 
-    def rows(self, rows: Sequence[Row], environment: str, searched: str | None) -> None:
+    def rows(self, rows: Sequence[OutboxRow], environment: str, searched: str | None) -> None:
         headings = ["Id", "State", "Name", "To", f"Enqueued ({self._zone})"]
         cells = [
-            (r.id, _state(r, environment), r.name, _to(r, searched), r.created_at) for r in rows
+            (row.id, self._state(row, environment), row.name, _to(row, searched), row.created_at)
+            for row in rows
         ]
         if not self._console.is_terminal:
             lines = [(*each, row.last_error) for each, row in zip(cells, rows, strict=True)]
@@ -43,11 +45,12 @@ class Terminal:
             if error:
                 self._print(Text.assemble("    ", self._cell(error), style="dim"))
 
-    def row(self, row: Row, attempts: Sequence[Attempt], actions: Sequence[Action]) -> None:
+    def row(self, row: OutboxRow, attempts: Sequence[Attempt], actions: Sequence[Action]) -> None:
         facts = {
             "Id": row.id,
             "Template" if row.kind == "mail" else "Topic": row.name,
             "State": row.state,
+            "Held since": row.held_since,
             "Last error": row.last_error,
             "Environment": row.environment,
             "From": row.sender,
@@ -75,7 +78,7 @@ class Terminal:
             [(each.action, each.done_at, each.actor, each.detail) for each in actions],
         )
 
-    def status(self, status: Status, dead_letters: Sequence[Group]) -> None:
+    def status(self, status: Status, dead_letters: Sequence[Group], partly_refused: int) -> None:
         oldest = status.oldest_due_seconds
         self._table(
             [],
@@ -93,7 +96,16 @@ class Terminal:
             ["Dead letters", "Cause", "Environment", "Latest"],
             [(f"{g.count:,}", g.cause, g.environment, g.last_at) for g in dead_letters],
         )
+        if partly_refused:
+            self._console.print()
+            self._table([], [("sent, with a recipient refused", f"{partly_refused:,}")])
         self._section(["Problem", ""], [(each.name, each.text) for each in status.problems])
+
+    def _state(self, row: OutboxRow, environment: str) -> str:
+        state = "held" if row.held_since else str(row.state)
+        if row.scheduled:
+            state = f"scheduled for {self._cell(row.due_at)}"
+        return state if row.environment == environment else f"{state} in {row.environment}"
 
     def _section(self, headings: Sequence[str], lines: Sequence[Sequence[object]]) -> None:
         if lines:
@@ -130,14 +142,12 @@ class Terminal:
         return Text(text, _COLOURS.get(text, ""))
 
 
-def _state(row: Row, environment: str) -> str:
-    return row.state if row.environment == environment else f"{row.state} in {row.environment}"
-
-
-def _to(row: Row, searched: str | None) -> str:
+def _to(row: OutboxRow, searched: str | None) -> str:
     more = len(row.recipients) - 1
     shown = row.main_recipient(searched) + (f" +{more}" if more > 0 else "")
-    return f"{shown} ({len(row.missed)} missed)" if row.state == "sent" and row.missed else shown
+    return (
+        f"{shown} ({len(row.missed)} missed)" if row.state == State.SENT and row.missed else shown
+    )
 
 
 def _fate_lines(fates: Fates) -> list[tuple[str | None, ...]]:

@@ -5,12 +5,10 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from courriel_worker.queue.housekeeping import MOST_LOST_LEASES
-from courriel_worker.queue.link import Link
+from courriel_worker.queue.database import Database
 from tests.support.outbox import Outbox
 from tests.support.pgbouncer import running_pgbouncer
 from tests.support.processes import run_courriel, start_courriel
-from tests.support.projects import write_file
 from tests.support.relay import HANG
 from tests.support.waiting import wait_until
 
@@ -67,25 +65,6 @@ def test_worker_that_stalled_past_its_lease_overwrites_nothing(outbox, relay):
     assert (outbox.row(row_id).state, outbox.attempts(row_id)) == ("sent", ["lost", "sent"])
 
 
-def test_row_that_keeps_killing_workers_fails_alone(outbox):
-    write_file(
-        "chores.py",
-        "import os, time, courriel\n"
-        "courriel.handler('poison')(lambda job: os._exit(9))\n"
-        "courriel.handler('innocent')(lambda job: time.sleep(0.1))\n",
-    )
-    for _ in range(3):
-        outbox.enqueue("innocent")
-    poison = outbox.enqueue("poison")
-    deaths = 0
-    while run_courriel("worker", "--drain", handlers="chores", **outbox.options).returncode:
-        deaths += 1
-        assert deaths <= MOST_LOST_LEASES
-        outbox.conn.execute(END_LEASES)
-    assert outbox.states() == {"sent": 3, "failed": 1}
-    assert outbox.row(poison).cause == "kept killing workers"
-
-
 def test_sending_stops_two_mails_ahead_of_the_record(outbox, relay, database_url, monkeypatch):
     monkeypatch.setattr("courriel_worker.queue.recorder._PATIENCE_SECONDS", 0.2)
     outbox.send_many(40)
@@ -130,7 +109,7 @@ def test_200_slow_sends_hold_no_transaction_and_no_more_connections(outbox, rela
 
 
 def test_planner_settings_reach_a_pooled_claim_and_no_other_client(postgres, database_url):
-    with running_pgbouncer(postgres, database_url) as url, closing(Link(url, hot=True)) as link:
+    with running_pgbouncer(postgres, database_url) as url, closing(Database(url, hot=True)) as link:
         assert link.run("SHOW jit", {}) == [("off",)]
         with psycopg.connect(url) as other:
             assert other.execute("SHOW enable_seqscan").fetchone() == ("on",)

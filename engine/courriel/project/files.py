@@ -1,0 +1,74 @@
+"""Reading and writing the files that people edit."""
+
+import os
+import shutil
+import stat
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from courriel.errors import TemplateError
+
+MAX_FILE_BYTES = 20 * 2**20
+
+# Two saves can share a timestamp (FAT counts in steps of 2 s), so a file this young is read again.
+SETTLING_NS = 2 * 10**9
+
+_settled: dict[Path, tuple[tuple[int, ...], bytes]] = {}
+
+
+class Files:
+    """One steady view of the disk, made for one job, with unsaved drafts laid over it.
+
+    An unchanged file comes back as the same `bytes` object from view to view, which makes it a
+    cheap cache key for whatever is parsed from it.
+    """
+
+    def __init__(self, drafts: Mapping[Path, bytes] | None = None) -> None:
+        self._drafts = drafts or {}
+        self.seen: dict[Path, bytes | None] = {}
+        """What the job depends on: each path that it asked for, also those that do not exist."""
+
+    def read(self, path: Path) -> bytes | None:
+        if path not in self.seen:
+            self.seen[path] = self._drafts[path] if path in self._drafts else _read(path)
+        return self.seen[path]
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        status = os.stat(path)
+        signature = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        known = _settled.get(path)
+        if known and known[0] == signature:
+            return known[1]
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        if status.st_size > MAX_FILE_BYTES:
+            raise TemplateError(f"the file is over {MAX_FILE_BYTES // 2**20} MB", path=path)
+        settled = time.time_ns() - status.st_ctime_ns > SETTLING_NS
+        data = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise TemplateError(f"cannot read the file: {error.strerror}", path=path) from None
+    if settled:
+        _settled[path] = signature, data
+    return data
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace a file so that a reader, or a crash, sees all of the old or all of the new."""
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

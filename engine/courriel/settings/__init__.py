@@ -1,0 +1,104 @@
+"""The settings. `docs/reference.md` describes them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from courriel.errors import SettingsError
+from courriel.settings import values as read
+from courriel.settings.sources import gather
+
+
+def _setting(
+    reader: Callable[[object], object], default: object = None, *, secret: bool = False
+) -> Any:
+    return field(default=default, repr=not secret, metadata={"reader": reader})
+
+
+@dataclass(frozen=True, init=False)
+class Settings:
+    templates: Path = _setting(read.path, "templates")
+    locales: Path = _setting(read.path, "locales")
+    domain: str = _setting(read.text, "messages")
+    default_locale: str = _setting(read.text, "en")
+    timezone: str = _setting(read.zone, "UTC")
+    globals: dict[str, Any] = _setting(read.mapping, "{}")
+    asset_url: str | None = _setting(read.url("https", "http"))
+    ignore_checks: tuple[str, ...] = _setting(read.several(read.text), ())
+
+    sender: str | None = _setting(read.text)
+    idempotency_header: str = _setting(read.header_name, "X-Entity-Ref-ID")
+    max_attachment_bytes: int = _setting(read.size, "10MiB")
+    max_message_bytes: int = _setting(read.size, "20MiB")
+
+    environment: str = _setting(read.choice("development", "staging", "production"), "development")
+    allowed_recipients: tuple[str, ...] = _setting(read.several(read.text), ())
+    redirect_to: str | None = _setting(read.text)
+
+    database_url: str | None = _setting(read.database_url, secret=True)
+    smtp_url: str | None = _setting(read.url("smtp", "smtps", "smtp+insecure"), secret=True)
+    smtp_ca_file: Path | None = _setting(read.path)
+    smtp_connections: int = _setting(read.count, 8)
+    smtp_timeout: timedelta = _setting(read.period, "60s")
+    max_send_rate: float | None = _setting(read.rate)
+
+    retry_delays: tuple[timedelta, ...] = _setting(read.several(read.duration), "1m,5m,25m,2h")
+    lease: timedelta = _setting(read.period, "2m")
+    idempotency_window: timedelta = _setting(read.period, "24h")
+    keep_bodies: timedelta = _setting(read.duration, "30d")
+    handlers: tuple[str, ...] = _setting(read.several(read.text), ())
+    job_timeout: timedelta = _setting(read.period, "10m")
+    job_concurrency: int = _setting(read.count, 8)
+
+    alert_after: timedelta = _setting(read.period, "10m")
+    alert_webhook_url: str | None = _setting(read.url("https", "http"), secret=True)
+    admin_password: str | None = _setting(read.text, secret=True)
+    log_format: str = _setting(read.choice("text", "json"), "text")
+
+    def __init__(self, **values: Any) -> None:
+        self._fill(gather(values, [each.name for each in fields(self)]))
+
+    @classmethod
+    def isolated(cls, **values: Any) -> Self:
+        """These values and the defaults, whatever the environment and the files say."""
+        settings = object.__new__(cls)
+        settings._fill(values)
+        return settings
+
+    def require(self, name: Literal["database_url", "smtp_url", "sender", "admin_password"]) -> str:
+        value: str | None = getattr(self, name)
+        if not value:
+            raise SettingsError(f"{name} is not set", hint=_where_to_set(name))
+        return value
+
+    def _fill(self, values: Mapping[str, object]) -> None:
+        for setting in fields(self):
+            value = values.get(setting.name, setting.default)
+            is_unset = value is None or (value == "" and setting.default is None)
+            value = setting.default if is_unset else value
+            try:
+                value = None if value is None else setting.metadata["reader"](value)
+            except ValueError as error:
+                raise SettingsError(
+                    f"the setting {setting.name} is wrong: {error}",
+                    hint=_where_to_set(setting.name),
+                ) from None
+            object.__setattr__(self, setting.name, value)
+        if self.environment == "production":
+            self._refuse_what_is_for_testing()
+
+    def _refuse_what_is_for_testing(self) -> None:
+        if read.scheme_of(self.smtp_url or "") == "smtp+insecure":
+            raise SettingsError("production refuses smtp+insecure://; use smtp:// or smtps://")
+        for name in ("allowed_recipients", "redirect_to"):
+            if getattr(self, name):
+                raise SettingsError(f"production refuses {name}, which withholds mail; unset it")
+
+
+def _where_to_set(name: str) -> str:
+    return (
+        f"Set COURRIEL_{name.upper()} in the environment or in .env, "
+        f"or {name} under [tool.courriel] in pyproject.toml."
+    )

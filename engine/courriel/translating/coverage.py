@@ -1,0 +1,70 @@
+"""How much of a project is translated, as it will stand once `courriel i18n update` has run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from courriel.i18n.po import CatalogEntry
+from courriel.project.files import Files
+from courriel.settings import Settings
+from courriel.translating.extract import Phrase
+from courriel.translating.review import Coverage, LocaleCatalogs, State, load_languages
+from courriel.translating.strings import Strings
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    state: State
+    entry: CatalogEntry
+    """As it is in the catalog, or as an update would write it."""
+    app_flags: tuple[str, ...]
+    inherited: tuple[str, ...]
+    """What a more general catalog says, such as `fr` for `fr_CA`."""
+
+
+class Standings:
+    """Where the templates' strings stand in one language."""
+
+    def __init__(self, strings: Strings, language: LocaleCatalogs) -> None:
+        self._locations = strings.locations
+        self._language = language
+        self._catalog = language.catalogs[0]
+        self.merger = strings.merger(self._catalog)
+
+    def of(self, phrase: Phrase) -> Standing:
+        entry = self.merger.entry_for(phrase)
+        app_flags = () if self._locations.read(entry) else entry.flags
+        verdict = self._language.review(phrase.source, phrase.counters, app_flags)
+        # The catalog is behind the templates, so a person has to confirm what it offers.
+        is_offered = verdict.entry is not entry and any(entry.translations)
+        to_confirm = is_offered and (entry.fuzzy or not self._catalog.find(phrase.source))
+        general = verdict.entry if verdict.catalog is not self._catalog else None
+        inherited = general.translations if general else ()
+        return Standing("fuzzy" if to_confirm else verdict.state, entry, app_flags, inherited)
+
+
+class LocaleCoverage(NamedTuple):
+    total: Coverage
+    mails: dict[str, Coverage]
+
+
+def status_by_locale(
+    strings: Strings, languages: Iterable[LocaleCatalogs]
+) -> dict[str, LocaleCoverage]:
+    mails = {name: strings.of_mail(name) for name in strings.sources}
+    found = {}
+    for language in languages:
+        standings = Standings(strings, language)
+        states = {key: standings.of(phrase).state for key, phrase in strings.phrases.items()}
+        by_mail = {
+            name: Coverage.of(states[phrase.source.key] for phrase in phrases)
+            for name, phrases in mails.items()
+        }
+        found[language.locale] = LocaleCoverage(Coverage.of(states.values()), by_mail)
+    return found
+
+
+def project_coverage(settings: Settings) -> dict[str, LocaleCoverage]:
+    """Raises TemplateError if a template or a catalog does not parse."""
+    files = Files()
+    return status_by_locale(Strings(settings, files).require_all(), load_languages(settings, files))

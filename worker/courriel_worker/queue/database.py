@@ -1,0 +1,123 @@
+"""A database connection that threads share, and that comes back after an outage."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+
+from courriel.outbox.database import connect
+from courriel.outbox.failures import DatabaseUnreachableError, first_line
+from courriel_worker.logs import log
+
+DATABASE_ERRORS = (psycopg.Error, DatabaseUnreachableError)
+RETRY_SECONDS = 0.25
+
+_COMPLAIN_EVERY = 30
+# Claims and records go by index, whatever the statistics said when they were planned. Left alone,
+# PostgreSQL spends 200 ms compiling each claim once a million rows wait.
+_BY_INDEX = "SELECT " + ", ".join(
+    f"set_config('{name}', 'off', %(for_one_transaction)s)"
+    for name in ("jit", "enable_seqscan", "enable_hashjoin", "enable_mergejoin")
+)
+# A role's or a database's stricter default would make workers abort each other.
+_READ_COMMITTED = "SET default_transaction_isolation = 'read committed'"
+# Each mail leaves dead index entries. A plain scan marks them once; a bitmap scan fetches them all
+# again each time, until a vacuum.
+_NO_BITMAPS = "SET enable_bitmapscan = off"
+
+
+class Database:
+    def __init__(self, url: str, *, hot: bool = False) -> None:
+        """A `hot` connection runs the same few statements for every mail."""
+        self._url = url
+        self._hot = hot
+        self._pooled = False
+        self._lock = threading.Lock()
+        self._conn: psycopg.Connection[Any] | None = None
+        self._quiet_until = 0.0
+        self._closed = False
+
+    @contextmanager
+    def connection(self) -> Iterator[psycopg.Connection[Any]]:
+        with self._lock:
+            if self._closed:
+                raise DatabaseUnreachableError("the worker has stopped")
+            try:
+                self._conn = self._conn or self._connect()
+                yield self._conn
+            except DATABASE_ERRORS as error:
+                # Whatever the error: after a failover the old server answers, but read-only.
+                self._disconnect()
+                self._complain(error)
+                raise
+
+    def run(self, query: str, params: Mapping[str, object]) -> list[Any]:
+        """The rows of one statement, which is a transaction of its own."""
+        with self.connection() as conn:
+            if self._pooled:
+                with conn.pipeline():  # a pooler keeps no settings, so they come in the same trip
+                    conn.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
+                    if self._hot:
+                        conn.execute(_BY_INDEX, {"for_one_transaction": True})
+                    cursor = conn.execute(query, params, binary=True)
+                    conn.execute("COMMIT")
+            else:
+                cursor = conn.execute(query, params, binary=True)
+            return cursor.fetchall() if cursor.rownumber is not None else []
+
+    def close(self) -> None:
+        self._closed = True
+        if self._lock.acquire(timeout=1):  # a statement that hangs must not keep the process up
+            self._disconnect()
+            self._lock.release()
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        self._conn = conn = connect(self._url)
+        self._pooled = not is_direct(conn)
+        if not self._pooled:
+            conn.execute(f"{_READ_COMMITTED}; {_NO_BITMAPS}")
+            if self._hot:  # planning a claim or a record costs more than running it
+                conn.execute(_BY_INDEX, {"for_one_transaction": False})
+                conn.execute("SET plan_cache_mode = force_generic_plan")
+                conn.prepare_threshold = 0
+        return conn
+
+    def _disconnect(self) -> None:
+        if self._conn:
+            self._conn.close()
+        self._conn = None
+
+    def _complain(self, error: Exception) -> None:
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + _COMPLAIN_EVERY
+            log(logging.WARNING, "database_error", error=first_line(error))
+
+
+def is_direct(conn: psycopg.Connection[Any]) -> bool:
+    """False behind a pooler, where session state leaks. A pooler makes up the process id."""
+    return conn.execute("SELECT pg_backend_pid()").fetchone() == (conn.info.backend_pid,)
+
+
+class ServerClock:
+    """PostgreSQL's time, in seconds since 1970, so that workers on any host can compare theirs."""
+
+    _TOLERANCE_SECONDS = 0.05
+
+    def __init__(self) -> None:
+        self._offset = 0.0
+
+    def __call__(self) -> float:
+        return time.monotonic() + self._offset
+
+    def set_by(self, database: Database) -> None:
+        """Only when it is surely wrong, since each step can disorder what one worker saw."""
+        with database.connection() as conn:
+            before = self()
+            [(server,)] = conn.execute("SELECT date_part('epoch', clock_timestamp())")
+            after = self()
+        if not before - self._TOLERANCE_SECONDS < server < after + self._TOLERANCE_SECONDS:
+            self._offset += server - (before + after) / 2

@@ -21,7 +21,7 @@ from courriel.outbox.schema import migrate
 from courriel.settings import Settings
 from courriel_studio.postgres import PrivatePostgres
 from courriel_worker.monitoring.status import read_status
-from courriel_worker.queue.claims import MAIL_LANE, Claims
+from courriel_worker.queue.claims import Claims, Lanes
 from courriel_worker.queue.database import Database
 from tests.support.processes import run_courriel, start_courriel
 
@@ -33,33 +33,50 @@ OUTBOXES = {
     "backlog": (None, timedelta(hours=23), "queued"),
 }
 
-# The oldest 2% have failed and a retired template has only old rows: the worst places for a list
-# that starts from the newest. One address in ten is the same. Bodies are short, since no page
-# reads one and real ones are stored out of line.
+# The oldest 2% have failed and a retired template has only old rows, as do the few that are
+# scheduled, held, partly refused or from another sender: the worst places for a list that starts
+# from the newest. One address in ten is the same. Bodies are short, since no page reads one and
+# real ones are stored out of line.
 FILL = """
     INSERT INTO courriel.outbox (
         kind, name, environment, state, created_at, due_at, finished_at, idempotency_key,
-        message_id, sender, recipients, fates, body, cause, last_error
+        message_id, sender, body, cause, last_error
     )
     SELECT 'mail', CASE WHEN n < %(rows)s / 10 THEN 'retired' ELSE 'mail_' || n %% 20 END,
         'development', state, moment, moment, CASE WHEN state <> 'queued' THEN moment END,
-        'key-' || n, '<' || md5(n::text) || '@example.com>', 'shop@example.com', ARRAY[address],
-        jsonb_build_object(address, '{"fate": "accepted", "reply": "250 2.0.0 Ok"}'::jsonb), 'body',
+        'key-' || n, '<' || md5(n::text) || '@example.com>',
+        CASE WHEN n <= 10 THEN 'former' ELSE 'shop' END || '@example.com', 'body',
         CASE WHEN state = 'failed' THEN '550 5.1.' || n %% 3 END,
         CASE WHEN state = 'failed' THEN '550 no such user' END
     FROM generate_series(1, %(rows)s) n, LATERAL (
         SELECT now() - %(span)s * (1 - n::float / %(rows)s) AS moment,
-            CASE WHEN n <= %(rows)s / 50 THEN 'failed' ELSE %(state)s END AS state,
-            CASE WHEN n %% 10 = 0 THEN 'team' ELSE 'user' || n / 5 END || '@example.com' AS address
+            CASE WHEN n <= %(rows)s / 50 THEN 'failed' ELSE %(state)s END AS state
     ) each_row
 """
 FILL_THE_REST = """
+    INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope, fate, reply)
+    SELECT id, 1,
+        CASE WHEN id % 10 = 0 THEN 'team' ELSE 'user' || id / 5 END || '@example.com', true,
+        CASE state WHEN 'failed' THEN 'refused' WHEN 'sent' THEN 'accepted' ELSE 'waiting' END,
+        coalesce(last_error, '250 2.0.0 Ok')
+    FROM courriel.outbox;
+    INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope, fate, reply)
+    SELECT id, 2, 'gone@example.com', true, 'refused', '550 no such user'
+    FROM courriel.outbox WHERE state = 'sent' ORDER BY id LIMIT 20;
     INSERT INTO courriel.search_terms
-    SELECT unnest(ARRAY[recipients[1], btrim(message_id, '<>'), idempotency_key]), id
+    SELECT unnest(ARRAY[btrim(message_id, '<>'), idempotency_key]), id
     FROM courriel.outbox ORDER BY 1;
-    INSERT INTO courriel.attempts (outbox_id, outcome, finished_at, reply, fates)
-    SELECT id, state, finished_at, '250 2.0.0 Ok', fates FROM courriel.outbox
+    INSERT INTO courriel.attempts (outbox_id, outcome, finished_at, reply)
+    SELECT id, state, finished_at, '250 2.0.0 Ok' FROM courriel.outbox
     WHERE finished_at IS NOT NULL;
+    UPDATE courriel.outbox SET due_at = now() + interval '1 day'
+    WHERE id IN (SELECT id FROM courriel.outbox WHERE state = 'queued' ORDER BY id LIMIT 20);
+    UPDATE courriel.outbox
+    SET held_since = now(), held_domain = 'example.com', parked = true, cause = '451 4.7.1',
+        last_error = '451 4.7.1 slow down'
+    WHERE id IN (
+        SELECT id FROM courriel.outbox WHERE state = 'queued' ORDER BY id OFFSET 20 LIMIT 20
+    );
 """
 ENQUEUE = """
     INSERT INTO courriel.outbox (kind, name, environment, body)
@@ -85,6 +102,12 @@ def paths(rows):
         f"/rows?since={long_ago}&state=failed",
         f"/rows?until={today}&name=retired",
         "/rows?cause=550+5.1.1",
+        "/rows?only=scheduled",
+        "/rows?only=held",
+        "/rows?only=refused",
+        "/rows?only=refused&state=sent",
+        "/rows?sender=shop@example.com",
+        "/rows?sender=former@example.com",
         "/rows?q=user777@example.com",
         "/rows?q=team@example.com",
         "/rows?q=team@example.com&state=failed",
@@ -138,17 +161,17 @@ def measure(url, rows):
 
 
 def claiming(url):
-    link = Database(url, hot=True)
-    link.run(ENQUEUE, {})
-    claims = Claims(Settings(), uuid.uuid4(), link)
+    database = Database(url, hot=True)
+    database.run(ENQUEUE, {})
+    claims, lanes = Claims(Settings(), uuid.uuid4(), database), Lanes.of_mail()
 
     def claim():
-        assert len(claims.claim([MAIL_LANE], 32, (), newest_first=False)) == 32
+        assert len(claims.claim(lanes, 32)) == 32
 
     for _ in range(20):
         claim()
     figure = milliseconds(claim)
-    link.close()
+    database.close()
     return figure
 
 

@@ -28,8 +28,10 @@ def show(visit: Visit, refusal: Obstacle | None = None) -> Response:
     history.sort(key=lambda event: event[0])
     seen = actions[-1].id if actions else 0
     # A refresh names the action whose banner is up, and keeps it until the row moves on.
-    at_rest = history and history[-1][1] == "action" and row.state != State.SENDING
-    kept = at_rest and visit.request.query_params.get("banner") == str(seen)
+    moved_on = not history or history[-1][1] != "action" or row.state == State.SENDING
+    kept = not (moved_on or row.held_since) and visit.request.query_params.get("banner") == str(
+        seen
+    )
     outcome = actions[-1].action if kept else pending_outcome(visit.request)
     return visit.render(
         "detail",

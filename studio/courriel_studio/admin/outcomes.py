@@ -1,4 +1,4 @@
-"""What an action did, carried over its redirect in a cookie, so that a reload does not repeat it."""
+"""What an action did, carried over its redirect in a cookie, so that it is shown only once."""
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response

@@ -14,7 +14,8 @@ from tests.support.waiting import wait_until
 LATER = datetime(2099, 1, 31, tzinfo=UTC)
 
 # The parts of the page that are cut off, or that must be scrolled to sideways.
-OUT_OF_SIGHT = """() => [...document.querySelectorAll("main :is(a, button, input, select, td, p, h2)")]
+OUT_OF_SIGHT = """() =>
+  [...document.querySelectorAll("main :is(a, button, input, select, td, p, h2)")]
   .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > innerWidth)
   .map((each) => each.outerHTML)"""
 
@@ -111,7 +112,7 @@ def test_every_page_fits_a_phone_in_french(page, camille, outbox, relay):
     for path in ("", "rows", f"rows/{partly}", f"rows/{scheduled}", "dead-letters"):
         page.goto(f"{camille}/{path}")
         assert page.evaluate(OUT_OF_SIGHT) == [], path
-    expect(page.get_by_role("link", name="Rejouer…")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("link", name="Relancer…")).to_be_in_viewport(ratio=1)
     assert page.locator(".reply").first.bounding_box()["width"] > 280
 
     page.goto(f"{camille}/")

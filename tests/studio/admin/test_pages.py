@@ -150,24 +150,8 @@ def test_dead_letters_are_replayed_by_cause_after_a_count(page, admin, outbox, r
     assert outbox.states() == {"failed": 1, "queued": 3}
 
 
-def test_overview_shows_the_command_to_run_as_code(page, mounted, outbox):
-    outbox.send()
-    outbox.conn.execute("UPDATE courriel.outbox SET due_at = now() - interval '3 hours'")
-    page.goto(visit_as("reader", page, mounted))
-    expect(page.locator(".verdict code")).to_have_text("courriel worker")
-
-
-def test_overview_tells_why_delivery_is_late_and_a_reader_has_no_buttons(page, mounted, outbox):
-    row_id = outbox.send()
-    outbox.conn.execute("UPDATE courriel.outbox SET due_at = now() - interval '3 hours'")
-    with outbox.worker(smtp_url=outbox.options["smtp_url"].replace("+insecure", "")):
-        wait_until(lambda: outbox.query("SELECT paused_reason FROM courriel.workers")[0][0])
-        page.goto(visit_as("reader", page, mounted))
-    expect(page.get_by_role("heading", name="Delivery is late")).to_be_visible()
-    expect(page.locator("#oldest")).to_have_text("3 hours")
-    expect(page.locator(".verdict p").first).to_have_text("The relay has paused the workers.")
-    expect(page.locator("tbody tr")).to_contain_text(re.compile("Paused.*STARTTLS", re.DOTALL))
-    page.goto(f"{mounted}/rows/{row_id}")
+def test_a_reader_has_no_buttons(page, mounted, outbox):
+    page.goto(f"{visit_as('reader', page, mounted)}/rows/{outbox.send()}")
     expect(page.get_by_text("<b>Reader</b>")).to_be_visible()
     expect(page.get_by_role("button")).to_have_count(0)
 

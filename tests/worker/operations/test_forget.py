@@ -4,6 +4,7 @@ import pytest
 
 import courriel
 from courriel_worker.operations.forget import forget
+from courriel_worker.operations.rows import get_row
 from tests.support.waiting import wait_until
 
 HOUR = timedelta(hours=1)
@@ -39,7 +40,7 @@ def test_no_table_holds_the_address_afterwards(outbox, relay, operator, address)
     assert (done.erased, done.cancelled, done.unfinished) == (4, 1, [])
     assert "marie" not in everything(outbox)
     assert outbox.row(waiting).state == "cancelled"
-    assert outbox.fates(shared)["zoe@example.com"] == "accepted"
+    assert get_row(operator.conn, shared).fates["zoe@example.com"]["fate"] == "accepted"
 
 
 def test_nothing_that_workers_noted_of_a_refusal_in_doubt_holds_the_address(
@@ -50,7 +51,8 @@ def test_nothing_that_workers_noted_of_a_refusal_in_doubt_holds_the_address(
         outbox.send("marie@example.com", sender="marie@example.com")
     with outbox.worker():
         wait_until(lambda: outbox.query("SELECT 1 FROM courriel.outbox WHERE parked"))
-    assert "marie" in repr(outbox.query("SELECT * FROM courriel.evidence"))
+    fault = "INSERT INTO courriel.faults VALUES ('development', 'unrecorded', %s, now())"
+    outbox.conn.execute(fault, ["row 1: <marie@example.com>"])
     assert forget(operator, "marie@example.com").cancelled == 6
     assert "marie" not in everything(outbox)
 

@@ -53,8 +53,7 @@ UPDATE courriel.outbox
 SET body = NULL, erased_at = coalesce(erased_at, now()),
     idempotency_key = CASE WHEN idempotency_key !~ %(in_key)s THEN idempotency_key END,
     sender = regexp_replace(sender, %(pattern)s, %(placeholder)s, 'g'),
-    last_error = regexp_replace(last_error, %(pattern)s, %(placeholder)s, 'g'),
-    cause = regexp_replace(cause, %(pattern)s, %(placeholder)s, 'g')
+    last_error = regexp_replace(last_error, %(pattern)s, %(placeholder)s, 'g')
 WHERE id = ANY (%(ids)s::bigint[])
 
 -- name: erase_keys_and_limits
@@ -71,12 +70,8 @@ WITH keys AS (
 DELETE FROM courriel.rate_limits WHERE address = %(term)s
 
 -- name: erase_worker_notes
--- These name senders, and quote replies.
-WITH evidence AS (
-    DELETE FROM courriel.evidence WHERE scope ~ %(pattern)s
-), alerts AS (
-    DELETE FROM courriel.alerts WHERE name ~ %(pattern)s
-), faults AS (
+-- These can quote a reply. The evidence and the alerts hold only digests.
+WITH faults AS (
     UPDATE courriel.faults SET detail = regexp_replace(detail, %(pattern)s, %(placeholder)s, 'g')
     WHERE detail ~ %(pattern)s
 )

@@ -133,7 +133,7 @@ def get_rows(conn: Connection[Any], ids: list[int]) -> list[OutboxRow]:
         ORDER BY place
     """
     rows = conn.cursor(row_factory=dict_row).execute(query, [ids])
-    return [OutboxRow(**row | {"state": State(row["state"])}) for row in rows]
+    return [OutboxRow(state=State(row.pop("state")), **row) for row in rows]
 
 
 def get_row(conn: Connection[Any], row_id: int, *, lock: bool = False) -> OutboxRow:

@@ -5,7 +5,10 @@ const REFRESH_TIMEOUT = 15_000;
 const isRefresh = (ctx) => ctx?.sourceElement.id === "live";
 
 function markStale(stale) {
-  document.getElementById("stale").hidden = !stale;
+  const template = document.getElementById("stale-notice");
+  const notice = document.getElementById("stale");
+  if (!stale) notice?.remove();
+  else if (!notice) template.after(template.content.cloneNode(true));
 }
 
 // A form that is open keeps what is typed in it. Closed ones follow the row.

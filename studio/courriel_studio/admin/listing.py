@@ -10,7 +10,7 @@ from courriel_studio.admin.access import Visit
 from courriel_studio.shell.language import gettext_for
 from courriel_worker.operations.search import Filters, Subset, completions, find_rows, known_names
 
-_PLAIN_FILTERS = ("state", "name", "cause", "sender", "domain", "environment")
+_PLAIN_FILTERS = ("state", "name", "cause", "sender")
 
 
 def show(visit: Visit) -> Response:

@@ -59,7 +59,7 @@ def test_when_every_mail_goes_wrong_it_warns_with_the_cause_and_leads_to_the_row
 
 @pytest.mark.parametrize(
     ("domains", "title"),
-    [(["a.example"], "9 mails are held"), (["a.example", "b.example"], "refuses all mail")],
+    [(["a.example"], "9 mails are held"), (["a.example", "b.example"], "No mail is getting")],
 )
 def test_held_mail_is_told_with_what_it_shares(page, camille, outbox, relay, domains, title):
     relay.on_rcpt = lambda _: "451 4.7.1 Not now"

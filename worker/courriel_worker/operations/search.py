@@ -23,8 +23,6 @@ _CONDITIONS = {
     "name": "name = %(name)s",
     "cause": "cause = %(cause)s",
     "sender": "lower(sender) = lower(%(sender)s)",
-    "domain": "held_domain = lower(%(domain)s)",
-    "environment": "environment = %(environment)s",
     "since": "created_at >= %(since)s",
     "until": "created_at < %(until)s",
 }
@@ -79,9 +77,6 @@ class Filters:
     cause: str | None = None
     """Of dead letters, unless `state` or `only` names other rows."""
     sender: str | None = None
-    domain: str | None = None
-    """The one that refuses a held mail."""
-    environment: str | None = None
     only: Subset | None = None
     since: datetime | None = None
     until: datetime | None = None

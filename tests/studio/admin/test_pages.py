@@ -3,46 +3,17 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from playwright.sync_api import expect
 
-from courriel_studio.admin.app import standalone_admin
+from tests.studio.admin.browsing import follow, press, visit_as
 from tests.support.accessibility import assert_accessible
 from tests.support.processes import start_courriel
 from tests.support.relay import HANG
-from tests.support.serving import serving
 from tests.support.studio import running_studio
 from tests.support.waiting import wait_until
 
 HOUR = timedelta(hours=1)
 UNKNOWN = "550 5.1.1 <img src=x> is unknown"
-
-
-@pytest.fixture(params=["standalone", "mounted"])
-def admin(request, page, outbox):
-    """The admin's URL, with Camille signed in."""
-    if request.param == "mounted":
-        yield visit_as("camille", page, request.getfixturevalue("mounted"))
-        return
-    settings = outbox.settings(admin_password="sésame", timezone="Asia/Tokyo")
-    with serving(standalone_admin(settings)) as url:
-        page.request.post(f"{url}/login", form={"name": "Camille", "password": "sésame"})
-        yield url
-        page.close()
-
-
-def visit_as(who, page, url):
-    page.context.add_cookies([{"name": "who", "value": who, "url": url.partition("/back")[0]}])
-    return url
-
-
-def press(page, *names):
-    for name in names:
-        page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
 
 
 def test_login_leads_to_the_wanted_page_and_logout_ends_it(page, outbox):
@@ -84,6 +55,7 @@ def test_did_marie_get_her_mail(page, admin, outbox, relay):
     press(page, "Filter")
     expect(page.get_by_text("Nothing matches")).to_be_visible()
 
+    follow(page, "Clear")
     page.get_by_role("searchbox").fill("Marie")
     page.keyboard.press("Enter")
     follow(page, "marie@example.com")
@@ -178,24 +150,8 @@ def test_dead_letters_are_replayed_by_cause_after_a_count(page, admin, outbox, r
     assert outbox.states() == {"failed": 1, "queued": 3}
 
 
-def test_overview_shows_the_command_to_run_as_code(page, mounted, outbox):
-    outbox.send()
-    outbox.conn.execute("UPDATE courriel.outbox SET due_at = now() - interval '3 hours'")
-    page.goto(visit_as("reader", page, mounted))
-    expect(page.locator(".verdict code")).to_have_text("courriel worker")
-
-
-def test_overview_tells_why_delivery_is_late_and_a_reader_has_no_buttons(page, mounted, outbox):
-    row_id = outbox.send()
-    outbox.conn.execute("UPDATE courriel.outbox SET due_at = now() - interval '3 hours'")
-    with outbox.worker(smtp_url=outbox.options["smtp_url"].replace("+insecure", "")):
-        wait_until(lambda: outbox.query("SELECT paused_reason FROM courriel.workers")[0][0])
-        page.goto(visit_as("reader", page, mounted))
-    expect(page.get_by_role("heading", name="Delivery is late")).to_be_visible()
-    expect(page.locator("#oldest")).to_have_text("3 hours")
-    expect(page.locator(".verdict p").first).to_have_text("The relay has paused the workers.")
-    expect(page.locator("tbody tr")).to_contain_text(re.compile("Paused.*STARTTLS", re.DOTALL))
-    page.goto(f"{mounted}/rows/{row_id}")
+def test_a_reader_has_no_buttons(page, mounted, outbox):
+    page.goto(f"{visit_as('reader', page, mounted)}/rows/{outbox.send()}")
     expect(page.get_by_text("<b>Reader</b>")).to_be_visible()
     expect(page.get_by_role("button")).to_have_count(0)
 

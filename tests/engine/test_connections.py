@@ -125,6 +125,21 @@ def test_django_atomic(mailer, database_url, driver):
     assert committed(database_url) == [row_id]
 
 
+def test_session_with_several_binds_is_told_what_to_pass(mailer, database_url):
+    table = sqlalchemy.table("orders")
+    url = sqlalchemy_url(database_url, "psycopg")
+    engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool)
+    with Session(binds={table: engine}) as session:
+        with pytest.raises(CourrielError, match=r"Pass session\.connection\(bind_arguments"):
+            mailer.enqueue(session, "pdf")
+        conn = session.connection(bind_arguments={"clause": table.select()})
+        receipt = mailer.render_and_enqueue(conn, "hello", **TO)
+        session.commit()
+    assert committed(database_url) == [receipt.id]
+    with pytest.raises(CourrielError, match="no default bind"):
+        asyncio.run(mailer.aenqueue(AsyncSession(), "pdf"))
+
+
 def test_anything_else_is_told_what_to_pass(mailer):
     engine, lite = sqlalchemy.create_engine("sqlite://"), sqlite3.connect(":memory:")
     for conn in (None, "postgresql:///shop", engine, lite):

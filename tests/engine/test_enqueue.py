@@ -4,7 +4,7 @@ import subprocess
 import sys
 import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import UTC, datetime, timedelta
 
 import psycopg
@@ -80,8 +80,7 @@ def test_caller_that_waited_on_a_rollback_gets_the_key(database_url, conn, send)
     send(conn, idempotency_key="k")
     with psycopg.connect(database_url) as second, ThreadPoolExecutor() as threads:
         receipt = threads.submit(send, second, idempotency_key="k")
-        blockers = f"SELECT pg_blocking_pids({second.info.backend_pid})"
-        wait_until(lambda: conn.execute(blockers).fetchone()[0])
+        wait_until_blocked(conn, second)
         conn.rollback()
         assert receipt.result().outcome == "queued"
 
@@ -107,8 +106,9 @@ def test_key_belongs_to_its_template_or_topic(conn, send):
         ("outbox SET state = 'failed', finished_at = now()", "queued"),
         ("outbox SET state = 'cancelled', finished_at = now()", "queued"),
         ("outbox SET expires_at = now()", "queued"),
-        ("idempotency_keys SET held_until = held_until - interval '23 hours'", "duplicate"),
-        ("idempotency_keys SET held_until = held_until - interval '24 hours'", "queued"),
+        ("outbox SET due_at = now() - interval '6 days'", "duplicate"),
+        ("outbox SET state = 'sent', finished_at = now() - interval '23 hours'", "duplicate"),
+        ("outbox SET state = 'sent', finished_at = now() - interval '24 hours'", "queued"),
     ],
 )
 def test_when_a_key_is_free_again(conn, send, change, outcome):
@@ -117,6 +117,69 @@ def test_when_a_key_is_free_again(conn, send, change, outcome):
     second = send(conn, idempotency_key="k")
     assert second.outcome == outcome
     assert send(conn, idempotency_key="k").id == second.id
+
+
+@pytest.mark.parametrize("state", ["failed", "cancelled"])
+def test_key_is_not_freed_once_anyone_has_the_mail(conn, send, state):
+    first = send(conn, bcc="archive@example.com", idempotency_key="k")
+    conn.execute("UPDATE courriel.recipients SET fate = 'accepted' WHERE position = 1")
+    conn.execute("UPDATE courriel.outbox SET state = %s, finished_at = now()", [state])
+    assert send(conn, idempotency_key="k") == courriel.Receipt(first.id, "duplicate")
+
+
+def wait_until_blocked(conn, waiter):
+    blockers = f"SELECT pg_blocking_pids({waiter.info.backend_pid})"
+    wait_until(lambda: conn.execute(blockers).fetchone()[0])
+
+
+@pytest.mark.parametrize("second_step", ["the other address", "a row of the app's"])
+def test_limit_gives_way_where_it_would_deadlock(database_url, conn, send, second_step):
+    """PostgreSQL's own check would abort one of them, maybe in the app's own statement."""
+    conn.execute("CREATE TABLE stock AS SELECT 1 AS count")
+    conn.commit()
+    limit = RateLimit(2, per=HOUR)
+
+    def take(conn):
+        if second_step == "the other address":
+            assert send(conn, to="b@example.com", rate_limit=limit).outcome == "queued"
+        else:
+            conn.execute("UPDATE stock SET count = 0")
+
+    def mail_a_and_commit():
+        receipt = send(other, to="a@example.com", rate_limit=limit)
+        other.commit()
+        return receipt.outcome
+
+    with psycopg.connect(database_url) as other, ThreadPoolExecutor() as threads:
+        send(conn, to="a@example.com", rate_limit=limit)
+        take(other)
+        waiting = threads.submit(mail_a_and_commit)
+        wait_until_blocked(conn, other)
+        take(conn)
+        conn.commit()
+        assert waiting.result() == "queued"
+    assert send(conn, to="a@example.com", rate_limit=limit).outcome == "throttled"  # both count
+
+
+def test_caller_that_others_wait_for_does_not_overshoot_with_no_deadlock(database_url, conn, send):
+    def mail(conn, to):
+        return send(conn, to=to, rate_limit=RateLimit(1, per=HOUR)).outcome
+
+    with (
+        psycopg.connect(database_url) as middle,
+        psycopg.connect(database_url) as last,
+        ThreadPoolExecutor() as threads,
+    ):
+        mail(conn, "a@example.com")
+        mail(middle, "b@example.com")
+        calls = [threads.submit(mail, middle, "a@example.com")]
+        calls.append(threads.submit(mail, last, "b@example.com"))
+        wait_until_blocked(conn, last)
+        assert not wait(calls, timeout=1.2).done  # past PostgreSQL's own check
+        conn.commit()
+        assert calls[0].result() == "throttled"
+        middle.rollback()
+        assert calls[1].result() == "queued"
 
 
 def test_limit_is_for_one_recipient_and_template_and_slides(conn, send):
@@ -128,7 +191,7 @@ def test_limit_is_for_one_recipient_and_template_and_slides(conn, send):
     both = iter(["Zoé <ZOE@example.com>", "jo@example.com"])
     assert outcome(to=both, idempotency_key="k") == "throttled"
     assert outcome(to="jo@example.com", idempotency_key="k") == "queued"  # it took no key or turn
-    conn.execute("UPDATE courriel.rate_limits SET enqueued_at = ARRAY[now() - interval '1 hour']")
+    conn.execute("UPDATE courriel.limit_uses SET enqueued_at = now() - interval '1 hour'")
     assert [outcome(), outcome()] == ["queued", "throttled"]
 
 

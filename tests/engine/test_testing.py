@@ -2,6 +2,7 @@ import asyncio
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
 
 import psycopg
@@ -13,6 +14,7 @@ from sqlalchemy.orm import Session
 import courriel
 from courriel.testing import aread_outbox, capture, read_outbox
 from tests.support.projects import mjml, write_mail
+from tests.support.waiting import wait_until
 
 URL = "https://shop.example/reset?a=1&b=2"
 
@@ -65,6 +67,28 @@ def test_keys_and_limits_have_the_same_outcomes_with_and_without_a_database(mail
     assert [receipt.outcome for receipt in receipts] == outcomes
     assert receipts[0].id == receipts[1].id
     assert len(outbox().mails) == 3
+
+
+def test_keys_and_limits_belong_to_an_environment(mailer, enqueued):
+    conn, _ = enqueued
+    staging = courriel.Mailer(replace(mailer.settings, environment="staging"))
+    guards = {"idempotency_key": "k", "rate_limit": courriel.RateLimit(1, per=timedelta(hours=1))}
+    outcomes = [send(each, conn, **guards).outcome for each in (staging, mailer, staging)]
+    assert outcomes == ["queued", "queued", "duplicate"]
+
+
+def test_limits_slide_and_keys_hold_while_their_mail_waits(mailer, enqueued):
+    conn, _ = enqueued
+    brief = timedelta(milliseconds=20)
+    mailer = courriel.Mailer(replace(mailer.settings, idempotency_window=brief))
+    send(mailer, conn, idempotency_key="day 7", send_at=timedelta(days=7))
+    for guard in (
+        {"idempotency_key": "code", "expires_in": brief},
+        {"rate_limit": courriel.RateLimit(1, per=brief)},
+    ):
+        send(mailer, conn, **guard)
+        wait_until(lambda guard=guard: send(mailer, conn, **guard).outcome == "queued", timeout=5)
+    assert send(mailer, conn, idempotency_key="day 7").outcome == "duplicate"
 
 
 def test_a_redirected_mail_is_still_found_by_who_it_was_for(mailer, enqueued):

@@ -1,5 +1,7 @@
 """Three workers, killed at random, on a PostgreSQL that restarts and a relay that misbehaves.
 
+One domain is throttled throughout, and one sender is refused until all other mail has left.
+
 The long run: `python -m tests.worker.chaos [MAILS] [SEED]`.
 """
 
@@ -29,7 +31,8 @@ from tests.support.waiting import wait_until
 WORKERS, CONNECTIONS = 3, 8
 # The defaults, but for the waits, which would stretch the run over hours.
 SETTINGS = {"lease": "3s", "smtp_timeout": "2s", "retry_delays": ",".join(["100ms"] * 9)}
-UNKNOWN_EVERY = 97
+UNKNOWN_EVERY, BAD_DOMAIN_EVERY, BAD_SENDER_EVERY = 97, 10, 13
+BAD_DOMAIN, BAD_SENDER = "@throttled.example", "tenant@example.com"
 
 
 @dataclass
@@ -38,7 +41,10 @@ class Report:
     states: dict = field(default_factory=dict)
     faults: Counter = field(default_factory=Counter)
     lost: int = 0
+    held_until_the_sender_was_mended: int = 0
+    failed_of_the_bad_sender: int = 0
     wrongly_failed: int = 0
+    wrongly_sent: int = 0
     duplicates: int = 0
     altered_duplicates: int = 0
     duplicates_from_lost_replies: int = 0
@@ -47,8 +53,10 @@ class Report:
     connections_open_at_kills: int = 0
 
     def check(self):
-        assert set(self.states) == {"sent", "failed"}, self
-        assert self.lost == self.wrongly_failed == self.altered_duplicates == 0, self
+        assert (
+            self.lost == self.wrongly_failed == self.wrongly_sent == self.altered_duplicates == 0
+        ), self
+        assert self.failed_of_the_bad_sender <= 3 < self.held_until_the_sender_was_mended, self
         explained = self.duplicates_from_lost_replies + self.duplicates_from_kills
         assert self.duplicates <= explained, self
         assert self.most_duplicates_from_one_worker <= 2 * CONNECTIONS, self
@@ -60,6 +68,7 @@ class Chaos:
         self.server, self.relay, self.random = server, relay, random.Random(seed)
         self.report = Report(mails)
         self.copies = defaultdict(list)  # when each address got its mail
+        self.is_mended = False
         relay.on_mail = lambda _: self.fault(throttle=(0.002, "454 4.7.0 Slow"), drop=(0.003, DROP))
         relay.on_rcpt = self.on_rcpt
         relay.on_body = self.on_body
@@ -73,9 +82,13 @@ class Chaos:
         return None
 
     def on_rcpt(self, address):
+        if address.endswith(BAD_DOMAIN):
+            return "451 4.7.1 Rate limit for this destination"
         return "550 5.1.1 Unknown" if is_unknown(address) else self.fault(defer=(0.01, "450 Later"))
 
     async def on_body(self, mail):
+        if mail.sender == BAD_SENDER and not self.is_mended:
+            return "554 5.2.0 SendAsDenied"
         if self.fault(hang=(0.001, True)):
             await asyncio.Event().wait()
         await asyncio.sleep(self.random.random() / 50)
@@ -89,19 +102,27 @@ class Chaos:
         with connect(self.server.url) as conn:
             migrate(conn)
         outbox = Outbox(self.server.url, self.relay.url)
-        with outbox.conn:
-            outbox.send_many(self.report.mails)
+        with outbox.conn, outbox.conn.transaction():
+            for number in range(self.report.mails):
+                domain = BAD_DOMAIN if number % BAD_DOMAIN_EVERY == 1 else "@example.com"
+                sender = BAD_SENDER if number % BAD_SENDER_EVERY == 1 else None
+                outbox.send(f"user{number}{domain}", sender=sender)
         events = [self.kill] * kills + [self.restart, self.crash] * (restarts // 2)
         self.random.shuffle(events)
         self.options = outbox.options | SETTINGS
         self.workers = [self.start() for _ in range(WORKERS)]
         try:
             for number, event in enumerate(events, 1):
-                share = self.report.mails * number / (len(events) + 2)
+                share = 0.8 * self.report.mails * number / (len(events) + 2)
                 wait_until(lambda share=share: len(self.copies) >= share, timeout=100)
                 event()
                 self.report.faults[event.__name__] += 1
-            wait_until(lambda: set(self.states()) <= {"sent", "failed"}, timeout=100)
+            wait_until(lambda: not self.query(_GOOD_MAIL_THAT_WAITS), timeout=100)
+            self.report.held_until_the_sender_was_mended = self.query(
+                "SELECT count(held_since) FROM courriel.outbox"
+            )[0][0]
+            self.is_mended = True
+            wait_until(lambda: not self.query(_MAIL_THAT_COULD_LEAVE), timeout=100)
             assert all(worker.popen.poll() is None for worker in self.workers)
         finally:
             for worker in self.workers:
@@ -149,13 +170,20 @@ class Chaos:
         report = self.report
         report.states = self.states()
         rows = self.query(
-            "SELECT address, state, body "
+            "SELECT address, state, body, sender "
             "FROM courriel.outbox JOIN courriel.recipients ON outbox_id = id"
         )
         assert len(rows) == report.mails
-        bodies = {address: body for address, _, body in rows}
-        report.lost = sum(not is_unknown(a) and a not in self.copies for a in bodies)
-        report.wrongly_failed = sum((state == "failed") != is_unknown(a) for a, state, _ in rows)
+        bodies = {address: body for address, _, body, _ in rows}
+        for address, state, _, sender in rows:
+            if address.endswith(BAD_DOMAIN) or is_unknown(address):
+                report.wrongly_sent += state == "sent"
+            elif state != "failed":
+                report.lost += address not in self.copies
+            elif sender == BAD_SENDER:
+                report.failed_of_the_bad_sender += 1
+            else:
+                report.wrongly_failed += 1
         report.duplicates = len(self.relay.received) - len(self.copies)
         report.altered_duplicates = sum(
             mail.data != bodies[mail.recipients[0]] for mail in self.relay.received
@@ -172,6 +200,11 @@ class Chaos:
         return report
 
 
+_MAIL_THAT_COULD_LEAVE = f"""
+SELECT FROM courriel.outbox JOIN courriel.recipients ON outbox_id = id
+WHERE finished_at IS NULL AND address NOT LIKE '%{BAD_DOMAIN}'
+"""
+_GOOD_MAIL_THAT_WAITS = f"{_MAIL_THAT_COULD_LEAVE} AND sender <> '{BAD_SENDER}'"
 _UNSETTLED_ATTEMPTS = """
 SELECT * FROM (
     SELECT r.address, a.outcome, a.worker,

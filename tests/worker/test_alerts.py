@@ -21,9 +21,14 @@ from tests.support.waiting import wait_until
 class Hook(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.server.up:
-            self.server.texts.append(body["text"])
-        self.send_response(200 if self.server.up else 500)
+        status = self.server.status(body["text"])
+        (self.server.texts if status == 200 else self.server.refused).append(body["text"])
+        self.send_response(status)
+        self.send_header("Location", "/login")
+        self.end_headers()
+
+    def do_GET(self):
+        self.send_response(200)
         self.end_headers()
 
     def log_message(self, *_):
@@ -33,7 +38,7 @@ class Hook(BaseHTTPRequestHandler):
 @pytest.fixture
 def webhook(outbox):
     with HTTPServer(("127.0.0.1", 0), Hook) as server:
-        server.texts, server.up = [], True
+        server.texts, server.refused, server.status = [], [], lambda text: 200
         outbox.options["alert_webhook_url"] = f"http://127.0.0.1:{server.server_port}/T0KEN"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -69,15 +74,87 @@ def test_dead_letters_are_reported_in_groups_and_each_only_once(outbox, relay, w
 
 @pytest.mark.usefixtures("brisk")
 def test_alert_waits_for_a_webhook_that_is_down(outbox, relay, webhook, caplog):
-    webhook.up = False
+    webhook.status = lambda text: 500
     relay.on_rcpt = lambda address: f"454 <!channel> <{address}> throttled"
     outbox.send()
     with outbox.worker():
         wait_until(lambda: "webhook_failed" in caplog.text)
-        webhook.up = True
+        webhook.status = lambda text: 200
         wait_until(lambda: webhook.texts)
     assert "454 &lt;!channel&gt; &lt;z***@example.com&gt; throttled" in webhook.texts[0]
     assert "T0KEN" not in caplog.text
+
+
+@pytest.mark.usefixtures("brisk")
+@pytest.mark.parametrize("status", [302, 404])
+def test_webhook_that_refuses_is_shown_by_doctor_and_blocks_no_later_alert(
+    outbox, relay, webhook, status, monkeypatch
+):
+    monkeypatch.setattr("courriel_worker.monitoring.webhook.FIRST_WAIT_SECONDS", 3600)
+    webhook.status = lambda text: status if "dead letters" in text else 200
+    relay.on_rcpt = lambda address: "550 5.1.1 Unknown"
+    outbox.send()
+    with outbox.worker() as worker:
+        wait_until(lambda: worker.status(counts=False).problems)
+        doctor = run_courriel("doctor", **outbox.options)
+        relay.on_mail = lambda _: "454 Throttled"
+        outbox.send()
+        wait_until(lambda: "paused" in str(webhook.texts))
+        wait_until(lambda: "webhook" not in str(worker.status(counts=False).problems))
+    assert len(webhook.refused) == 1
+    assert (doctor.returncode, "T0KEN" in doctor.stdout) == (1, False)
+    assert f"Alerts do not reach alert_webhook_url: HTTP {status}" in doctor.stdout
+
+
+@pytest.mark.usefixtures("brisk")
+@pytest.mark.parametrize(
+    "culprit", ["to bad.example", "from tenant@example.com", "several domains"]
+)
+def test_alert_health_stats_and_doctor_name_what_held_mails_share(outbox, relay, webhook, culprit):
+    is_outage = culprit == "several domains"
+    relay.on_body = lambda mail: "good" not in mail.recipients[0] and "554 5.2.0 SendAsDenied"
+    for number in range(12):
+        domain = "bad.example" if culprit.startswith("to") else f"d{number}.example"
+        sender = "tenant@example.com" if culprit.startswith("from") else f"s{number}@example.com"
+        outbox.send(f"marie{number}@{domain}", sender=sender)
+    with outbox.worker(smtp_connections=1) as worker:
+        wait_until(lambda: outbox.held() == 9)
+        if culprit.startswith("from"):
+            outbox.send("good@example.com")
+            wait_until(lambda: worker.status(counts=False).healthy)
+        alert = wait_until(lambda: next((each for each in webhook.texts if culprit in each), None))
+        with start_courriel("admin", "--port=0", admin_password="x", **outbox.options) as admin:
+            health = httpx.get(f"{admin.url}/health", trust_env=False, timeout=30)
+        if culprit.startswith("from"):  # these commands wait as long as a real worker does
+            outbox.conn.execute(
+                "UPDATE courriel.outbox SET held_since = held_since - interval '1m'"
+            )
+        stats = run_courriel("outbox", "stats", "--check", **outbox.options)
+        doctor = run_courriel("doctor", **outbox.options)
+        relay.on_body = lambda mail: None
+        wait_until(lambda: "Recovered" in str(webhook.texts) and not outbox.held())
+    story = alert.partition("): ")[2]
+    assert ("SendAsDenied" in story, "marie" in story) == (True, False)
+    assert story.partition(" ")[2] in stats.stdout
+    assert story.partition(" ")[2] in doctor.stdout
+    assert (stats.returncode, doctor.returncode) == (1, 1)
+    assert health.status_code == (503 if is_outage else 200)
+
+
+@pytest.mark.parametrize(
+    ("reply", "name"), [("550 5.1.1 Unknown", "failing"), ("452 4.2.2 Full", "deferred")]
+)
+def test_run_of_plain_refusals_is_a_problem_until_mail_passes(outbox, relay, reply, name):
+    relay.on_rcpt = lambda address: address.startswith("bad") and reply
+    outbox.send_many(30, "bad")
+    outbox.drain()
+    [problem] = json.loads(run_courriel("outbox", "stats", "--json", **outbox.options).stdout)[
+        "problems"
+    ]
+    assert (problem["name"], problem["severe"], reply in problem["text"]) == (name, False, True)
+    outbox.send_many(11)
+    outbox.drain()
+    assert run_courriel("outbox", "stats", "--check", **outbox.options).returncode == 0
 
 
 def test_health_and_metrics_follow_the_oldest_due_row(outbox):

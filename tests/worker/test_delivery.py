@@ -3,6 +3,7 @@
 import signal
 import time
 from datetime import UTC, datetime, timedelta
+from email import message_from_bytes
 from email.utils import parsedate_to_datetime
 
 import psycopg
@@ -72,14 +73,45 @@ def test_higher_priority_overtakes_a_backlog(outbox, relay):
     assert relay.recipients == ["code@example.com", *backlog, "last@example.com"]
 
 
-def test_scheduled_mail_waits_and_is_dated_when_it_leaves(outbox, relay):
+def test_scheduled_mail_waits_and_is_dated_at_its_due_time(outbox, relay):
     moment = datetime.now(UTC).replace(microsecond=0) + timedelta(days=2)
     row_id = outbox.send(send_at=moment)
     outbox.drain()
     assert (relay.received, outbox.row(row_id).due_at) == ([], moment)
-    outbox.conn.execute("UPDATE courriel.outbox SET due_at = now()")
-    outbox.drain()
-    assert parsedate_to_datetime(relay.received[0].message["Date"]) == moment
+    assert parsedate_to_datetime(message_from_bytes(outbox.row(row_id).body)["Date"]) == moment
+
+
+def test_templates_take_turns(outbox, relay):
+    write_mail("digest")
+    with outbox.conn.transaction():
+        digests = [f"reader{number}@example.com" for number in range(20)]
+        for address in digests:
+            outbox.mailer.render_and_enqueue(outbox.conn, "digest", to=address)
+    codes = outbox.send_many(3)
+    outbox.send("last@example.com", priority=-1)
+    outbox.drain(smtp_connections=1)
+    assert [address for address in relay.recipients[:6] if address in codes] == codes
+    assert [address for address in relay.recipients if address in digests] == digests
+    assert relay.recipients[-1] == "last@example.com"
+
+
+def test_login_code_does_not_wait_for_50_000_digests_at_14_a_second(outbox, relay):
+    outbox.conn.execute(
+        """
+        WITH digests AS (
+            INSERT INTO courriel.outbox (kind, name, environment, sender, body)
+            SELECT 'mail', 'digest', 'development', 'shop@example.com', E'To: a\\r\\n\\r\\n'
+            FROM generate_series(1, 50000) RETURNING id
+        )
+        INSERT INTO courriel.recipients SELECT id, 1, 'reader@example.com', true FROM digests
+        """
+    )
+    with outbox.worker(max_send_rate=14):
+        wait_until(lambda: len(relay.received) > 14)
+        outbox.send("code@example.com")
+        before = len(relay.received)
+        wait_until(lambda: "code@example.com" in relay.recipients)
+    assert relay.recipients.index("code@example.com") - before < 2 * 14
 
 
 def test_polling_alone_delivers(outbox, relay):

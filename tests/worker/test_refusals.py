@@ -1,5 +1,7 @@
 """When the fault lies with one mail or one recipient."""
 
+import asyncio
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -80,9 +82,87 @@ def test_mail_with_no_answer_is_retried_as_the_same_message(outbox, relay, fault
     faults = [fault]
     relay.after_body = lambda mail: faults and faults.pop()
     row_id = outbox.send()
-    outbox.drain(smtp_timeout="1s", retry_delays="0s")
+    outbox.drain(smtp_timeout="300ms", retry_delays="0s")
     assert outbox.attempts(row_id) == ["retrying", "sent"]
     assert relay.received[0].data == relay.received[1].data
+
+
+def test_reply_to_the_body_gets_ten_times_the_time_out(outbox, relay):
+    relay.after_body = lambda mail: asyncio.sleep(2.5)
+    row_id = outbox.send()
+    outbox.drain(smtp_timeout="1s", retry_delays="0s")
+    assert (outbox.attempts(row_id), len(relay.received)) == (["sent"], 1)
+
+
+def test_unknown_users_fail_whatever_else_the_reply_says(outbox, relay, caplog):
+    relay.on_rcpt = lambda address: "550 5.1.1 User unknown. Please verify the address"
+    outbox.send_many(4)
+    outbox.drain()
+    assert (outbox.states(), "paused" in caplog.text) == ({"failed": 4}, False)
+
+
+@both_kinds_of_relay
+@pytest.mark.parametrize("place", [0, 10, 20])
+@pytest.mark.parametrize("unknown", ["550 5.1.1 Unknown", "450 4.1.1 Unverified"])
+def test_valid_recipient_outlasts_too_many_errors(outbox, relay, place, unknown):
+    errors = Counter()
+
+    def on_rcpt(address):
+        errors[relay.connections] += address != "zoe@example.com"
+        if errors[relay.connections] > 7:
+            return "421 4.7.0 too many errors"
+        return address != "zoe@example.com" and unknown
+
+    relay.on_rcpt = on_rcpt
+    everyone = [f"gone{number}@example.com" for number in range(20)]
+    everyone.insert(place, "zoe@example.com")
+    row_id = outbox.send(everyone)
+    outbox.drain()
+    assert (relay.recipients, outbox.attempts_spent()) == (["zoe@example.com"], 1)
+    fate = "refused" if unknown[0] == "5" else "deferred"
+    assert Counter(outbox.fates(row_id).values()) == {"accepted": 1, fate: 20}
+
+
+@both_kinds_of_relay
+@pytest.mark.parametrize("reply", ["452 Enough", "552 too many recipients", "451 4.5.3 Too many"])
+def test_recipients_over_the_relays_limit_follow_at_once(outbox, relay, reply):
+    taken = []
+    relay.on_mail = lambda _: taken.clear()
+    relay.on_rcpt = lambda address: reply if len(taken) == 50 else taken.append(address)
+    everyone = [f"user{number}@example.com" for number in range(300)]
+    row_id = outbox.send(everyone)
+    outbox.drain()
+    assert (relay.recipients, outbox.attempts(row_id)) == (everyone, ["sent"])
+    assert (len(relay.received), relay.connections) == (6, 1)
+
+
+def test_those_who_have_it_are_spared_when_the_relay_fails_between_two_parts(outbox, relay):
+    taken = []
+    relay.on_mail = lambda _: "454 Throttled" if relay.received else taken.clear()
+    relay.on_rcpt = lambda address: "452 Enough" if len(taken) == 2 else taken.append(address)
+    everyone = [f"user{number}@example.com" for number in range(4)]
+    outbox.send(everyone)
+    with outbox.worker():
+        wait_until(outbox.held)
+        relay.on_mail = lambda _: taken.clear()
+        outbox.wait_for(sent=1)
+    assert (relay.recipients, outbox.attempts_spent()) == (everyone, 1)
+
+
+@pytest.mark.parametrize("code", ["550 5.7.1", "550", "250 2.0.0"])
+def test_reply_that_quotes_the_subject_keeps_it_secret(outbox, relay, caplog, code):
+    caplog.set_level("INFO")
+    relay.on_body = lambda mail: f"{code} Spam: {mail.message['Subject']} (rule 7)"
+    row_id = outbox.send(context={"name": "Tournesol 482913"})
+    outbox.drain()
+    assert outbox.query("SELECT reply FROM courriel.attempts") == [
+        (f"{code} Spam: [subject] (rule 7)",)
+    ]
+    stored = [
+        outbox.row(row_id)._replace(body=None),
+        *(outbox.query(f"SELECT * FROM courriel.{name}") for name in ("recipients", "evidence")),
+    ]
+    assert "Tournesol" not in repr(stored) + caplog.text
 
 
 @pytest.mark.parametrize("relay", [{"data_size_limit": 10_000}], indirect=True)

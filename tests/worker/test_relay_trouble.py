@@ -1,12 +1,12 @@
-"""When the fault lies with the relay, no mail pays for it."""
+"""When the fault is plainly the relay's, no mail pays for it."""
 
 import asyncio
 import socket
 
 import pytest
-from courriel_worker.smtp.breaker import MOST_DOUBTS, Breaker
 
 from courriel import CourrielError
+from courriel_worker.delivery.breaker import Breaker
 from tests.support.relay import DROP, RecordingRelay
 from tests.support.waiting import wait_until
 
@@ -94,43 +94,48 @@ def test_worker_makes_do_with_the_connections_that_the_relay_allows(outbox, rela
     assert "paused" not in caplog.text
 
 
-DOUBTFUL = [
-    ("on_mail", "530 5.7.0 Authentication required"),
-    ("on_rcpt", "554 5.7.1 Relay access denied"),
-    ("on_body", "554 Message rejected: Email address is not verified"),
-]
-
-
-@pytest.mark.parametrize(("hook", "reply"), DOUBTFUL)
-def test_refusal_of_every_mail_pauses_after_a_handful(outbox, relay, hook, reply):
-    setattr(relay, hook, lambda _: reply)
-    outbox.send_many(40)
-    with outbox.worker() as worker:
-        assert reply in paused(worker)
-        setattr(relay, hook, lambda _: None)
-        outbox.wait_for(failed=MOST_DOUBTS, sent=40 - MOST_DOUBTS)
-
-
-@pytest.mark.parametrize("bad", [1, 12])
-def test_same_refusal_of_some_mails_fails_only_those(outbox, relay, bad):
-    relay.on_rcpt = lambda address: address.startswith("bad") and "554 5.7.1 Relay access denied"
-    outbox.send_many(bad, "bad")
+@pytest.mark.parametrize("reply", ["454 4.7.1 Relay access denied", "421 4.3.0 Crashed", DROP])
+def test_mail_that_always_trips_the_relay_blocks_no_other(outbox, relay, reply):
+    relay.on_rcpt = lambda address: address.startswith("bad") and reply
+    outbox.send_many(5, "bad", priority=5)
     good = outbox.send_many(20)
     with outbox.worker(smtp_connections=1):
-        outbox.wait_for(failed=bad, sent=20)
-    assert sorted(relay.recipients) == sorted(good)
+        wait_until(lambda: sorted(relay.recipients) == sorted(good))
 
 
-def test_mail_that_always_trips_the_relay_blocks_no_other(outbox, relay):
-    relay.on_rcpt = lambda address: address.startswith("bad") and "421 4.3.0 Crashed"
-    outbox.send_many(2, "bad", priority=5)
-    outbox.send_many(20)
-    with outbox.worker(smtp_connections=1):
-        outbox.wait_for(queued=2, sent=20)
+def test_relay_that_never_answers_a_body_pauses_before_the_whole_queue_has_paid(outbox, relay):
+    relay.on_body = lambda mail: DROP
+    outbox.send_many(100)
+    with outbox.worker(smtp_connections=1) as worker:
+        wait_until(lambda: "does not answer" in str(worker.status(counts=False).problems))
+    assert outbox.attempts_spent() < 50
+
+
+def test_pause_fails_the_health_check_once_it_has_lasted_and_only_while_mail_waits(outbox):
+    outbox.send()
+    with RecordingRelay() as down, outbox.worker(smtp_url=down.url) as worker:
+        paused(worker)
+        assert worker.status(counts=False).healthy
+        outbox.conn.execute("UPDATE courriel.workers SET paused_since = now() - interval '30s'")
+        assert not worker.status(counts=False).healthy
+        cancel = (
+            "UPDATE courriel.outbox SET state = 'cancelled', finished_at = now() "
+            "WHERE state = 'queued' RETURNING id"
+        )
+        wait_until(lambda: outbox.query(cancel))
+        assert worker.status(counts=False).problems == ()
+
+
+@pytest.mark.parametrize("mechanisms", [["PLAIN"], ["LOGIN"]], ids=["LOGIN", "PLAIN"])
+def test_password_that_is_not_ascii_signs_in(outbox, mechanisms):
+    with RecordingRelay(login=("zoé", "sésame"), auth_exclude_mechanism=mechanisms) as relay:
+        outbox.send()
+        outbox.drain(smtp_url=relay.listen().url.replace("//", "//zo%C3%A9:s%C3%A9same@"))
+        assert (relay.logins, len(relay.received)) == ([("zoé", "sésame")], 1)
 
 
 def test_drain_gives_up_on_a_relay_that_stays_down(outbox, monkeypatch):
-    monkeypatch.setattr("courriel_worker.worker.DRAIN_PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr("courriel_worker.drain.PATIENCE_SECONDS", 0.2)
     outbox.send()
     with RecordingRelay() as down, pytest.raises(CourrielError, match="mail still waits"):
         outbox.drain(smtp_url=down.url)
@@ -138,13 +143,12 @@ def test_drain_gives_up_on_a_relay_that_stays_down(outbox, monkeypatch):
 
 
 def test_drain_gives_up_on_one_mail_that_the_relay_keeps_turning_away(outbox, relay, monkeypatch):
-    monkeypatch.setattr("courriel_worker.worker.DRAIN_PATIENCE_SECONDS", 0.5)
-    relay.on_rcpt = lambda address: address.startswith("bad") and "421 4.3.0 Crashed"
-    outbox.send("bad@example.com")
+    monkeypatch.setattr("courriel_worker.drain.PATIENCE_SECONDS", 1.5)
+    relay.on_rcpt = lambda address: "454 4.3.0 Crashed"
     outbox.send()
     with pytest.raises(CourrielError, match="Crashed"):
         outbox.drain()
-    assert outbox.states() == {"queued": 1, "sent": 1}
+    assert (outbox.states(), outbox.attempts_spent()) == ({"queued": 1}, 0)
 
 
 def test_probes_back_off_from_a_second_to_thirty(monkeypatch):
@@ -159,28 +163,8 @@ def test_probes_back_off_from_a_second_to_thirty(monkeypatch):
     assert probes[-1] - probes[-2] == 30
 
 
-def test_an_accepted_archive_copy_does_not_hide_that_customers_are_refused(outbox, relay, brisk):
-    relay.on_rcpt = lambda address: address != "archive@example.com" and "554 5.7.1 Relay denied"
-    for number in range(12):
-        outbox.send(f"user{number}@example.com", bcc="archive@example.com")
-    with outbox.worker(smtp_connections=1) as worker:
-        assert "Relay denied" in paused(worker)
-        relay.on_rcpt = lambda address: None
-        outbox.wait_for(sent=12)
-    assert relay.recipients.count("archive@example.com") == 12
-    assert len(relay.recipients) == 12 + 12 - MOST_DOUBTS
-
-
-def test_a_refused_archive_copy_pauses_nothing(outbox, relay):
-    relay.on_rcpt = lambda address: address == "archive@example.com" and "554 5.7.1 Relay denied"
-    for number in range(12):
-        outbox.send(f"user{number}@example.com", bcc="archive@example.com")
-    outbox.drain()
-    assert len(relay.received) == outbox.attempts_spent() == 12
-
-
 def test_a_stop_hands_back_the_mail_of_a_relay_that_never_greets(outbox, monkeypatch):
-    monkeypatch.setattr("courriel_worker.worker.ENVELOPE_SECONDS", 0.1)
+    monkeypatch.setattr("courriel_worker.delivery.mail.ENVELOPE_SECONDS", 0.1)
     outbox.send()
     with socket.create_server(("127.0.0.1", 0)) as silent:
         with outbox.worker(smtp_url=f"smtp+insecure://127.0.0.1:{silent.getsockname()[1]}"):

@@ -1,13 +1,15 @@
 """Capturing mails and jobs in memory, in place of the database."""
 
 import json
-from collections import Counter
+import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
+from math import inf
 from threading import Lock
 
-from courriel.outbox.entries import Entry, Outcome, Receipt
+from courriel.outbox.entries import Entry, Outcome, RateLimit, Receipt
 from courriel.outbox.handlers import Job
 from courriel.outbox.store import interceptors
 from courriel.testing.outbox import Outbox
@@ -18,7 +20,7 @@ from courriel.testing.sent import SentMail
 def capture() -> Iterator[Outbox]:
     """Keep what any thread or mailer enqueues. Mails are rendered and checked; `conn` is unused.
 
-    Idempotency keys and rate limits hold until the block ends. A rollback goes unseen.
+    Keys and rate limits act as in an outbox that has no worker. A rollback goes unseen.
     """
     recorder = _Recorder()
     interceptors.append(recorder)
@@ -32,23 +34,35 @@ class _Recorder:
     def __init__(self) -> None:
         self.outbox = Outbox()
         self._ids = count(1)
-        self._keys: dict[tuple[str, str, str | None], int] = {}
-        self._spent: Counter[tuple[str, str]] = Counter()
+        self._keys: dict[tuple[str | None, ...], tuple[int, float]] = {}
+        self._uses: dict[tuple[str, ...], list[float]] = defaultdict(list)
         self._lock = Lock()
 
     def __call__(self, entry: Entry) -> Receipt:
-        key = entry.kind, entry.name, entry.idempotency_key
+        key, now = (entry.environment, entry.kind, entry.name, entry.idempotency_key), time.time()
         with self._lock:
-            if entry.idempotency_key and key in self._keys:
-                return Receipt(self._keys[key], Outcome.DUPLICATE)
-            if limit := entry.rate_limit:
-                counters = {(entry.name, address.lower()) for address in entry.limited}
-                if any(self._spent[counter] >= limit.count for counter in counters):
-                    return Receipt(None, Outcome.THROTTLED)
-                self._spent.update(counters)
-            id = self._keys[key] = next(self._ids)
+            holder, until = self._keys.get(key, (None, 0))
+            if entry.idempotency_key and now < until:
+                return Receipt(holder, Outcome.DUPLICATE)
+            if entry.rate_limit and not self._count_against(entry.rate_limit, entry, now):
+                return Receipt(None, Outcome.THROTTLED)
+            id = next(self._ids)
+            self._keys[key] = (
+                id,
+                now + entry.expires_in.total_seconds() if entry.expires_in else inf,
+            )
             self._keep(id, entry)
         return Receipt(id, Outcome.QUEUED)
+
+    def _count_against(self, limit: RateLimit, entry: Entry, now: float) -> bool:
+        addresses = {address.lower() for address in entry.limited}
+        uses = [self._uses[entry.environment, entry.name, address] for address in addresses]
+        since = now - limit.per.total_seconds()
+        if any(sum(moment > since for moment in moments) >= limit.count for moments in uses):
+            return False
+        for moments in uses:
+            moments.append(now)
+        return True
 
     def _keep(self, id: int, entry: Entry) -> None:
         if entry.mail and entry.message:

@@ -204,6 +204,16 @@ def test_logs_are_json_on_request_with_no_address_and_no_content(outbox, relay):
     assert "S3CRET" not in log
 
 
+def test_an_apps_own_log_handler_gets_one_ordinary_record_for_each_mail(outbox, caplog):
+    caplog.set_level("INFO")
+    outbox.send_many(30)
+    outbox.drain()
+    records = [record for record in caplog.records if getattr(record, "event", None) == "sent"]
+    assert sorted(record.fields["id"] for record in records) == list(range(1, 31))
+    assert {record.fields["to"] for record in records} == {"u***@example.com"}
+    assert records[0].getMessage().startswith(f"sent id={records[0].fields['id']} name=hello")
+
+
 @given(
     local=st.from_regex(r"[a-zé'+=._/-]{0,20}|\"[a-z <@,]{0,9}", fullmatch=True),
     before=st.sampled_from(["", "<", "to=", "rejected: ", "a@b.fr,", "a@b.fr ", "('", "a@b.fr/"]),

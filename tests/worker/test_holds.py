@@ -186,7 +186,5 @@ def test_refusal_is_the_recipients_own_when_the_addressee_has_the_mail(outbox, r
     relay.on_rcpt = lambda address: address == "archive@example.com" and "554 5.7.1 Relay denied"
     send_each(outbox, at_many_domains(12), bcc="archive@example.com")
     outbox.drain()
-    assert (
-        len(relay.received) == outbox.attempts_spent() == 12
+    assert len(relay.received) == outbox.attempts_spent() == 12
     assert relay.tries["archive@example.com"] == 12
-    )

@@ -157,6 +157,13 @@ def test_three_hours_of_outage_fail_three_mails_at_most_and_probe_twice_a_minute
     assert len(tries) < 50 + 3 * (3 * 3600 / 25)
 
 
+def test_the_rest_follow_at_full_speed_when_one_passes():
+    world = World(mails(2000), lambda stage, *rest: rest[-1] < 100 and "451 4.3.0 Error").run(200)
+    left_at = sorted(row.left_at for row in world.rows.values() if not row.paid_for)
+    at_full_speed = len(left_at) * 2 * world.round_trip / CONNECTIONS
+    assert left_at[-1] - left_at[0] < at_full_speed + 2
+
+
 def test_a_lone_mail_follows_the_retry_schedule():
     tries = []
     world = World(mails(1), lambda stage, *rest: tries.append(rest[-1]) or "451 4.3.0 Error")

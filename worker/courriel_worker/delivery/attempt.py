@@ -1,5 +1,6 @@
 """One try at one mail: from the replies, to each recipient's fate and the row's next state."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -12,6 +13,12 @@ from courriel_worker.queue.results import Result, failed, handed_back, retried
 from courriel_worker.transports.seam import Parcel, Replies, Reply, Verdict
 
 _BLOCKED = "blocked: no recipient is in allowed_recipients"
+# The usual words and a queue id can quote nothing, which saves decoding the subject of every mail.
+_ROUTINE_ACCEPTANCE = re.compile(
+    r"250(?: 2\.\d\.\d)?(?: (?:ok|queued|as|accepted):?)+"
+    r"(?: (?:id=)?(?=\S*[a-z])(?=\S*\d)[\w-]{10,})?",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 @dataclass(eq=False, slots=True)
@@ -23,26 +30,27 @@ class Attempt:
     addressee: str | None
     """The first recipient, if this attempt tries that one."""
     replies: Replies = field(default_factory=dict)
+    first: dict[Verdict, tuple[str, Reply]] = field(default_factory=dict)
+    """For each verdict, the first recipient that drew it."""
     ended_at: float = 0
 
     def hear(self, replies: Replies, now: float) -> None:
         """Keep the replies, without any quote of the subject. The untried stay in the parcel."""
-        parcel, secret = self.parcel, subject_of(self.parcel.data)
-        safe = {reply: _discreet(reply, secret) for reply in set(replies.values())}
-        untried = []
+        parcel, untried = self.parcel, []
+        discreet: dict[Reply, Reply] = {}
         for address in parcel.recipients:
-            if (reply := replies.get(address)) and reply.verdict is not Verdict.UNTRIED:
-                self.replies[address] = safe[reply]
-            else:
+            reply = replies[address]
+            if reply.verdict is Verdict.UNTRIED:
                 untried.append(address)
+                continue
+            if not _ROUTINE_ACCEPTANCE.fullmatch(reply.text):
+                if reply not in discreet:
+                    discreet[reply] = _discreet(reply, subject_of(parcel.data))
+                reply = discreet[reply]
+            self.replies[address] = reply
+            self.first.setdefault(reply.verdict, (address, reply))
         self.parcel = Parcel(parcel.sender, tuple(untried), parcel.data if untried else b"")
         self.ended_at = now
-
-    def first(self, verdict: Verdict) -> tuple[str, Reply] | None:
-        for address, reply in self.replies.items():
-            if reply.verdict is verdict:
-                return address, reply
-        return None
 
     @property
     def has_passed(self) -> bool:
@@ -53,20 +61,20 @@ class Attempt:
         addressee = self.replies.get(self.addressee or "")
         if addressee and addressee.verdict is Verdict.IN_DOUBT:
             return False
-        return self.first(Verdict.ACCEPTED) is not None
+        return Verdict.ACCEPTED in self.first
 
     def conclude(self, delays: Sequence[timedelta], ruling: Ruling = Ruling.OWN) -> Result:
         """The ruling is on the refusals in doubt, if there are any."""
         claim, fates = self.claim, self._fates(ruling)
-        trouble = self.first(Verdict.TRANSPORTS_FAULT)
-        doubt = self.first(Verdict.IN_DOUBT)
+        trouble = self.first.get(Verdict.TRANSPORTS_FAULT)
+        doubt = self.first.get(Verdict.IN_DOUBT)
         if trouble:
             result = _held(claim, trouble[1], None)
         elif doubt and ruling is Ruling.HOLD:
             result = _held(claim, doubt[1], _domain_of(doubt[0]))
         elif doubt and ruling is Ruling.GIVE_UP:
             result = failed(claim, f"held for three days: {doubt[1].text}", doubt[1].cause)
-        elif self.parcel.recipients and not self.first(Verdict.UNANSWERED):
+        elif self.parcel.recipients and Verdict.UNANSWERED not in self.first:
             result = handed_back(claim)  # it was cut short
         else:
             result = self._spend_attempt(fates, delays)
@@ -80,9 +88,9 @@ class Attempt:
             address: {"fate": _fate(reply, ruling), "reply": reply.text}
             for address, reply in self.replies.items()
         }
-        allowed = {*fates, *self.claim.settled, *self.parcel.recipients}
-        for address in self.claim.recipients:
-            if address not in allowed:
+        claim, untried = self.claim, self.parcel.recipients
+        for address in claim.recipients:
+            if address not in fates and address not in claim.settled and address not in untried:
                 fates[address] = {"fate": Fate.BLOCKED, "reply": None}
         return fates
 

@@ -103,13 +103,13 @@ class Dispatcher:
             replies |= connection.deliver(parcel, following, lambda: self._put_back(followers))
         attempt.hear(replies, self._clock())
 
-        if attempt.first(Verdict.TRANSPORTS_FAULT):
+        if Verdict.TRANSPORTS_FAULT in attempt.first:
             connection.close()
             self._put_back(followers)
-        elif attempt.parcel.recipients and not attempt.first(Verdict.UNANSWERED):
+        elif attempt.parcel.recipients and Verdict.UNANSWERED not in attempt.first:
             self._put_back(followers)
             return attempt
-        if self._rate and attempt.claim.cause and not attempt.first(Verdict.ACCEPTED):
+        if self._rate and attempt.claim.cause and Verdict.ACCEPTED not in attempt.first:
             self._rate.give_back_turn()
         self._settlement.settle(attempt, other_connections=self._pool.count - 1)
         return next(iter(followers), None)

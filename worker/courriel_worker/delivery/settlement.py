@@ -41,20 +41,20 @@ class Settlement:
         if attempt.has_passed:
             self._note_pass(attempt)
             conclude(Ruling.OWN)  # another recipient has it, so any refusal is that one's own
-        elif attempt.first(Verdict.TRANSPORTS_FAULT):
+        elif Verdict.TRANSPORTS_FAULT in attempt.first:
             conclude(Ruling.HOLD)
-        elif refusal := attempt.first(Verdict.IN_DOUBT):
+        elif refusal := attempt.first.get(Verdict.IN_DOUBT):
             self._judge.doubted(_doubt(attempt, refusal[1].cause), conclude)
         else:
             conclude(Ruling.OWN)
 
     def _tell_breaker(self, attempt: Attempt, other_connections: int) -> None:
-        if trouble := attempt.first(Verdict.TRANSPORTS_FAULT):
+        if trouble := attempt.first.get(Verdict.TRANSPORTS_FAULT):
             # Held mail backs off by itself. One that always draws this must not pause the rest.
             if attempt.claim.held_since is None and not attempt.has_passed:
                 reason = f"the relay turns mail away: {trouble[1].text}"
                 self._breaker.trouble(reason, other_connections)
-        elif silence := attempt.first(Verdict.UNANSWERED):
+        elif silence := attempt.first.get(Verdict.UNANSWERED):
             self._breaker.unanswered(f"the relay takes mail and does not answer: {silence[1].text}")
         elif attempt.replies:
             self._breaker.answered()

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from courriel.outbox.queries import load_queries
 from courriel.outbox.schema import LATEST_VERSION
 from courriel.settings import Settings
-from courriel_worker.logs import log_each
+from courriel_worker.logs import log
 from courriel_worker.queue.database import Database
 
 _SQL = load_queries(__file__)
@@ -68,8 +68,9 @@ class Housekeeper:
         deadline = time.monotonic() + _CHORE_SECONDS
         while time.monotonic() < deadline:
             rows = self._database.run(_SQL[chore], self._params)
-            if chore == "sweep" and rows:
-                log_each(logging.WARNING, "lease_lost", [{"id": row_id} for (row_id,) in rows])
+            if chore == "sweep":
+                for (row_id,) in rows:
+                    log(logging.WARNING, "lease_lost", id=row_id)
             if len(rows) < _BATCH:
                 return True
         return False

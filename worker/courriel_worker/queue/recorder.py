@@ -14,7 +14,7 @@ import psycopg
 
 from courriel.outbox.failures import DatabaseUnreachableError, first_line
 from courriel.outbox.queries import load_queries
-from courriel_worker.logs import log, log_each
+from courriel_worker.logs import log, written_together
 from courriel_worker.queue.claims import Claim, Claims
 from courriel_worker.queue.database import DATABASE_ERRORS, RETRY_SECONDS, Database
 from courriel_worker.queue.faults import note_fault
@@ -148,14 +148,9 @@ class Recorder:
         return None
 
     def _finish(self, results: list[Result]) -> None:
-        lines: dict[tuple[int, str], list[dict[str, object]]] = {}
-        for result in results:
-            event = "held" if result.is_held else result.state.value
-            if level := _LEVELS.get(event):
-                level = max(level, logging.WARNING) if result.error else level
-                lines.setdefault((level, event), []).append(_line(result))
-        for (level, event), same in lines.items():
-            log_each(level, event, same)
+        with written_together():
+            for result in results:
+                _log(result)
         self._claims.forget(result.claim for result in results)
 
 
@@ -193,12 +188,17 @@ def _without_texts(result: Result) -> Result:
     )
 
 
-def _line(result: Result) -> dict[str, object]:
-    claim = result.claim
-    return {
-        "id": claim.id,
-        "name": claim.name,
-        "to": ",".join(claim.recipients[:3]) or None,
-        "attempt": claim.attempt,
-        "error": result.error,
-    }
+def _log(result: Result) -> None:
+    claim, event = result.claim, "held" if result.is_held else str(result.state)
+    if level := _LEVELS.get(event):
+        level = max(level, logging.WARNING) if result.error else level
+        to = ",".join(claim.recipients[:3]) or None
+        log(
+            level,
+            event,
+            id=claim.id,
+            name=claim.name,
+            to=to,
+            attempt=claim.attempt,
+            error=result.error,
+        )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from courriel.errors import CourrielError
@@ -17,15 +17,23 @@ class Parcel:
     data: bytes = field(repr=False)
 
 
-class Verdict(Enum):
+class Verdict(StrEnum):
     """What a reply says by itself. Only say whose fault it is when that is plain."""
 
     ACCEPTED = "accepted"
-    MAILS_FAULT = "the fault of this mail or recipient: its address, its size, its content"
-    TRANSPORTS_FAULT = "the fault of the transport or the account: a throttle, a spent quota"
-    IN_DOUBT = "any other refusal"
-    UNANSWERED = "the mail was handed over and no answer came, so it may have been accepted"
-    UNTRIED = "nothing was settled: offer it again at once, on a new connection if this one closed"
+    MAILS_FAULT = "the mail's fault"
+    """Its address, its size or its content."""
+    TRANSPORTS_FAULT = "the transport's fault"
+    """A throttle, or the account's spent quota."""
+    IN_DOUBT = "in doubt"
+    """Any other refusal."""
+    UNANSWERED = "unanswered"
+    """The mail was handed over and no answer came, so it may have been accepted."""
+    UNTRIED = "untried"
+    """Offer it again at once, on a new connection if this one has closed.
+
+    The first offer on a connection must settle at least one recipient in another way.
+    """
 
 
 class Reply(NamedTuple):

@@ -11,7 +11,7 @@ from itertools import groupby, islice
 from email_validator import SPECIAL_USE_DOMAIN_NAMES, EmailNotValidError, validate_email
 
 from courriel.errors import MessageError
-from courriel.message.headers import encoded_word, one_line
+from courriel.message.headers import encoded_word, is_text, one_line
 
 MAX_RECIPIENTS = 500
 MAX_NAME_BYTES = 600
@@ -66,7 +66,8 @@ def parse_addresses(value: Addresses, argument: str, *, production: bool = False
     """What was passed as `to`, `cc` and so on: nothing, one address or several."""
     if not value:
         return []
-    items = [value] if isinstance(value, str | bytes) or not isinstance(value, Iterable) else value
+    is_one = is_text(value) or isinstance(value, bytes) or not isinstance(value, Iterable)
+    items = [value] if is_one else value
     texts = list(islice(items, MAX_RECIPIENTS + 1))
     if len(texts) > MAX_RECIPIENTS:
         raise MessageError(

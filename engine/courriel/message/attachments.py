@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from os.path import splitext
 
 from courriel.errors import MessageError
-from courriel.message.headers import one_line
+from courriel.message.headers import is_text, one_line
 
 MAX_FILENAME_CHARS = 255
 
@@ -15,6 +15,41 @@ _CONTENT_TYPE = re.compile(
     rf'{_TOKEN}/{_TOKEN}(?: *; *{_TOKEN}=(?:{_TOKEN}|"[ !#-\[\]-~]*"))*', re.ASCII
 )
 _BYTES = "application/octet-stream"
+
+# Python's own table lacks these, or differs between versions, and slim images have no other.
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+_OPEN_DOCUMENT = "application/vnd.oasis.opendocument"
+_TYPES = {
+    ".7z": "application/x-7z-compressed",
+    ".avif": "image/avif",
+    ".csv": "text/csv",  # Windows would say that it is Excel's
+    ".docx": f"{_OFFICE}.wordprocessingml.document",
+    ".epub": "application/epub+zip",
+    ".flac": "audio/flac",
+    ".gpx": "application/gpx+xml",
+    ".heic": "image/heic",
+    ".ics": "text/calendar",
+    ".m4a": "audio/mp4",
+    ".md": "text/markdown",
+    ".odg": f"{_OPEN_DOCUMENT}.graphics",
+    ".odp": f"{_OPEN_DOCUMENT}.presentation",
+    ".ods": f"{_OPEN_DOCUMENT}.spreadsheet",
+    ".odt": f"{_OPEN_DOCUMENT}.text",
+    ".ogg": "audio/ogg",
+    ".pkpass": "application/vnd.apple.pkpass",
+    ".pptx": f"{_OFFICE}.presentationml.presentation",
+    ".rar": "application/vnd.rar",
+    ".rtf": "application/rtf",
+    ".vcf": "text/vcard",
+    ".webp": "image/webp",
+    ".xlsx": f"{_OFFICE}.spreadsheetml.sheet",
+    ".yaml": "application/yaml",
+    ".yml": "application/yaml",
+    ".zip": "application/zip",
+}
+
+_CALENDAR = re.compile(rb"(?:\xef\xbb\xbf)?\s*BEGIN:VCALENDAR", re.IGNORECASE)
+_METHOD = re.compile(rb"^METHOD(?:;[^:\r]*)?:([A-Z0-9-]{1,50})[ \t]*\r?$", re.I | re.MULTILINE)
 
 
 @dataclass(frozen=True, init=False)
@@ -34,19 +69,26 @@ class Attachment:
         filename = one_line(filename, "the attachment's name", MAX_FILENAME_CHARS).strip()
         if not filename:
             raise MessageError("the attachment has no name", hint="Name it, as in invoice.pdf.")
-        if not isinstance(data, bytes | bytearray | memoryview | str):
+        if isinstance(data, bytes | bytearray | memoryview):
+            content = bytes(data)
+        elif is_text(data):
+            content = str(data).encode(errors="replace")
+        else:
             raise MessageError(
                 f"the data of {filename!r} is {type(data).__name__}, not bytes",
                 hint="Pass the file's content, such as path.read_bytes() or buffer.getvalue().",
             )
-        content = data.encode(errors="replace") if isinstance(data, str) else bytes(data)
+        kind = _content_type(filename, content, content_type)
+        if kind.lower().startswith("text/calendar") and _CALENDAR.match(content):
+            content, kind = _as_invitation(content, kind)
         object.__setattr__(self, "filename", filename)
         object.__setattr__(self, "data", content)
-        object.__setattr__(self, "content_type", _content_type(filename, content, content_type))
+        object.__setattr__(self, "content_type", kind)
 
 
 def _content_type(filename: str, data: bytes, given: str | None) -> str:
-    guessed, _ = mimetypes.guess_type("file" + splitext(filename)[1])
+    suffix = splitext(filename)[1].lower()
+    guessed = _TYPES.get(suffix) or mimetypes.guess_type(f"file{suffix}")[0]
     kind = one_line(given or guessed or _BYTES, f"the type of {filename!r}", 500).strip()
     if not _CONTENT_TYPE.fullmatch(kind):
         raise MessageError(
@@ -60,6 +102,20 @@ def _content_type(filename: str, data: bytes, given: str | None) -> str:
     if lower.startswith("text/") and "charset=" not in lower and _is_utf8(data):
         return f"{kind}; charset=utf-8"
     return kind
+
+
+def _as_invitation(data: bytes, kind: str) -> tuple[bytes, str]:
+    """A calendar's lines end in CRLF (RFC 5545, 3.1), and its type repeats its METHOD.
+
+    Without that parameter it is no invitation (RFC 6047, 2.4), and clients offer no reply.
+    """
+    data = b"".join(line + b"\r\n" for line in data.splitlines())
+    found = _METHOD.search(re.sub(rb"\r\n[ \t]", b"", data))  # a line may be folded anywhere
+    if not found:
+        return data, kind
+    method = found[1].decode().upper()
+    others = re.sub(r'; *method=(?:"[^"]*"|[^;]*)', "", kind, flags=re.IGNORECASE)
+    return data, f"{others}; method={method}"
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -36,13 +36,19 @@ _INSTEAD = {
 }
 
 
-def one_line(text: object, what: str, limit: int = MAX_HEADER_CHARS) -> str:
+def is_text(value: object) -> bool:
+    """A string, or a lazy one such as Django's, which has a string's methods and another type."""
+    return isinstance(value, str) or hasattr(value, "casefold")
+
+
+def one_line(value: object, what: str, limit: int = MAX_HEADER_CHARS) -> str:
     """Text that is safe in a header: a line break is refused, other control characters go."""
-    if not isinstance(text, str):
+    if not is_text(value):
         raise MessageError(
-            f"{what} is {type(text).__name__}, not text",
+            f"{what} is {type(value).__name__}, not text",
             hint="Pass a str, or convert it with str().",
         )
+    text = value if isinstance(value, str) else str(value)
     if len(text) > limit:
         raise MessageError(f"{what} is over {limit} characters long", hint="Shorten it.")
     if found := _LINE_BREAK.search(text):

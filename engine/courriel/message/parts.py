@@ -10,13 +10,13 @@ from courriel.mail import InlineImage, Mail
 from courriel.message.attachments import Attachment
 from courriel.message.headers import fold
 
-Part = list[bytes]
+Chunks = list[bytes]
 
 _PLAIN_FILENAME = re.compile(r"(?!.*=\?)[ !#-\[\]-~]+")
 _SECTION_CHARS = 60
 
 
-def body(mail: Mail, attachments: Sequence[Attachment], token: str) -> Part:
+def body(mail: Mail, attachments: Sequence[Attachment], token: str) -> Chunks:
     """`mixed(alternative(text, related(html, images)), files)`, less the levels not needed."""
     html = _text("html", mail.html)
     if mail.images:
@@ -27,7 +27,7 @@ def body(mail: Mail, attachments: Sequence[Attachment], token: str) -> Part:
     return content
 
 
-def _multipart(subtype: str, parts: list[Part], token: str) -> Part:
+def _multipart(subtype: str, parts: list[Chunks], token: str) -> Chunks:
     # Neither quoted-printable nor base64 can produce "=_", so no content holds the boundary.
     boundary = f"=_{subtype}_{token}"
     root = ' type="text/html";' if subtype == "related" else ""
@@ -37,7 +37,7 @@ def _multipart(subtype: str, parts: list[Part], token: str) -> Part:
     return [*chunks, f"\r\n--{boundary}--\r\n".encode()]
 
 
-def _text(subtype: str, text: str) -> Part:
+def _text(subtype: str, text: str) -> Chunks:
     head = (
         f"Content-Type: text/{subtype}; charset=utf-8\r\n"
         "Content-Transfer-Encoding: quoted-printable\r\n\r\n"
@@ -48,16 +48,16 @@ def _text(subtype: str, text: str) -> Part:
     return [head.encode(), b2a_qp(data).replace(b"\n", b"\r\n")]
 
 
-def _image(image: InlineImage) -> Part:
+def _image(image: InlineImage) -> Chunks:
     fields = f"Content-ID: <{image.content_id}>\r\n{_disposition('inline', image.filename)}"
     return _file(image.content_type, fields, image.data)
 
 
-def _attachment(file: Attachment) -> Part:
+def _attachment(file: Attachment) -> Chunks:
     return _file(file.content_type, _disposition("attachment", file.filename), file.data)
 
 
-def _file(content_type: str, fields: str, data: bytes) -> Part:
+def _file(content_type: str, fields: str, data: bytes) -> Chunks:
     head = f"{fold('Content-Type', content_type)}{fields}Content-Transfer-Encoding: base64\r\n\r\n"
     return [head.encode(), encodebytes(data).replace(b"\n", b"\r\n")]
 

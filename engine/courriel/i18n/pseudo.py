@@ -2,7 +2,8 @@
 
 import re
 
-from courriel.i18n.markup import ENTITY, TAG
+from courriel.html import splice
+from courriel.i18n.markup import ENTITY, mask_tags
 from courriel.i18n.placeholders import PLACEHOLDER
 
 ACCENTED = "en_XA"
@@ -10,9 +11,9 @@ RIGHT_TO_LEFT = "ar_XB"
 PSEUDO_LOCALES = (ACCENTED, RIGHT_TO_LEFT)
 
 _WORD = re.compile(
-    rf"{TAG.pattern}|{ENTITY.pattern.replace('#', '[#]')}|{PLACEHOLDER.pattern}"
+    rf"{ENTITY.pattern.replace('#', '[#]')}|{PLACEHOLDER.pattern}"
     r"|https?://\S+|(?P<word>[^\W\d_]+)",
-    TAG.flags,
+    re.IGNORECASE | re.VERBOSE,
 )
 _ACCENTS = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -23,7 +24,8 @@ _ACCENTS = str.maketrans(
 def pseudo_translate(text: str, locale: str) -> str:
     """Change the words, and leave tags, placeholders and links as they are."""
     change = _lengthen if locale == ACCENTED else _mirror
-    changed = _WORD.sub(lambda match: change(match["word"]) if match["word"] else match[0], text)
+    words = (match for match in _WORD.finditer(mask_tags(text)) if match["word"])
+    changed = splice(text, ((*word.span(), change(word[0])) for word in words))
     # The brackets show where a string is cut short, or glued from several.
     return f"[{changed}]" if locale == ACCENTED else changed
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from email import message_from_string, policy
-from email.message import EmailMessage, MIMEPart
-from html.parser import HTMLParser
+from email.message import EmailMessage
 from textwrap import indent
 from typing import Self
 
+from courriel.html import link_targets
 from courriel.message.attachments import Attachment
+from courriel.message.reader import read_message
 
 _SHOWN_LINES = 40
 
@@ -33,24 +33,21 @@ class SentMail:
     def parse(
         cls, id: int, template: str, locale: str, recipients: Iterable[str], data: bytes
     ) -> Self:
-        message = message_from_string(data.decode(), policy=policy.default)
-        html = _body(message, "html")
+        parsed = read_message(data)
         attachments = tuple(
-            Attachment(part.get_filename(""), _bytes(part), str(part["Content-Type"]))
-            for part in message.walk()
-            if part.is_attachment()
+            Attachment(file.filename, file.data, file.content_type) for file in parsed.attachments
         )
         return cls(
             id=id,
             template=template,
             locale=locale,
             recipients=tuple(recipients),
-            subject=str(message["Subject"]),
-            text=_body(message, "plain"),
-            html=html,
-            links=_links(html),
+            subject=str(parsed.message["Subject"]),
+            text=parsed.text,
+            html=parsed.html,
+            links=tuple(link_targets(parsed.html)),
             attachments=attachments,
-            message=message,
+            message=parsed.message,
         )
 
     def link(self, containing: str) -> str:
@@ -76,25 +73,3 @@ class SentMail:
                 indent("\n".join(lines), "  | ", lambda _: True),
             ]
         )
-
-
-def _body(message: EmailMessage, subtype: str) -> str:
-    part = message.get_body([subtype])
-    return _bytes(part).decode().replace("\r\n", "\n") if part else ""
-
-
-def _bytes(part: MIMEPart) -> bytes:
-    content = part.get_payload(decode=True)
-    return content if isinstance(content, bytes) else b""
-
-
-def _links(html: str) -> tuple[str, ...]:
-    found: dict[str, None] = {}
-
-    class Anchors(HTMLParser):
-        def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-            if tag == "a" and (href := dict(attrs).get("href")):
-                found[href] = None
-
-    Anchors().feed(html)
-    return tuple(found)

@@ -2,13 +2,14 @@
 
 import re
 
+from courriel.html import splice
 from courriel.i18n.locales import language_of
-from courriel.i18n.markup import ENTITY, TAG
+from courriel.i18n.markup import ENTITY, mask_tags
 
 # The narrow one is finer, but Latin-1 catalogs and some of Outlook's fonts lack it.
 NO_BREAK_SPACE = "\u00a0"
 
-_LEFT_ALONE = rf"(?x:{TAG.pattern})|{ENTITY.pattern}|https?://\S+"
+_LEFT_ALONE = rf"{ENTITY.pattern}|https?://\S+"
 _ENDS = r"(?=[!?]*(?:\s|$|<|»))"
 _BREAKING = rf"(?<=\S) (?=[:;!?]{_ENDS}|»)|(?<=«) "
 _IN_QUOTES = r"(?<=«)(?=[^\s&])|(?<=[^\s;])(?=»)"
@@ -27,4 +28,5 @@ def fix_spacing(text: str, locale: str) -> str:
     if language_of(locale) != "fr" or not re.search("[:;!?«»]", text):
         return text
     gaps = _CANADIAN if locale == "fr_CA" else _USUAL
-    return gaps.sub(lambda match: match[0] if match["gap"] is None else NO_BREAK_SPACE, text)
+    found = (match for match in gaps.finditer(mask_tags(text)) if match["gap"] is not None)
+    return splice(text, ((*gap.span(), NO_BREAK_SPACE) for gap in found))

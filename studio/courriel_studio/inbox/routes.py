@@ -6,10 +6,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from courriel.errors import CourrielError
+from courriel.message.reader import read_message
 from courriel_studio.editor.drafts import page_of
-from courriel_studio.inbox.received import read_back
 from courriel_studio.preview.columns import TEST_RECIPIENT
-from courriel_studio.preview.documents import frame_response, in_scheme
+from courriel_studio.preview.documents import frame_response, in_scheme, with_images_embedded
 from courriel_studio.preview.view import MAX_LOCALES
 from courriel_studio.shell.downloads import download
 from courriel_studio.shell.forms import Form, form_route
@@ -30,7 +30,7 @@ def inbox(request: Request) -> Response:
         "delivery": delivery,
         "arrivals": arrivals,
         "arrival": arrival,
-        "mail": read_back(data),
+        "mail": read_message(data),
         "raw": data[:_RAW_BYTES_SHOWN].decode(errors="replace"),
         "raw_is_cut": len(data) > _RAW_BYTES_SHOWN,
         "part": request.query_params.get("view", "html"),
@@ -39,7 +39,8 @@ def inbox(request: Request) -> Response:
 
 
 def body(request: Request) -> Response:
-    return frame_response(in_scheme(read_back(_data(request)).html, "light"))
+    mail = read_message(_data(request))
+    return frame_response(in_scheme(with_images_embedded(mail.html, mail.images), "light"))
 
 
 def message(request: Request) -> Response:
@@ -47,7 +48,7 @@ def message(request: Request) -> Response:
 
 
 def attachment(request: Request) -> Response:
-    attachments, number = read_back(_data(request)).attachments, request.path_params["number"]
+    attachments, number = read_message(_data(request)).attachments, request.path_params["number"]
     if number >= len(attachments):
         raise HTTPException(404, "")
     return download(attachments[number].data, attachments[number].filename)

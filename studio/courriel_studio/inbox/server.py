@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
+from courriel.message.reader import read_message
 from courriel_studio.inbox.mailbox import Mailbox
-from courriel_studio.inbox.received import read_back
 
 
 class _Handler:
@@ -23,7 +23,7 @@ class _Handler:
         return "250 Kept in the studio's inbox"
 
     def _keep(self, recipients: list[str], data: bytes) -> None:
-        self._mailbox.add(recipients, read_back(data).headers.get("subject", ""), data)
+        self._mailbox.add(recipients, read_message(data).headers.get("subject", ""), data)
 
 
 @contextmanager

@@ -2,11 +2,13 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from urllib.parse import unquote
 
 from starlette.responses import HTMLResponse
 
+from courriel.html import Token, TokenKind, scan, splice
 from courriel.mail import InlineImage, Mail
 
 # No script, form or plug-in, even when the document is opened outside its frame.
@@ -17,11 +19,8 @@ FRAME_POLICY = (
 )
 
 _CID = re.compile(r"""cid:([^\s"'<>()&]+)""", re.IGNORECASE)
-_TAG_OR_STYLE = re.compile(r"<style\b.*?(?:</style|\Z)|<[a-z][^<>]*", re.IGNORECASE | re.DOTALL)
 _SCHEME_QUERY = re.compile(r"\(\s*prefers-color-scheme\s*:\s*(light|dark)\s*\)", re.IGNORECASE)
-_IMAGE_ATTRIBUTE = re.compile(
-    r"""(?<=\s)(src|srcset|background|poster)\s*=\s*(?:"[^"]*"|'[^']*'|\S+)""", re.IGNORECASE
-)
+_IMAGE_ATTRIBUTES = ("src", "srcset", "background", "poster")
 _IMAGE_URL = re.compile(r"(background[\w-]*\s*:[^(){}:]*)url\([^()]*\)", re.IGNORECASE)
 
 
@@ -48,20 +47,29 @@ def in_scheme(html: str, scheme: str) -> str:
     def settle(query: re.Match[str]) -> str:
         return "(min-width:0)" if query[1].lower() == scheme else "(max-width:0)"
 
-    def within(markup: re.Match[str]) -> str:
-        return _SCHEME_QUERY.sub(settle, markup[0])
-
-    return _TAG_OR_STYLE.sub(within, html)
+    # The queries are mostly in the head, so the scan can end well before the document does.
+    last = max((query.end() for query in _SCHEME_QUERY.finditer(html)), default=0)
+    markup = takewhile(lambda token: token.start < last, _tags_and_styles(html))
+    return splice(html, ((t.start, t.end, _SCHEME_QUERY.sub(settle, t.text)) for t in markup))
 
 
 def without_images(html: str) -> str:
     """An empty image is a broken one, which keeps its box and shows its alt text."""
-
-    def within(markup: re.Match[str]) -> str:
-        return _IMAGE_URL.sub(r"\1none", _IMAGE_ATTRIBUTE.sub(_emptied, markup[0]))
-
-    return _TAG_OR_STYLE.sub(within, html)
+    return splice(html, ((t.start, t.end, _emptied(t)) for t in _tags_and_styles(html)))
 
 
-def _emptied(attribute: re.Match[str]) -> str:
-    return 'src="data:,"' if attribute[1].lower() == "src" else ""
+def _tags_and_styles(html: str) -> Iterator[Token]:
+    for token in scan(html):
+        is_style_sheet = token.kind is TokenKind.RAW_TEXT and token.name == "style"
+        if is_style_sheet or token.kind is TokenKind.START_TAG:
+            yield token
+
+
+def _emptied(token: Token) -> str:
+    attributes = token.attributes if token.kind is TokenKind.START_TAG else []
+    edits = (
+        (each.start - token.start, each.end - token.start, 'src="data:,"' * (each.name == "src"))
+        for each in attributes
+        if each.name in _IMAGE_ATTRIBUTES
+    )
+    return _IMAGE_URL.sub(r"\1none", splice(token.text, edits))

@@ -1,28 +1,26 @@
 """The order in which a recipient meets a mail's strings."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
+from courriel.html import visible_text
 from courriel.mail import Mail
-from courriel_studio.workbench.rehearsal import Piece, visible
+from courriel_studio.workbench.rehearsal import Piece
 from courriel_studio.workbench.rows import Row
 
 Section = Literal["subject", "preheader", "html", "text", "unseen"]
 
 _SECTIONS: tuple[Section, ...] = ("subject", "preheader", "html", "text", "unseen")
-_BODY = re.compile(r"<body\b.*", re.IGNORECASE | re.DOTALL)
 
 
 def in_reading_order(
     rows: Sequence[Row], mail: Mail, pieces: Sequence[Piece]
 ) -> dict[Section, list[Row]]:
-    body = _BODY.search(mail.html)
     preheader = _squeeze(mail.preheader)
     unread: dict[Section, str] = {
         "subject": _squeeze(mail.subject),
         "preheader": preheader,
-        "html": _squeeze(visible(body[0] if body else "")).removeprefix(preheader),
+        "html": _squeeze(visible_text(mail.html)).removeprefix(preheader),
     }
     places: dict[str, tuple[int, int]] = {}
     # The longest first, and struck out once found: "Total" is also a part of "Subtotal".

@@ -1,12 +1,12 @@
 """A mail rendered with unsaved translations, and what each string came to in it."""
 
-import html as entities
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from babel.numbers import format_decimal
 
-from courriel.i18n.markup import TAG, Vocabulary
+from courriel.html import visible_text
+from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import Pattern, placeholders
 from courriel.i18n.plurals import read_count, whole_count
 from courriel.i18n.source import Source
@@ -60,7 +60,7 @@ class _Rehearser(Translator):
             # Half a sentence lacks its placeholders, and must show all the same.
             pattern = Pattern(Vocabulary(source.texts).to_html(draft) if html else draft)
             text = pattern.fill({**placeholders(draft), **values})
-        self.pieces.append(Piece(id, visible(text) if html else text, html))
+        self.pieces.append(Piece(id, visible_text(text) if html else text, html))
         return text
 
 
@@ -73,7 +73,3 @@ def rehearse(
     context = studio.project.sample(name, sample, files)
     mail = studio.renderer.render(name, context, files=files, translator=rehearser)
     return mail, rehearser.pieces
-
-
-def visible(markup: str) -> str:
-    return entities.unescape(TAG.sub("", markup))

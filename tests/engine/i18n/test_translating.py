@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
+from courriel.html import TokenKind, scan
 from courriel.i18n.locales import available_locales
-from courriel.i18n.markup import TAG, Vocabulary
+from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import Pattern, spell_percents
 from courriel.i18n.source import Source
 from courriel.i18n.translator import translator_for
@@ -97,8 +98,8 @@ def test_only_the_tags_of_the_source_stay_tags(source, translation, html):
 )
 def test_no_translation_brings_markup_of_its_own(text):
     html = Vocabulary(["<b>x</b>"]).to_html(text)
-    assert {tag[0] for tag in TAG.finditer(html)} <= {"<b>", "</b>"}
-    assert not set("<>\"'") & set(TAG.sub("", html))
+    assert {each.text for each in scan(html) if each.kind is not TokenKind.TEXT} <= {"<b>", "</b>"}
+    assert not set("<>\"'") & set(html.replace("<b>", "").replace("</b>", ""))
 
 
 @given(st.text("%()sa d"))
@@ -230,3 +231,15 @@ def test_pseudo_locales_change_the_words_alone():
     assert 'dir="rtl"' in mirrored
     assert "\u202eHi\u202c" in mirrored
     assert translator("en_XA", environment="production").locale == "en"
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("Write to <help@example.com>", "Write to &lt;help@example.com&gt;"),
+        ("x <y or <b>z</b>", "x &lt;y or <b>z</b>"),
+        ('<a title="A > B">z</a>', '<a title="A > B">z</a>'),
+    ],
+)
+def test_only_what_is_plainly_a_tag_stays_one(source, expected):
+    assert Vocabulary([source]).to_html(source) == expected

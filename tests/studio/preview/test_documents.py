@@ -31,6 +31,8 @@ def test_a_scheme_query_is_settled_in_styles_and_left_in_text():
     [
         '<img alt="a" src="x.png">',
         "<IMG SRC=x.png>",
+        '<img alt="A > B" src="x.png">',
+        '<img alt="a"src = "x.png">',
         "<img srcset='x.png 2x'>",
         '<td background="x.png">',
         "<div style=\"background:#fff url('x.png') top\">",
@@ -43,6 +45,7 @@ def test_images_off_removes_every_way_to_load_one(html):
 
 def test_images_off_keeps_text_and_fonts():
     html = "<style>@font-face { src: url(f.woff) }</style><p>Write src=x.png here</p>"
+    html += '<img alt="my src=x.png">'
     assert without_images(html) == html
 
 

@@ -10,7 +10,8 @@ from babel.messages.extract import extract_from_file
 from courriel.i18n.catalogs import Catalog, load_catalog
 from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
-from courriel.project.files import Files, write_atomically
+from courriel.project.files import Files
+from courriel.project.saving import write_atomically
 from courriel.translating.editing import Revision
 
 ROOT = Path(__file__).parent.parent

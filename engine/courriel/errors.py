@@ -1,6 +1,8 @@
 """The errors that courriel raises. Each says what is wrong and what to do next."""
 
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
@@ -46,10 +48,23 @@ class PermanentError(CourrielError):
     """Raised by a handler to send its job to the dead letters, with no retry."""
 
 
+def current_folder() -> Path:
+    """As the shell spells it, with its symlinks, which the system's own answer has resolved."""
+    spelt = Path(os.environ.get("PWD", ""))
+    with suppress(OSError):
+        if spelt.is_absolute() and spelt.samefile("."):
+            return spelt
+    try:
+        return Path.cwd()
+    except FileNotFoundError:  # a release that was pruned under a running process
+        return spelt if spelt.is_absolute() else Path(os.sep)
+
+
 def location(path: Path, line: int | None = None) -> str:
     """`path:line`, relative to the current folder, as editors and terminals link it."""
-    here = Path.cwd()
-    shown = (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+    here = current_folder()
+    base = here if path.is_relative_to(here) else here.resolve()
+    shown = (path.relative_to(base) if path.is_relative_to(base) else path).as_posix()
     return f"{shown}:{line}" if line else shown
 
 

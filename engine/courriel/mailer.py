@@ -29,6 +29,7 @@ from courriel.settings import Settings
 
 if TYPE_CHECKING:
     from courriel.rendering.renderer import Renderer
+    from courriel.scaffold.leftovers import LeftoverLog
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -68,6 +69,12 @@ class Mailer:
 
         return Renderer(self.settings)
 
+    @cached_property
+    def _leftovers(self) -> "LeftoverLog":
+        from courriel.scaffold.leftovers import LeftoverLog  # it needs the template engine too
+
+        return LeftoverLog(self.renderer.project)
+
     def render(
         self,
         template: str,
@@ -77,7 +84,10 @@ class Mailer:
         timezone: str | None = None,
     ) -> Mail:
         """The subject, HTML and text of a mail. Nothing is sent."""
-        return self.renderer.render(template, context, locale=locale, timezone=timezone)
+        mail = self.renderer.render(template, context, locale=locale, timezone=timezone)
+        if self.settings.environment == "production":
+            self._leftovers.look_at(mail)
+        return mail
 
     def render_and_enqueue(
         self, conn: object, template: str, **options: Unpack[MailOptions]

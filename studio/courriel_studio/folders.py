@@ -12,10 +12,13 @@ from courriel.settings import Settings
 class Folders:
     def __init__(self, settings: Settings) -> None:
         self.roots = {"templates": settings.templates, "locales": settings.locales}
-        self._prefixes = tuple(os.path.join(root, "") for root in self.roots.values())
+        self._prefixes: tuple[str, ...] = ()
 
     def holds(self, path: Path) -> bool:
-        return os.path.realpath(path).startswith(self._prefixes)
+        real = os.path.realpath(path)
+        if not real.startswith(self._prefixes):  # the folders may be behind a symlink that moved
+            self._prefixes = tuple(os.path.join(root.resolve(), "") for root in self.roots.values())
+        return real.startswith(self._prefixes)
 
     def confine(self, path: Path) -> Path:
         if not self.holds(path):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from starlette.requests import HTTPConnection
 
-from courriel.i18n.locales import available_locales
+from courriel.i18n.languages import available_locales
 from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings

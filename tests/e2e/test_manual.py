@@ -8,6 +8,7 @@ import pytest
 import courriel
 from courriel.checks.findings import CHECK_IDS
 from courriel.cli import main
+from courriel.settings.keywords import SettingsKeywords
 from tests.support.projects import REPOSITORY
 
 PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/**/*.md")]
@@ -37,10 +38,11 @@ def test_the_reference_lists_every_public_name():
 
 def test_the_reference_lists_every_setting_with_its_default():
     listed = {name: default for name, default, _ in rows("reference.md", "Settings")}
-    assert listed.keys() == vars(courriel.Settings()).keys()
+    assert listed.keys() == SettingsKeywords.__annotations__.keys()
     defaults = courriel.Settings()
     assert courriel.Settings(**{name: text for name, text in listed.items() if text}) == defaults
-    assert not [name for name, text in listed.items() if not text and getattr(defaults, name)]
+    unlisted = [name for name, text in listed.items() if not text and getattr(defaults, name)]
+    assert unlisted == ["root"]
 
 
 def test_the_reference_lists_every_command_with_its_options():

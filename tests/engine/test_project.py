@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from courriel.errors import TemplateError
-from courriel.project.files import Files, write_atomically
+from courriel.project.files import Files
 from courriel.project.mails import Project
+from courriel.project.saving import write_atomically
 from courriel.rendering.renderer import Renderer
 from courriel.rendering.sources import mail_sources, mail_variables
 from courriel.settings import Settings

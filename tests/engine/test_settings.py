@@ -1,4 +1,9 @@
 import codecs
+import inspect
+import re
+import subprocess
+import sys
+from dataclasses import fields
 from datetime import timedelta
 from pathlib import Path
 
@@ -6,7 +11,8 @@ import pytest
 
 from courriel.errors import SettingsError
 from courriel.settings import Settings
-from tests.support.projects import write_file
+from courriel.settings.keywords import SettingsKeywords
+from tests.support.projects import REPOSITORY, write_file
 
 
 def test_keywords_win_over_the_environment_then_dotenv_then_pyproject(monkeypatch):
@@ -104,3 +110,32 @@ def test_folders_stay_put_when_the_app_changes_directory(monkeypatch, tmp_path):
 
 def test_a_sqlalchemy_url_is_accepted():
     assert Settings(database_url="postgresql+asyncpg://h/db").database_url == "postgresql://h/db"
+
+
+def test_every_setting_is_a_keyword_with_its_documentation():
+    names = [each.name for each in fields(Settings) if not each.name.startswith("_")]
+    documented = re.findall(r'(?m)^    (\w+): .*\n    """', inspect.getsource(SettingsKeywords))
+    assert documented == names
+
+
+def test_a_type_checker_knows_each_keyword():
+    write_file(
+        "app.py",
+        "import courriel\n"
+        'courriel.Settings(lease="90s", retry_delays=["1m"], languages=["fr"], sender=None)\n'
+        'courriel.Settings(sendr="a")\n'
+        "courriel.Settings(lease=90)\n"
+        'courriel.render_and_enqueue(None, "hello", to="a", locale="fr", priority=1)\n'
+        'courriel.render_and_enqueue(None, "hello", to="a", local="fr")\n'
+        'courriel.render("hello", local="fr")\n'
+        'courriel.enqueue(None, "topic", key="k")\n',
+    )
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        f"--cache-dir={REPOSITORY / '.mypy_cache/app'}",
+        "app.py",
+    ]
+    report = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    assert re.findall(r"(?m)^app.py:(\d+): error", report) == ["3", "4", "6", "7", "8"], report

@@ -14,8 +14,7 @@ from courriel.checks.translations import translation_findings
 from courriel.checks.untranslated import untranslated_text
 from courriel.checks.written import read_written
 from courriel.errors import CourrielError, SettingsError, TemplateError, did_you_mean, location
-from courriel.i18n.locales import available_locales
-from courriel.i18n.translator import translator_for
+from courriel.i18n.languages import available_locales
 from courriel.project.files import Files
 from courriel.project.mails import MAIL_FILES
 from courriel.rendering.jinja.limits import RunawayError
@@ -125,7 +124,9 @@ class Checker:
                 label = _label(sample, None if locale == locales[0] else locale)
                 try:
                     context = self._project.sample(name, sample, files)
-                    translator = translator_for(self._settings, locale, files)
+                    translator = self._renderer.translator(name, locale, files)
+                    if locale != locales[0] and translator.locale == locales[0]:
+                        continue  # not translated yet, so it is the mail that was just checked
                     mail, document = self._renderer.render_with_document(
                         name, context, files, translator
                     )

@@ -23,17 +23,15 @@ def update(check: bool) -> None:
     A reworded string keeps its old translation, marked fuzzy. One that is gone becomes a #~
     comment. The entries of an app that shares the catalog are left alone.
     """
-    from courriel.project.files import write_atomically
     from courriel.settings import Settings
-    from courriel.translating.update import plan_update
+    from courriel.translating.update import update_catalogs
 
-    plan = plan_update(Settings())
+    plan = update_catalogs(Settings(), write=not check)
     if not plan:
         click.echo("There is no catalog yet. Start one with `courriel i18n add LOCALE`.")
     for merged in plan:
         summary = ", ".join(f"{count} {change}" for change, count in merged.changes.items())
         if not check and merged.data != merged.catalog.data:
-            write_atomically(merged.catalog.path, merged.data)
             summary = summary or "line numbers refreshed"
         elif summary:
             summary = f"stale ({summary})"
@@ -49,8 +47,11 @@ def add(locale: str) -> None:
     from courriel.settings import Settings
     from courriel.translating.update import add_locale
 
-    path = add_locale(Settings(), locale)
+    settings = Settings()
+    path = add_locale(settings, locale)
     click.echo(f"Created {location(path)}. Translate it in `courriel studio` or any PO editor.")
+    if settings.languages:
+        click.echo("Mails use it once it is in the languages setting.")
 
 
 @i18n.command()

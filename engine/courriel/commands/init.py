@@ -13,7 +13,6 @@ def init(folder: Path) -> None:
     Writes templates/ and locales/ in DIR (by default, here), or where the settings say, and adds
     [tool.courriel] to pyproject.toml. Files and translations that are there stay as they are.
     """
-    import contextlib
     import shlex
 
     from courriel.errors import location
@@ -21,8 +20,7 @@ def init(folder: Path) -> None:
     from courriel.settings import Settings
 
     folder.mkdir(parents=True, exist_ok=True)
-    with contextlib.chdir(folder):
-        settings = Settings()
+    settings = Settings(root=folder)
     add_settings(folder / "pyproject.toml")
     kept = copy_templates(settings)
     catalog = copy_french(settings)

@@ -25,14 +25,14 @@ class Catalog:
         self.obsolete: list[CatalogEntry] = []
         self._by_key: dict[Key, CatalogEntry] = {}
         self._by_spelling: dict[Key, CatalogEntry] = {}
-        for entry in read_entries(self.lines, path):
+        for entry in read_entries(self.lines, path, self.encoding):
             self._add(entry)
         self.stated_rule = self._read_rule()
         self.rule = self.stated_rule or usual_rule(locale)
 
     def find(self, source: Source) -> CatalogEntry | None:
         """Of an entry for "20%" and another for "20%%", the one that is spelt like the source."""
-        exact = self._by_spelling.get((source.context, source.singular))
+        exact = self._by_spelling.get(source.spelling)
         return exact or self._by_key.get(source.key)
 
     def _add(self, entry: CatalogEntry) -> None:
@@ -41,9 +41,7 @@ class Catalog:
             self.obsolete.append(entry)
             return
         is_header = not source.singular and source.context is None
-        first = (
-            self.header if is_header else self._by_spelling.get((source.context, source.singular))
-        )
+        first = self.header if is_header else self._by_spelling.get(source.spelling)
         if first:
             raise TemplateError(
                 f"duplicate msgid {source.singular[:60]!r}, first on line {first.line}",
@@ -55,7 +53,7 @@ class Catalog:
             self.header = entry
         else:
             self.entries.append(entry)
-            self._by_spelling[source.context, source.singular] = entry
+            self._by_spelling[source.spelling] = entry
             self._by_key.setdefault(source.key, entry)
 
     def _read_rule(self) -> PluralRule | None:
@@ -65,7 +63,8 @@ class Catalog:
         try:
             return parse_rule(stated[1].strip())
         except ValueError as error:
-            lines = (n for n, line in enumerate(self.lines, 1) if "plural-forms" in line.lower())
+            numbered = enumerate(self.data.lower().splitlines(), 1)
+            lines = (number for number, line in numbered if b"plural-forms" in line)
             raise TemplateError(
                 f"the Plural-Forms header is wrong: {error}",
                 path=self.path,

@@ -1,7 +1,7 @@
-"""Which catalogs serve a requested locale: `fr_CA`, then `fr`, then the default locale's."""
+"""Which catalogs serve a requested locale: `fr_CA`, `fr`, `fr_FR`, then the default locale's."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from courriel.errors import TemplateError
 from courriel.i18n import locales
 from courriel.i18n.catalogs import Catalog, load_catalog
+from courriel.i18n.languages import folder_version, locale_folders, on_offer, path_in
 from courriel.i18n.pseudo import PSEUDO_LOCALES
 from courriel.project.files import Files
 from courriel.settings import Settings
@@ -16,88 +17,106 @@ from courriel.settings import Settings
 _log = logging.getLogger("courriel.i18n")
 
 
+class Choice(NamedTuple):
+    """One way to serve a request."""
+
+    locale: str
+    formats: str
+    own: tuple[Catalog, ...]
+    """The catalogs in the reader's language. Empty if that is the source's, or a pseudo-locale."""
+    catalogs: tuple[Catalog, ...]
+    """All that a string is looked for in."""
+
+
+def choices(settings: Settings, request: str | None, files: Files) -> Iterator[Choice]:
+    """Each of the requested languages that is on offer, best first, and last the default one."""
+    root, production = settings.locales, settings.environment == "production"
+    project = root, folder_version(root), settings.domain, settings.default_locale
+    for asked in (*locales.preferences(str(request or "")[: locales.MAX_REQUEST_CHARS]), ""):
+        if asked in PSEUDO_LOCALES and not production:
+            yield Choice(asked, locales.language_of(asked), (), ())
+        elif choice := _routes(*project, settings.languages, asked).follow(files, production):
+            yield choice
+
+
 class _Route:
-    """The places to look in for one request. It holds until a locale's folder comes or goes."""
+    """The places to look in for one locale. It holds until a locale's folder comes or goes."""
 
     def __init__(
-        self, root: Path, version: object, domain: str, default: str, asked: str, production: bool
+        self,
+        root: Path,
+        version: object,
+        domain: str,
+        default_locale: str,
+        languages: tuple[str, ...],
+        asked: str,
     ) -> None:
-        self.default = locales.source_locale(default)
-        self._requested = asked or self.default
-        self._production = production
-        self._is_pseudo = self._requested in PSEUDO_LOCALES and not production
-        language = locales.language_of(self._requested)
-        self._is_source_language = language == locales.language_of(self.default)
-        folders = locales.locale_folders(root, version)
+        self._default = default = locales.source_locale(default_locale)
+        self._asked = asked = asked or default
+        folders = locale_folders(root, version)
+        # The plain names are read even when absent, so that a preview notices their arrival.
+        awaited = [] if languages else [asked, locales.language_of(asked)]
+        found = [
+            name
+            for name, folder in folders.items()
+            if not languages or path_in(root, folder, domain).is_file()
+        ]
+        offered = {*on_offer(found, languages), *awaited, default}
 
         def places(names: Iterable[str]) -> list[tuple[Path, str]]:
-            # The plain names are read even when absent, so that a preview notices their arrival.
-            return [
-                (locales.path_in(root, folders.get(name, name), domain), name)
-                for name in names
-                if name in folders or name in (self._requested, language)
-            ]
+            known = (name for name in names if name in folders or name in awaited)
+            return [(path_in(root, folders.get(name, name), domain), name) for name in known]
 
-        own = locales.lineage(self._requested)
-        if self._is_source_language and self.default in own:
-            own = own[: own.index(self.default)]
-        is_bare = self._requested == language and not self._is_source_language
-        self._own = places(own)
-        self._likely = places(locales.likely_lineage(language)) if is_bare else []
-        self._last = places(name for name in locales.lineage(self.default) if name not in own)
+        own = locales.nearest(asked, offered)
+        self._reads_source = default in own
+        if self._reads_source:
+            own = own[: own.index(default)]
+        # A catalog that is not on offer still completes the regional ones that inherit from it.
+        self._own = [
+            (place, places(locales.lineage(place[1], folders.keys() - offered)))
+            for place in places(own)
+        ]
+        self._last = places(
+            name for name in locales.lineage(default, {*folders, default}) if name not in own
+        )
 
-        formats = locales.formats_for(self._requested)
-        self._regional = str(formats) if formats and str(formats) != language else None
-
-    def catalogs(self, files: Files) -> list[Catalog]:
-        if self._is_pseudo:
-            return []
-        own = self._load(self._own, files) or self._load(self._likely, files)
-        return own + self._load(self._last, files)
-
-    def outcome(self, catalogs: list[Catalog]) -> tuple[str, str] | None:
-        """The mail's locale and the one for its formats. None if this language is not on offer."""
-        if self._is_pseudo:
-            return self._requested, locales.language_of(self._requested)
-        nearest = catalogs[0].locale if catalogs else ""
-        if any(nearest == name for _, name in self._own + self._likely):
-            return nearest, self._regional or nearest
-        return (self.default, self._regional or self.default) if self._is_source_language else None
-
-    def _load(self, places: list[tuple[Path, str]], files: Files) -> list[Catalog]:
-        catalogs = []
-        for path, name in places:
-            try:
-                if catalog := load_catalog(path, name, files):
-                    catalogs.append(catalog)
-            except TemplateError as error:
-                # No checkout should fail on a translator's slip.
-                if not self._production:
-                    raise
-                _log_once(str(error))
-        return catalogs
+    def follow(self, files: Files, production: bool) -> Choice | None:
+        """None if this language is not on offer."""
+        own: list[Catalog] = []
+        for place, parents in self._own:
+            if found := _load([place], files, production):
+                own += found + _load(parents, files, production)
+        if not own and not self._reads_source:
+            return None
+        locale = own[0].locale if own else self._default
+        catalogs = (*own, *_load(self._last, files, production))
+        is_translated = not locales.is_same_language(locale, self._default)
+        return Choice(locale, _formats(self._asked, locale), tuple(own) * is_translated, catalogs)
 
 
 _routes = lru_cache(maxsize=512)(_Route)
 
 
-class Choice(NamedTuple):
-    locale: str
-    formats: str
-    default: str
-    catalogs: list[Catalog]
+@lru_cache(maxsize=512)
+def _formats(asked: str, used: str) -> str:
+    """Dates and numbers follow the reader's region, if the mail is in their language."""
+    regional = locales.formats_for(asked)
+    is_known = regional and regional.territory and locales.is_same_language(asked, used)
+    return str(regional) if is_known else used
 
 
-def choose(settings: Settings, request: str | None, files: Files) -> Choice:
-    """The first of the requested languages that is on offer, or else the default one."""
-    root, production = settings.locales, settings.environment == "production"
-    version = locales.folder_version(root)
-    for asked in (*locales.preferences(str(request or "")[: locales.MAX_REQUEST_CHARS]), ""):
-        route = _routes(root, version, settings.domain, settings.default_locale, asked, production)
-        catalogs = route.catalogs(files)
-        if outcome := route.outcome(catalogs):
-            return Choice(*outcome, route.default, catalogs)
-    raise AssertionError("the default locale is always on offer")
+def _load(places: list[tuple[Path, str]], files: Files, production: bool) -> list[Catalog]:
+    catalogs = []
+    for path, name in places:
+        try:
+            if catalog := load_catalog(path, name, files):
+                catalogs.append(catalog)
+        except TemplateError as error:
+            # No checkout should fail on a translator's slip.
+            if not production:
+                raise
+            _log_once(str(error))
+    return catalogs
 
 
 @lru_cache(maxsize=256)

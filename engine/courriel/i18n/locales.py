@@ -1,19 +1,15 @@
-"""Locale names, and where their catalogs are."""
+"""Locale names, and how near one is to another by CLDR's aliases, likely subtags and parents."""
 
-import os
 import re
-import time
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
+from typing import NamedTuple
 
 from babel import Locale, UnknownLocaleError
 from babel.core import get_global, parse_locale
 
 from courriel.errors import SettingsError
-from courriel.project.files import SETTLING_NS
-from courriel.settings import Settings
 
 _NAME = re.compile(
     r"""([a-z]{2,3}) (?:[-_]([a-z]{4}))? (?:[-_]([a-z]{2}|[0-9]{3}))?
@@ -62,31 +58,90 @@ def source_locale(default_locale: str) -> str:
     return name
 
 
-@lru_cache(maxsize=512)
-def lineage(locale: str) -> tuple[str, ...]:
-    """The catalogs that may serve a locale, nearest first: `zh_TW`, then `zh_Hant`, then `zh`."""
+class _Identity(NamedTuple):
+    """A locale whatever its spelling: `iw` is `he`, and `zh_TW` is `zh_Hant_TW`."""
+
+    language: str
+    script: str
+    region: str = ""
+    variant: str = ""
+
+
+@lru_cache(maxsize=1024)
+def _identity(locale: str) -> _Identity:
     language, *rest = locale.split("_")
-    script = next((part for part in rest if len(part) == 4), "")
-    region = next((part for part in rest if len(part) < 4), "")
-    names = [locale]
-    if region:
-        usual = _likely(_join(language, region))[0] or _likely(language)[0]
-        names.append(_join(language, script or usual, region))
-        if script in ("", usual):
-            names.append(_join(language, region))
-        script = script or usual
-    return tuple(dict.fromkeys([*names, _join(language, script), language]))
+    # CLDR has `no` as the parent of `nb`, with the same data, and projects use them as one.
+    alias = "nb" if language == "no" else get_global("language_aliases").get(language, language)
+    language, *implied = alias.split("_")
+    parts = [*rest, *implied]
+    script = next((part for part in parts if len(part) == 4), "")
+    region = next((part for part in parts if len(part) < 4), "")
+    region = get_global("territory_aliases").get(region, [region])[0]
+    variant = next((part for part in parts if len(part) > 4), "")
+    script = script or _likely(_join(language, region)).script or _likely(language).script
+    return _Identity(language, script, region, variant)
 
 
-def likely_lineage(locale: str) -> tuple[str, ...]:
-    """Where a bare language is mostly spoken: `pt_BR` for `pt`, `zh_Hans` for `zh`."""
-    script, region = _likely(locale)
-    return lineage(_join(language_of(locale), script, region))
+def _likely(locale: str) -> _Identity:
+    language, region, script, *_ = parse_locale(get_global("likely_subtags").get(locale, "und"))
+    return _Identity(language, script or "", region or "")
 
 
-def _likely(locale: str) -> tuple[str, str]:
-    _, region, script, *_ = parse_locale(get_global("likely_subtags").get(locale, "und"))
-    return script or "", region or ""
+def _with_region(locale: _Identity) -> _Identity:
+    """With the region where it is mostly spoken, if it has none: `pt_BR` for `pt`."""
+    in_script = _likely(_join(locale.language, locale.script))
+    region = locale.region or in_script.region or _likely(locale.language).region
+    return locale._replace(region=region)
+
+
+def _spellings(locale: _Identity) -> list[str]:
+    """Its names in CLDR, which leaves a language's usual script unsaid."""
+    is_usual = locale.script == _likely(locale.language).script
+    return [_join(*locale), *[_join(*locale._replace(script=""))] * is_usual]
+
+
+@lru_cache(maxsize=1024)
+def _ancestors(locale: _Identity) -> tuple[_Identity, ...]:
+    """Itself, then its parents: `es_MX`, `es_419`, `es`. `zh_Hant` is no child of `zh`."""
+    parents = get_global("parent_exceptions")
+    stated = next((parents[name] for name in _spellings(locale) if name in parents), None)
+    if stated and _identity(stated) != locale:
+        parent = _identity(stated)
+    else:
+        parent = locale._replace(variant="") if locale.variant else locale._replace(region="")
+    return (locale,) if parent == locale else (locale, *_ancestors(parent))
+
+
+def lineage(locale: str, among: Iterable[str]) -> list[str]:
+    """Of these locales, this one and those that it inherits from, nearest first."""
+    ancestors = _ancestors(_identity(locale))
+    found = (name for name in among if _identity(name) in ancestors)
+    return sorted(found, key=lambda name: (ancestors.index(_identity(name)), name != locale, name))
+
+
+def nearest(locale: str, among: Collection[str]) -> list[str]:
+    """Of these locales, all that its reader can read: its lineage, then the other regions'."""
+    ancestors, inherited = _ancestors(_identity(locale)), lineage(locale, among)
+    scripts = {ancestor[:2] for ancestor in ancestors}
+
+    def distance(name: str) -> tuple[object, ...]:
+        other = _identity(name)
+        shared = next(
+            n for n, each in enumerate(ancestors) if each in (*_ancestors(other), ancestors[-1])
+        )
+        return shared, other != _with_region(_Identity(*other[:2])), bool(other.variant), name
+
+    others = (name for name in among if name not in inherited and _identity(name)[:2] in scripts)
+    return inherited + sorted(others, key=distance)
+
+
+def is_same_language(locale: str, other: str) -> bool:
+    return _identity(locale)[:2] == _identity(other)[:2]
+
+
+def is_same_locale(locale: str, other: str) -> bool:
+    """As Django's `zh-hans` is a catalog's `zh_CN`, and `fr` its `fr_FR`."""
+    return _with_region(_identity(locale)) == _with_region(_identity(other))
 
 
 def _join(*parts: str) -> str:
@@ -96,51 +151,9 @@ def _join(*parts: str) -> str:
 @lru_cache(maxsize=512)
 def formats_for(locale: str) -> Locale | None:
     """The nearest locale that Babel has data for."""
-    for name in lineage(locale):
-        with suppress(UnknownLocaleError, ValueError):
-            return Locale.parse(name)
+    identity = _identity(locale)
+    for each in (*_ancestors(identity), _Identity(identity.language, "")):
+        for name in reversed(_spellings(each)):
+            with suppress(UnknownLocaleError, ValueError):
+                return Locale.parse(name)
     return None
-
-
-def available_locales(settings: Settings) -> list[str]:
-    """The default locale, then each that has a catalog."""
-    return list(dict.fromkeys([source_locale(settings.default_locale), *catalog_paths(settings)]))
-
-
-def catalog_paths(settings: Settings) -> dict[str, Path]:
-    folders = locale_folders(settings.locales, folder_version(settings.locales))
-    paths = {name: path_in(settings.locales, folders[name], settings.domain) for name in folders}
-    return {name: path for name, path in sorted(paths.items()) if path.is_file()}
-
-
-def locate_catalog(settings: Settings, locale: str) -> Path:
-    """Where the locale's catalog is, or would be."""
-    folders = locale_folders(settings.locales, folder_version(settings.locales))
-    return path_in(settings.locales, folders.get(locale, locale), settings.domain)
-
-
-@lru_cache(maxsize=1024)
-def path_in(root: Path, folder: str, domain: str) -> Path:
-    return root / folder / "LC_MESSAGES" / f"{domain}.po"
-
-
-def folder_version(root: Path) -> object:
-    """A value that changes when a locale's folder comes or goes. It mostly costs one stat."""
-    try:
-        status = os.stat(root)
-        if time.time_ns() - status.st_ctime_ns > SETTLING_NS:
-            return status.st_ino, status.st_ctime_ns
-        return tuple(os.listdir(root))
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-
-
-@lru_cache(maxsize=32)
-def locale_folders(root: Path, version: object) -> Mapping[str, str]:
-    """Each locale's folder, whether it is spelt `pt_BR`, `pt-BR` or `pt_br`."""
-    folders: dict[str, str] = {}
-    for folder in sorted(path.name for path in root.glob("*")):
-        name = normalize(folder)
-        if name and "." not in folder and (name == folder or name not in folders):
-            folders[name] = folder
-    return folders

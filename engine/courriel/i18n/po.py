@@ -8,20 +8,31 @@ import codecs
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
+from typing import Self
 
 from courriel.errors import TemplateError
 from courriel.i18n.source import Source
 from courriel.utf8 import decode
 
-_CHARSET = re.compile(rb'^[^#\n]*"[^"\n]*Content-Type:[^"\n]*charset=([\w.:-]+)', re.I | re.M)
+_CHARSET = re.compile(
+    rb'^[^#\n]*"[^"\n]*Content-Type:(?:[^"\n]|"\s*"){0,80}?charset=([\w.:-]+)', re.I | re.M
+)
+_STRING = r'"(?>(?:[^"\\]++|\\.)*)"'
 _STATEMENT = re.compile(
-    r'(msgctxt|msgid_plural|msgid|msgstr(?:\[\d{1,2}\])?)?\s*"((?>(?:[^"\\]++|\\.)*))"\s*(?:#.*)?'
+    r"(?:(msgctxt|msgid_plural|msgid|msgstr)\s*(?:\[\s*0*(\d{1,2})\s*\]\s*)?)?"
+    rf"((?>(?:{_STRING}\s*)*))(?:#.*)?"
 )
-_ESCAPES = re.compile(
-    r'(?>(?:[^\\]++|\\(?:[ntrabfv\\"]|[0-3][0-7]{2}|[0-7]{1,2}(?![0-7])|x[0-9a-fA-F]{2}))*)'
-)
+_STRINGS = re.compile(_STRING)
+_DOMAIN = re.compile(rf"domain\s*{_STRING}")
+_CONTINUED = re.compile(r"\\(?:\r\n|\r|\n)")
+_CROWDED = re.compile(r'"[ \t]*msg')
+_TOKEN = re.compile(rf"{_STRING}|#(?!~).*|(msg)", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]+)|(.))")
+_ESCAPED = dict(zip('ntrabfv\\"', '\n\t\r\a\b\f\v\\"', strict=True))
+_RAW_BYTE = re.compile("[\udc80-\udcff]")
 _LOCATION = re.compile(r"\u2068[^\u2069]*\u2069\S*|\S+")
 _COMMENT_PARTS = {"#.": "notes", "#:": "locations", "#,": "flags", "#|": "previous"}
 _MAY_FOLLOW = {
@@ -47,21 +58,29 @@ class CatalogEntry:
     """The wording that a fuzzy translation was made for."""
     obsolete: bool = False
     start: int = field(default=0, compare=False)
-    """How many lines of the file come before it."""
+    """Its place among what `read_lines` gives."""
     parts: Sequence[str] = field(default=(), compare=False)
     """What each of its lines holds: `flags`, `msgid`, `msgstr[1]`, or nothing if it is blank."""
+    line: int = field(default=0, compare=False)
+    """The number of its msgid's line, as an editor counts."""
 
     @property
     def fuzzy(self) -> bool:
         return "fuzzy" in self.flags
 
-    @property
-    def line(self) -> int:
-        return self.start + self.parts.index("msgid") + 1
+    def marked(self, *, fuzzy: bool) -> Self:
+        if fuzzy == self.fuzzy:
+            return self
+        others = tuple(flag for flag in self.flags if flag != "fuzzy")
+        return replace(self, flags=("fuzzy", *others) if fuzzy else others)
 
 
 def read_lines(data: bytes, path: Path) -> tuple[list[str], str]:
-    """The file's lines, with their own line ends, and the encoding that gives the bytes back."""
+    """The file in pieces, and the encoding that gives the bytes back once they are joined.
+
+    A piece is a line with its own line end. But a line that ends with a backslash goes on with the
+    next, and one with several keywords is cut before each.
+    """
     declared = _CHARSET.search(data)
     encoding = declared[1].decode().lower() if declared else "utf-8"
     if data.startswith(codecs.BOM_UTF8):
@@ -71,7 +90,7 @@ def read_lines(data: bytes, path: Path) -> tuple[list[str], str]:
     if encoding.startswith("utf-8"):
         decode(data, path)  # for its error
     try:
-        return io.StringIO(data.decode(encoding), newline="").readlines(), encoding
+        text = data.decode(encoding)
     except (LookupError, UnicodeError):
         raise TemplateError(
             f"the file cannot be read as {encoding}, which its header declares",
@@ -79,96 +98,170 @@ def read_lines(data: bytes, path: Path) -> tuple[list[str], str]:
             line=data.count(b"\n", 0, declared.end() if declared else 0) + 1,
             hint="Save it as UTF-8, with charset=UTF-8.",
         ) from None
+    lines = io.StringIO(text, newline="").readlines()
+    if _CONTINUED.search(text) or _CROWDED.search(text):
+        lines = [piece for line in _joined(lines) for piece in _cut(line)]
+    return lines, encoding
 
 
-def read_entries(lines: Sequence[str], path: Path) -> Iterator[CatalogEntry]:
+def _joined(lines: list[str]) -> Iterator[str]:
+    held: list[str] = []
+    for line, following in pairwise([*lines, ""]):
+        held.append(line)
+        # msgfmt lets a comment swallow the flag or the entry after it, which no one means.
+        is_comment = held[0].lstrip().startswith("#") and not held[0].lstrip().startswith("#~")
+        ends_comment = is_comment and following.lstrip().startswith(("#", "msg"))
+        if not _CONTINUED.search(line) or ends_comment or not following:
+            yield "".join(held)
+            held = []
+
+
+def _cut(line: str) -> list[str]:
+    if line.lstrip().startswith("#~|"):
+        return [line]
+    tokens = pairwise(_TOKEN.finditer(line))
+    cuts = [string.end() for string, token in tokens if token[1] and string[0].startswith('"')]
+    return [line[start:end] for start, end in pairwise([0, *cuts, len(line)])]
+
+
+def _numbered(lines: Sequence[str]) -> Iterator[tuple[int, int, bool, str]]:
+    """Each piece that is not blank: its place, its line, whether that has `#~`, and its text."""
+    number, starts_line, retired = 1, True, False
+    for index, piece in enumerate(lines):
+        text, continuations = _CONTINUED.subn("", piece) if "\\" in piece else (piece, 0)
+        ends_line, text = text.endswith(("\n", "\r")), text.strip()
+        if starts_line and (retired := text.startswith("#~")):
+            text = f"#{text[2:]}" if text.startswith("#~|") else text[2:].lstrip()
+        if text:
+            yield index, number, retired, text
+        number += continuations + ends_line
+        starts_line = ends_line
+
+
+class _Statements:
+    """One entry, as it is read."""
+
+    def __init__(self, path: Path, encoding: str) -> None:
+        self._path, self._encoding = path, encoding
+        self._fields: dict[str, list[str]] = {}
+        self._parts: list[str] = []
+        self._start = self._line = self._last_line = 0
+        self._obsolete = False
+        self.keyword = ""
+
+    def add(self, index: int, part: str, texts: list[str]) -> None:
+        if not self._parts:
+            self._start = index
+        elif blanks := index - self._start - len(self._parts):
+            self._parts += [""] * blanks
+        self._parts.append(part)
+        self._fields.setdefault(part, []).extend(texts)
+
+    def enter(self, keyword: str, line: int, retired: bool) -> None:
+        """Check that a statement may come here. With no keyword, it continues the last one."""
+        if self.keyword not in _MAY_FOLLOW.get(keyword, ()) if keyword else not self.keyword:
+            raise _misplaced(keyword, self.keyword, self._path, line)
+        if self.keyword and retired != self._obsolete:
+            raise TemplateError("only part of the entry has #~", path=self._path, line=line)
+        if keyword:
+            self._require_string()
+            self.keyword, self._obsolete = keyword, retired
+        if keyword == "msgid":
+            self._line = line
+        self._last_line = line
+
+    def entry(self) -> CatalogEntry:
+        if not self.keyword.startswith("msgstr"):
+            raise _misplaced("the end of the file", self.keyword, self._path, self._last_line)
+        self._require_string()
+        fields = self._fields
+        texts = {part: self._text(part) for part in fields if part.startswith("msg")}
+        flags, locations = fields.get("flags"), fields.get("locations")
+        return CatalogEntry(
+            Source(texts["msgid"], texts.get("msgid_plural"), texts.get("msgctxt")),
+            tuple([text for part, text in texts.items() if part.startswith("msgstr")]),
+            tuple(",".join(flags).replace(",", " ").split()) if flags else (),
+            tuple(fields.get("comments", ())),
+            tuple(fields.get("notes", ())),
+            tuple(_LOCATION.findall(" ".join(locations))) if locations else (),
+            _previous(fields["previous"], self._encoding) if "previous" in fields else None,
+            self._obsolete,
+            self._start,
+            self._parts,
+            self._line,
+        )
+
+    def _require_string(self) -> None:
+        if self.keyword and not self._fields[self.keyword]:
+            hint = f'For an empty one, write {self.keyword} "".'
+            message = f"{self.keyword} has no text"
+            raise TemplateError(message, path=self._path, line=self._last_line, hint=hint)
+
+    def _text(self, part: str) -> str:
+        """Escapes stand for bytes in the file's encoding, and a letter's may span two strings."""
+        text = "".join(self._fields[part])
+        if text.isascii() or not _RAW_BYTE.search(text):
+            return text
+        try:
+            return text.encode(self._encoding, "surrogateescape").decode(self._encoding)
+        except UnicodeError:
+            raise TemplateError(
+                f"an escape in this entry is no character in {self._encoding}",
+                path=self._path,
+                line=self._line,
+                hint="Type the character itself, or correct the header's charset.",
+            ) from None
+
+
+def read_entries(lines: Sequence[str], path: Path, encoding: str) -> Iterator[CatalogEntry]:
     """Every entry, the header and the obsolete ones too."""
-    fields: dict[str, list[str]] = {}
-    parts: list[str] = []
-    keyword, start, obsolete = "", 0, False
-    for index, raw in enumerate(lines):
-        line = raw.strip()
-        if retired := line.startswith("#~"):
-            line = f"#{line[2:]}" if line.startswith("#~|") else line[2:].lstrip()
-        if not line:
-            continue
+    current = _Statements(path, encoding)
+    for index, number, retired, line in _numbered(lines):
         statement = None if line[0] == "#" else _STATEMENT.fullmatch(line)
         if statement:
-            part, text = statement[1] or keyword, statement[2]
+            keyword = f"{statement[1]}[{statement[2]}]" if statement[2] else statement[1] or ""
+            part = keyword or current.keyword
         elif line[0] == "#":
             part = _COMMENT_PARTS.get(line[:2], "comments")
-            text = line[1:].removeprefix(" ") if part == "comments" else line[2:].strip()
+        elif _DOMAIN.fullmatch(line):
+            continue
         else:
-            raise _explain(line, path, index + 1)
+            raise _explain(line, path, number)
 
-        if keyword.startswith("msgstr") and not part.startswith("msgstr"):
-            yield _entry(fields, obsolete, start, parts)
-            fields, parts, keyword = {}, [], ""
+        if current.keyword.startswith("msgstr") and not part.startswith("msgstr"):
+            yield current.entry()
+            current = _Statements(path, encoding)
         if statement:
-            if not part or (statement[1] and keyword not in _MAY_FOLLOW.get(part, ())):
-                raise _misplaced(part, keyword, path, index + 1)
-            if keyword and retired != obsolete:
-                raise TemplateError("only part of the entry has #~", path=path, line=index + 1)
-            keyword, obsolete = part, retired
-            if "\\" in text:
-                text = _unescape(text, path, index + 1)
-        if not parts:
-            start = index
-        elif blanks := index - start - len(parts):
-            parts += [""] * blanks
-        parts.append(part)
-        fields.setdefault(part, []).append(text)
-
-    if keyword.startswith("msgstr"):
-        yield _entry(fields, obsolete, start, parts)
-    elif keyword:
-        raise _misplaced("the end of the file", keyword, path, start + len(parts))
+            current.enter(keyword, number, retired)
+            texts = [_unescape(text, path, number) for text in _STRINGS.findall(statement[3])]
+        else:
+            texts = [line[1:].removeprefix(" ") if part == "comments" else line[2:].strip()]
+        current.add(index, part, texts)
+    if current.keyword:
+        yield current.entry()
 
 
-def _entry(
-    fields: dict[str, list[str]], obsolete: bool, start: int, parts: list[str]
-) -> CatalogEntry:
-    flags, locations = fields.get("flags"), fields.get("locations")
-    return CatalogEntry(
-        _source(fields),
-        tuple(["".join(texts) for part, texts in fields.items() if part.startswith("msgstr")]),
-        tuple(",".join(flags).replace(",", " ").split()) if flags else (),
-        tuple(fields.get("comments", ())),
-        tuple(fields.get("notes", ())),
-        tuple(_LOCATION.findall(" ".join(locations))) if locations else (),
-        _previous(fields["previous"]) if "previous" in fields else None,
-        obsolete,
-        start,
-        parts,
-    )
-
-
-def _source(fields: dict[str, list[str]]) -> Source:
-    plural, context = fields.get("msgid_plural"), fields.get("msgctxt")
-    return Source(
-        "".join(fields["msgid"]),
-        "".join(plural) if plural else None,
-        "".join(context) if context else None,
-    )
-
-
-def _previous(lines: list[str]) -> Source | None:
+def _previous(lines: list[str], encoding: str) -> Source | None:
     """`#|` lines are comments, so one that is malformed breaks nothing."""
     is_plural = any(line.startswith("msgid_plural") for line in lines)
     ending = 'msgstr[0] ""' if is_plural else 'msgstr ""'
     try:
-        return next(read_entries([*lines, ending], Path())).source
+        return next(read_entries([*lines, ending], Path(), encoding)).source
     except TemplateError:
         return None
 
 
-def _unescape(text: str, path: Path, line: int) -> str:
-    if _ESCAPES.fullmatch(text):
-        # The escapes are C's, and stand for bytes.
-        return text.encode().decode("unicode_escape").encode("latin-1").decode(errors="replace")
-    raise TemplateError(
-        "the string has an unknown escape", path=path, line=line, hint=r"Write a backslash as \\."
-    )
+def _unescape(quoted: str, path: Path, line: int) -> str:
+    def character(escape: re.Match[str]) -> str:
+        if escape[3] is None:
+            byte = (int(escape[1], 8) if escape[1] else int(escape[2], 16)) % 256
+            return bytes([byte]).decode("ascii", "surrogateescape")
+        if escape[3] in _ESCAPED:
+            return _ESCAPED[escape[3]]
+        hint = r"Write a backslash as \\."
+        raise TemplateError("the string has an unknown escape", path=path, line=line, hint=hint)
+
+    return _ESCAPE.sub(character, quoted[1:-1]) if "\\" in quoted else quoted[1:-1]
 
 
 def _explain(text: str, path: Path, line: int) -> TemplateError:

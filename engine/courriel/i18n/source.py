@@ -18,6 +18,11 @@ class Source(NamedTuple):
         return self.context or None, spell_percents(self.singular, "%%")
 
     @property
+    def spelling(self) -> Key:
+        """What gettext tells entries apart by."""
+        return self.context, self.singular
+
+    @property
     def texts(self) -> tuple[str, ...]:
         return (self.singular,) if self.plural is None else (self.singular, self.plural)
 

@@ -9,14 +9,14 @@ from babel import Locale
 
 from courriel.errors import TemplateError, did_you_mean
 from courriel.i18n.catalogs import Catalog
-from courriel.i18n.comparison import Comparison, compare
-from courriel.i18n.fallback import choose
-from courriel.i18n.locales import formats_for
+from courriel.i18n.fallback import Choice, choices
+from courriel.i18n.locales import formats_for, source_locale
 from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import Pattern
 from courriel.i18n.plurals import read_count, whole_count
 from courriel.i18n.pseudo import PSEUDO_LOCALES, RIGHT_TO_LEFT, pseudo_translate
 from courriel.i18n.source import Source
+from courriel.i18n.usable import SOUND, Comparison, offered_form
 from courriel.project.files import Files
 from courriel.settings import Settings
 
@@ -67,30 +67,22 @@ class Translator:
     def _find_wordings(self, source: Source, number: int | float | None) -> list[_Wording]:
         wordings = []
         for catalog in self.catalogs if source.singular else ():
-            entry = catalog.find(source)
-            forms = entry.translations if entry and not entry.fuzzy else ()
-            index = 0
-            if number is not None:
-                if len(forms) < min(2, catalog.rule.size):
-                    continue  # translated before the string had a plural
-                index = catalog.rule.form(whole_count(number, self.formats))
-            if 0 <= index < len(forms) and forms[index]:
-                wordings.append(_wording(source, forms[index], index == catalog.rule.form(1)))
+            entry, rule = catalog.find(source), catalog.rule
+            index = 0 if number is None else rule.form(whole_count(number, self.formats))
+            if entry and (form := offered_form(source, entry, rule, index)):
+                wordings.append(_wording(source, *form))
         is_singular = number in (None, 1) or self.source_formats.plural_form(number or 0) == "one"
         text = source.texts[0 if is_singular else -1]
         if text and self.locale in PSEUDO_LOCALES:
             text = pseudo_translate(text, self.locale)
-        return [*wordings, _wording(source, text, None)]
+        return [*wordings, _wording(source, text, SOUND)]
 
 
 @lru_cache(maxsize=8192)
-def _wording(source: Source, text: str, serves_one: bool | None) -> _Wording:
-    """`serves_one` is None for the source's own text, which there is no need to compare."""
+def _wording(source: Source, text: str, comparison: Comparison) -> _Wording:
     text = _CONTROLS.sub("", text)
-    comparison = None if serves_one is None else compare(source, text, serves_one=serves_one)
-    if comparison and comparison.is_usable(frozenset()):
-        comparison = None
-    return _Wording(Pattern(text), Pattern(Vocabulary(source.texts).to_html(text)), comparison)
+    obstacle = None if comparison.is_usable(frozenset()) else comparison
+    return _Wording(Pattern(text), Pattern(Vocabulary(source.texts).to_html(text)), obstacle)
 
 
 def counters_among(values: Mapping[str, str], number: int | float | None) -> set[str]:
@@ -108,12 +100,19 @@ def _digits(text: str) -> str | None:
 
 def translator_for(settings: Settings, locale: str | None, files: Files) -> Translator:
     """The translator for whatever a user's request or profile gave as a locale."""
-    used, formats, default, catalogs = choose(settings, locale, files)
+    return translator_of(settings, next(choices(settings, locale, files)))
+
+
+def translator_of(settings: Settings, choice: Choice) -> Translator:
     # Nothing in the key comes straight from the request, so the project bounds this cache.
-    key = settings.locales, settings.domain, default, used, formats, len(catalogs)
+    paths = tuple([catalog.path for catalog in choice.catalogs])
+    key = settings.default_locale, choice.locale, choice.formats, paths
     translator = _translators.get(key)
-    if translator is None or translator.catalogs != catalogs:
-        translator = Translator(used, _formats(formats), catalogs, _formats(default))
+    if translator is None or translator.catalogs != choice.catalogs:
+        source_formats = _formats(source_locale(settings.default_locale))
+        translator = Translator(
+            choice.locale, _formats(choice.formats), choice.catalogs, source_formats
+        )
         _translators[key] = translator
     return translator
 

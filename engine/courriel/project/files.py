@@ -1,7 +1,6 @@
-"""Reading and writing the files that people edit."""
+"""Reading the files that people edit."""
 
 import os
-import shutil
 import stat
 import time
 from collections.abc import Mapping
@@ -55,20 +54,3 @@ def _read(path: Path) -> bytes | None:
     if settled:
         _settled[path] = signature, data
     return data
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace a file so that a reader, or a crash, sees all of the old or all of the new."""
-    target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -65,7 +65,9 @@ class Project:
         )
 
     def refuse_link_out(self, path: Path) -> None:
-        if not path.resolve().is_relative_to(self.root):
+        # The root may be behind a symlink, which may move to a new release between two looks.
+        before, target, after = self.root.resolve(), path.resolve(), self.root.resolve()
+        if not target.is_relative_to(before) and not target.is_relative_to(after):
             raise TemplateError(
                 "this is a link to a file outside the templates folder",
                 path=path,

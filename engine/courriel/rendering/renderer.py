@@ -7,8 +7,9 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from courriel.errors import TemplateError
+from courriel.i18n.languages import require_catalogs
 from courriel.i18n.locales import source_locale
-from courriel.i18n.translator import Translator, translator_for
+from courriel.i18n.translator import Translator
 from courriel.mail import Mail
 from courriel.project.files import Files
 from courriel.project.mails import Project
@@ -17,6 +18,7 @@ from courriel.rendering.jinja.failures import explain
 from courriel.rendering.jinja.loader import Loader
 from courriel.rendering.jinja.sandbox import Part, Sandbox
 from courriel.rendering.jinja.tag_lines import drop_tag_lines
+from courriel.rendering.language import mail_translator
 from courriel.rendering.mjml.compiler import Document, Language, compile_mjml
 from courriel.rendering.state import RenderState, current
 from courriel.settings import Settings
@@ -26,6 +28,7 @@ class Renderer:
     """Renders the mails of one project, from any thread, always from the current files."""
 
     def __init__(self, settings: Settings) -> None:
+        require_catalogs(settings)
         self.settings = settings
         self.project = Project(settings)
         loader = Loader(self.project)
@@ -44,8 +47,12 @@ class Renderer:
         translator: Translator | None = None,
     ) -> Mail:
         files = files or Files()
-        translator = translator or translator_for(self.settings, locale, files)
+        translator = translator or self.translator(name, locale, files)
         return self.render_with_document(name, context, files, translator, timezone)[0]
+
+    def translator(self, name: str, locale: str | None, files: Files) -> Translator:
+        self.project.folder(name)
+        return mail_translator(self.settings, self.project, name, locale, files)
 
     def render_with_document(
         self,

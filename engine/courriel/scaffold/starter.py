@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from courriel.i18n.catalogs import Catalog, load_catalog
-from courriel.i18n.locales import locate_catalog
-from courriel.project.files import Files, write_atomically
+from courriel.i18n.catalogs import Catalog
+from courriel.i18n.languages import locate_catalog
+from courriel.project.saving import change_file
 from courriel.settings import Settings
 from courriel.translating.editing import Revision
 from courriel.utf8 import decode
@@ -13,6 +13,8 @@ from courriel.utf8 import decode
 _SETTINGS = """\
 [tool.courriel]
 sender = "Acme <hello@example.com>"
+# As this folder is named, a deployment that lacks it is an error, and not mail in English.
+locales = "locales"
 """
 
 
@@ -46,15 +48,20 @@ def copy_templates(settings: Settings) -> list[Path]:
 def copy_french(settings: Settings) -> Path:
     """Give the French catalog, which may be the app's own, the entries that it lacks."""
     source = starter_project() / "locales/fr/LC_MESSAGES/messages.po"
-    folder = settings.templates.name.encode()
+    folder = settings.templates.resolve().name.encode()
     data = source.read_bytes().replace(b"\n#: templates/", b"\n#: " + folder + b"/")
     target = locate_catalog(settings, "fr")
-    if existing := load_catalog(target, "fr", Files()):
+
+    def complete(before: bytes | None) -> bytes:
+        if before is None:
+            return data
+        existing = Catalog(before, target, "fr")
         revision = Revision(existing)
         retired = {entry.source.key for entry in existing.obsolete}
         for entry in Catalog(data, source, "fr").entries:
             if not existing.find(entry.source) and entry.source.key not in retired:
                 revision.add(entry)
-        data = revision.data()
-    write_atomically(target, data)
+        return revision.data()
+
+    change_file(target, complete)
     return target

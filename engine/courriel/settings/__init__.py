@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, Unpack
 
 from courriel.errors import SettingsError
 from courriel.settings import values as read
-from courriel.settings.sources import gather
+from courriel.settings.keywords import SettingsKeywords
+from courriel.settings.sources import anchored, gather
 
 
 def _setting(
@@ -19,10 +20,18 @@ def _setting(
 
 @dataclass(frozen=True, init=False)
 class Settings:
+    """courriel's settings. Each comes from the first of these that has it:
+
+    a keyword, `COURRIEL_<NAME>` in the environment, the same in `.env`, and `[tool.courriel]` in
+    pyproject.toml. Raises `SettingsError` for a name or a value that is wrong.
+    """
+
+    root: Path = _setting(read.path, ".")
     templates: Path = _setting(read.path, "templates")
     locales: Path = _setting(read.path, "locales")
     domain: str = _setting(read.text, "messages")
     default_locale: str = _setting(read.text, "en")
+    languages: tuple[str, ...] = _setting(read.several(read.text), ())
     timezone: str = _setting(read.zone, "UTC")
     globals: dict[str, Any] = _setting(read.mapping, "{}")
     asset_url: str | None = _setting(read.url("https", "http"))
@@ -57,15 +66,24 @@ class Settings:
     admin_password: str | None = _setting(read.text, secret=True)
     log_format: str = _setting(read.choice("text", "json"), "text")
 
-    def __init__(self, **values: Any) -> None:
-        self._fill(gather(values, [each.name for each in fields(self)]))
+    _given: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
+
+    def __init__(self, **keywords: Unpack[SettingsKeywords]) -> None:
+        values: dict[str, Any] = dict(keywords)
+        # `dataclasses.replace` passes every field, which must not make each default a choice.
+        given = values.pop("_given", None)
+        self._fill(gather(values, SettingsKeywords.__annotations__), given)
 
     @classmethod
-    def isolated(cls, **values: Any) -> Self:
+    def isolated(cls, **keywords: Unpack[SettingsKeywords]) -> Self:
         """These values and the defaults, whatever the environment and the files say."""
         settings = object.__new__(cls)
-        settings._fill(values)
+        settings._fill(keywords)
         return settings
+
+    def is_given(self, name: str) -> bool:
+        """Whether someone set it, be it to its default."""
+        return name in self._given
 
     def require(self, name: Literal["database_url", "smtp_url", "sender", "admin_password"]) -> str:
         value: str | None = getattr(self, name)
@@ -73,8 +91,11 @@ class Settings:
             raise SettingsError(f"{name} is not set", hint=_where_to_set(name))
         return value
 
-    def _fill(self, values: Mapping[str, object]) -> None:
-        for setting in fields(self):
+    def _fill(self, values: Mapping[str, object], given: frozenset[str] | None = None) -> None:
+        if given is None:
+            given = frozenset(name for name, value in values.items() if value is not None)
+        object.__setattr__(self, "_given", given)
+        for setting in (each for each in fields(self) if each.metadata):
             value = values.get(setting.name, setting.default)
             is_unset = value is None or (value == "" and setting.default is None)
             value = setting.default if is_unset else value
@@ -85,6 +106,8 @@ class Settings:
                     f"the setting {setting.name} is wrong: {error}",
                     hint=_where_to_set(setting.name),
                 ) from None
+            if isinstance(value, Path):
+                value = anchored(value, None if setting.name == "root" else self.root)
             object.__setattr__(self, setting.name, value)
         if self.environment == "production":
             self._refuse_what_is_for_testing()

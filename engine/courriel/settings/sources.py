@@ -1,4 +1,4 @@
-"""Where settings come from: `COURRIEL_*` variables, then `.env`, then `[tool.courriel]`."""
+"""Where settings come from: `COURRIEL_*`, then the root's `.env`, then its `[tool.courriel]`."""
 
 import io
 import os
@@ -11,45 +11,109 @@ from typing import Any
 from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 
-from courriel.errors import SettingsError, did_you_mean
+from courriel.errors import SettingsError, current_folder, did_you_mean
+from courriel.settings.values import path as read_path
 from courriel.utf8 import decode
 
 _PREFIX = "courriel_"
-_DOTENV, _PYPROJECT = Path(".env"), Path("pyproject.toml")
 
 
 def gather(keywords: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
-    return {
-        **_known_only(_pyproject_table(), known, _PYPROJECT),
-        **_variables(_dotenv(), known, _DOTENV),
-        **_variables(os.environ, known, None),
-        **_known_only(keywords, known, None),
+    given = {**_variables(os.environ, known, None), **_known_only(keywords, known, None)}
+    root = _path(given, "root") or _find_root(_path(given, "templates"), _path(given, "locales"))
+    root = anchored(root)
+    pyproject, dotenv = root / "pyproject.toml", root / ".env"
+    in_files = {
+        pyproject: _known_only(_pyproject_table(pyproject) or {}, known, pyproject),
+        dotenv: _variables(_dotenv(dotenv), known, dotenv),
     }
+    for path in (path for path, values in in_files.items() if "root" in values):
+        hint = "Set COURRIEL_ROOT in the environment, or pass root= to Settings."
+        raise SettingsError(
+            "root says where this file is, so it cannot be set here", path=path, hint=hint
+        )
+    if not root.is_dir():
+        hint = "Correct COURRIEL_ROOT, or root= in Settings."
+        raise SettingsError(f"root is {root}, which is not a folder", hint=hint)
+    return {**in_files[pyproject], **in_files[dotenv], **given, "root": root}
+
+
+def anchored(path: Path, root: Path | None = None) -> Path:
+    """An absolute path that keeps its symlinks, and so follows one that moves to a new release."""
+    if not path.is_absolute():
+        path = (root or current_folder()) / path
+    # After a symlink, only the disk knows where `..` leads.
+    up = next((each for each in (path, *path.parents) if each.name == ".."), None)
+    return up.resolve() / path.relative_to(up) if up else path
+
+
+def _path(given: Mapping[str, Any], name: str) -> Path | None:
+    try:
+        return read_path(given[name]) if given.get(name) else None
+    except ValueError as error:
+        raise SettingsError(f"the setting {name} is wrong: {error}") from None
+
+
+def _find_root(templates: Path | None, locales: Path | None) -> Path:
+    here, templates = current_folder(), templates or Path("templates")
+    if _has_table(here) or _mentions(here / ".env", _PREFIX):
+        return here
+    if templates.is_absolute():
+        is_ours = (here / (locales or "locales")).is_dir() and not (
+            locales and locales.is_absolute()
+        )
+    else:
+        # A web app's own pages are often in a `templates` folder too.
+        is_ours = any((here / templates).rglob("subject.txt"))
+    if is_ours:
+        return here
+    above = next(filter(_has_table, (*here.parents, *here.resolve().parents)), None)
+    beside = templates.is_absolute() and templates.parent.is_dir()
+    return above or (templates.parent if beside else here)
+
+
+def _has_table(folder: Path) -> bool:
+    path = folder / "pyproject.toml"
+    # A file that never names us is another project's, and its faults are not ours to report.
+    return _mentions(path, "courriel") and _pyproject_table(path) is not None
+
+
+def _mentions(path: Path, word: str) -> bool:
+    """Also in UTF-16, so that such a file is refused and not passed over."""
+    try:
+        return path.is_file() and word.encode() in path.read_bytes().replace(b"\0", b"").lower()
+    except OSError:
+        return False
 
 
 def _text(path: Path) -> str:
     return decode(path.read_bytes(), path, SettingsError) if path.is_file() else ""
 
 
-def _pyproject_table() -> dict[str, Any]:
+def _pyproject_table(path: Path) -> dict[str, Any] | None:
     try:
-        table = tomllib.loads(_text(_PYPROJECT)).get("tool", {}).get("courriel", {})
+        table = tomllib.loads(_text(path)).get("tool", {}).get("courriel")
     except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"the file is not valid TOML: {error}", path=_PYPROJECT) from None
+        raise SettingsError(f"the file is not valid TOML: {error}", path=path) from None
+    if table is None:
+        return None
+    if not isinstance(table, dict):
+        hint = "Write [tool.courriel], with single brackets."
+        raise SettingsError("tool.courriel is not a table", path=path, hint=hint)
     return {name.lower().replace("-", "_"): value for name, value in table.items()}
 
 
-def _dotenv() -> Mapping[str, str | None]:
+def _dotenv(path: Path) -> Mapping[str, str | None]:
     """Our lines of the file. python-dotenv would skip one that it cannot read."""
     lines = []
-    for binding in parse_stream(io.StringIO(_text(_DOTENV))):
+    for binding in parse_stream(io.StringIO(_text(path))):
         source = binding.original.string
         if not binding.error:
             lines.append(source)
         elif _PREFIX in source.lower():
             raise SettingsError(
                 "cannot read this line",
-                path=_DOTENV,
+                path=path,
                 line=binding.original.line + source[: -len(source.lstrip())].count("\n"),
                 hint='Write it as NAME=value, or NAME="value" with both quotes.',
             )

@@ -28,7 +28,7 @@ def text(value: object) -> str:
 
 
 def path(value: object) -> Path:
-    return Path(value if isinstance(value, os.PathLike) else text(value)).expanduser().resolve()
+    return Path(value if isinstance(value, os.PathLike) else text(value)).expanduser()
 
 
 def choice(*choices: str) -> Callable[[object], str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from courriel.i18n.languages import require_catalogs
 from courriel.i18n.po import CatalogEntry
 from courriel.project.files import Files
 from courriel.settings import Settings
@@ -13,7 +14,9 @@ from courriel.translating.strings import Strings
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class TranslationUnit:
+    """One string in one language."""
+
     state: State
     entry: CatalogEntry
     """As it is in the catalog, or as an update would write it."""
@@ -22,7 +25,7 @@ class Standing:
     """What a more general catalog says, such as `fr` for `fr_CA`."""
 
 
-class Standings:
+class TranslationUnits:
     """Where the templates' strings stand in one language."""
 
     def __init__(self, strings: Strings, language: LocaleCatalogs) -> None:
@@ -31,16 +34,21 @@ class Standings:
         self._catalog = language.catalogs[0]
         self.merger = strings.merger(self._catalog)
 
-    def of(self, phrase: Phrase) -> Standing:
+    def of(self, phrase: Phrase) -> TranslationUnit:
         entry = self.merger.entry_for(phrase)
         app_flags = () if self._locations.read(entry) else entry.flags
-        verdict = self._language.review(phrase.source, phrase.counters, app_flags)
+        assessment = self._language.review(phrase.source, phrase.counters, app_flags)
         # The catalog is behind the templates, so a person has to confirm what it offers.
-        is_offered = verdict.entry is not entry and any(entry.translations)
-        to_confirm = is_offered and (entry.fuzzy or not self._catalog.find(phrase.source))
-        general = verdict.entry if verdict.catalog is not self._catalog else None
+        live = self._catalog.find(phrase.source)
+        is_offered = assessment.entry is not entry and any(entry.translations)
+        to_confirm = is_offered and (
+            entry.fuzzy or not live or live.translations != entry.translations
+        )
+        general = assessment.entry if assessment.catalog is not self._catalog else None
         inherited = general.translations if general else ()
-        return Standing("fuzzy" if to_confirm else verdict.state, entry, app_flags, inherited)
+        return TranslationUnit(
+            State.FUZZY if to_confirm else assessment.state, entry, app_flags, inherited
+        )
 
 
 class LocaleCoverage(NamedTuple):
@@ -48,14 +56,14 @@ class LocaleCoverage(NamedTuple):
     mails: dict[str, Coverage]
 
 
-def status_by_locale(
+def coverage_by_locale(
     strings: Strings, languages: Iterable[LocaleCatalogs]
 ) -> dict[str, LocaleCoverage]:
     mails = {name: strings.of_mail(name) for name in strings.sources}
     found = {}
     for language in languages:
-        standings = Standings(strings, language)
-        states = {key: standings.of(phrase).state for key, phrase in strings.phrases.items()}
+        units = TranslationUnits(strings, language)
+        states = {key: units.of(phrase).state for key, phrase in strings.phrases.items()}
         by_mail = {
             name: Coverage.of(states[phrase.source.key] for phrase in phrases)
             for name, phrases in mails.items()
@@ -67,4 +75,6 @@ def status_by_locale(
 def project_coverage(settings: Settings) -> dict[str, LocaleCoverage]:
     """Raises TemplateError if a template or a catalog does not parse."""
     files = Files()
-    return status_by_locale(Strings(settings, files).require_all(), load_languages(settings, files))
+    strings = Strings(settings, files).require_all()
+    require_catalogs(settings)
+    return coverage_by_locale(strings, load_languages(settings, files))

@@ -34,8 +34,14 @@ class Revision:
             return
         kept: dict[str, list[str]] = {}
         for part, line in zip(old.parts, self._lines_of(old), strict=True):
-            kept.setdefault(part, []).append(line)
+            # A statement may have been continued onto a blank line, which is not kept.
+            kept.setdefault(part, []).append(line.rstrip("\\") if part.startswith("msg") else line)
         before, after = dict(self._render(old)), dict(self._render(new))
+        if old.obsolete and not all(
+            line.lstrip().startswith("#") for line in self._lines_of(old) if line.strip()
+        ):
+            # Statements that shared a line shared its #~, and each now gets a line of its own.
+            before = {part: lines for part, lines in before.items() if not part.startswith("msg")}
         # Comments come in any order, and keep theirs.
         order = list(after)
         places = [index for index, part in enumerate(order) if part in kept]
@@ -69,9 +75,9 @@ class Revision:
         end = last.start + len(last.parts) if last else len(lines)
         if self._added:
             changes.append((end, end, self._added if end else self._added[1:]))
-            if end and not lines[end - 1].endswith(("\n", "\r")):
-                lines[end - 1] += self._newline
         for start, end, new in sorted(changes, reverse=True):
+            if start and not lines[start - 1].endswith(("\n", "\r")):
+                lines[start - 1] += self._newline
             lines[start:end] = [line + self._newline for line in new]
         try:
             return "".join(lines).encode(catalog.encoding)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from courriel.errors import Severity
-from courriel.i18n.comparison import compare
 from courriel.i18n.markup import ENTITY, Vocabulary
 from courriel.i18n.placeholders import Pattern, placeholders
 from courriel.i18n.plurals import PluralRule
 from courriel.i18n.source import N_, Source
+from courriel.i18n.usable import compare
 from courriel.translating.typography import fix_spacing
 
 SPACING = "french-spacing"
@@ -44,7 +44,7 @@ class Fault:
 
 
 @lru_cache(maxsize=2**16)
-def find_problems(
+def find_faults(
     source: Source,
     forms: tuple[str, ...],
     rule: PluralRule,
@@ -52,24 +52,24 @@ def find_problems(
     counters: frozenset[str],
     app_flags: tuple[str, ...] = (),
 ) -> tuple[Fault, ...]:
-    """The problems of the forms that are filled in. `app_flags`: of an entry that the app uses."""
+    """The faults of the forms that are filled in. `app_flags`: of an entry that the app uses."""
     is_plural = source.plural is not None
-    problems = []
+    faults = []
     for index, text in enumerate(forms[: rule.size if is_plural else 1]):
         if text and _SYNTAX.search("".join((text, *source.texts))):
             errors = [
                 *_placeholder_errors(source, text, counters, index == rule.form(1)),
                 *_app_field_errors(source, text, app_flags),
             ]
-            problems += [Fault(_BROKEN, "error", *error, index) for error in errors]
-            problems += _markup_problems(source, text, index)
+            faults += [Fault(_BROKEN, "error", *error, index) for error in errors]
+            faults += _markup_faults(source, text, index)
         if fix_spacing(text, locale) != text:
             wording = N_("French needs a no-break space before : ; ! ? and inside « ».")
-            problems.append(Fault(SPACING, "warning", wording, form=index))
+            faults.append(Fault(SPACING, "warning", wording, form=index))
     if is_plural and any(forms[rule.size :]):
         wording = N_("The catalog’s plural rule has %(what)s forms, so the others are never used.")
-        problems.append(Fault("unused-plural-form", "warning", wording, str(rule.size)))
-    return tuple(problems)
+        faults.append(Fault("unused-plural-form", "warning", wording, str(rule.size)))
+    return tuple(faults)
 
 
 def _placeholder_errors(
@@ -113,7 +113,7 @@ def _app_field_errors(
             yield N_("%(what)s is not a placeholder of the source."), field
 
 
-def _markup_problems(source: Source, text: str, form: int) -> Iterator[Fault]:
+def _markup_faults(source: Source, text: str, form: int) -> Iterator[Fault]:
     vocabulary = Vocabulary(source.texts)
     for tag in dict.fromkeys(vocabulary.foreign(text)):
         wording = N_("%(what)s does not match a tag of the source, so it would show as text.")

@@ -14,10 +14,11 @@ _LOCATION = re.compile(r"\u2068?(?:\.{1,2}/)*(.*?)\u2069?(?::(\d+))?")
 class Locations:
     def __init__(self, templates: Path, locales: Path, template_files: Iterable[Path]) -> None:
         self._templates = templates
-        self._name = templates.name
         self._files = set(template_files)
-        # Not the current folder: the catalog must not depend on where a command was run.
-        self._root = Path(os.path.commonpath([templates.parent, locales.parent]))
+        # The catalog must not depend on where a command was run, nor through which symlink.
+        templates, locales = templates.resolve(), locales.resolve()
+        self._name = templates.name
+        self._folder = templates.relative_to(os.path.commonpath([templates.parent, locales.parent]))
         # Other tools write paths from wherever they were run.
         self._prefixes = tuple(
             f"{templates.relative_to(up).as_posix()}/" for up in templates.parents
@@ -25,7 +26,10 @@ class Locations:
         self._resolved: dict[str, Path | None] = {}
 
     def write(self, phrase: Phrase) -> tuple[str, ...]:
-        places = ((use.path.relative_to(self._root).as_posix(), use.line) for use in phrase.uses)
+        places = (
+            ((self._folder / use.path.relative_to(self._templates)).as_posix(), use.line)
+            for use in phrase.uses
+        )
         # gettext isolates a name that holds a space.
         written = (
             f"\u2068{name}\u2069:{line}" if " " in name else f"{name}:{line}"

@@ -24,7 +24,7 @@ class Merged:
     catalog: Catalog
     data: bytes
     changes: Counter[str]
-    """How many entries are `new`, `reworded`, `revived`, `retired` or `annotated`."""
+    """How many entries are `new`, `reworded`, `revived`, `retired`, `merged` or `annotated`."""
 
 
 class Merger:
@@ -35,24 +35,40 @@ class Merger:
         self._phrases = phrases
         self._locations = locations
         self._obsolete = {entry.source.key: entry for entry in catalog.obsolete}
+        self._spelt_alike: dict[Key, list[CatalogEntry]] = {}
+        for entry in catalog.obsolete:
+            self._spelt_alike.setdefault(entry.source.spelling, []).append(entry)
 
     def merge(self) -> Merged:
-        """The app's entries are left as they are, also those that a mail uses too."""
+        """The app's entries are left as they are, unless they have a `#~` copy to merge."""
         revision = Revision(self._catalog)
         changes: Counter[str] = Counter()
-        for entry in self._catalog.entries:
-            if entry.source.key not in self._phrases and self._locations.read(entry):
+        used = (self.stored(phrase.source) for phrase in self._phrases.values())
+        settled = {entry.source.spelling for entry in used if entry}
+        for entry in (*self._catalog.entries, *self._catalog.obsolete):
+            is_used = entry.source.key in self._phrases
+            if not entry.obsolete and not is_used and self._locations.read(entry):
                 self._retire(entry, revision)
                 changes["retired"] += 1
+            elif entry.source.spelling not in settled and self._twins(entry):
+                self.replace(revision, entry, self._with_twins(entry))
+                changes["merged"] += 1
+            settled.add(entry.source.spelling)
         for phrase in self._phrases.values():
             old, new = self.stored(phrase.source), self.entry_for(phrase)
             if old is None:
                 revision.add(new)
             else:
-                revision.replace(old, new)
+                self.replace(revision, old, new)
             if change := self._describe(old, new):
                 changes[change] += 1
         return Merged(self._catalog, revision.data(), changes)
+
+    def replace(self, revision: Revision, old: CatalogEntry, new: CatalogEntry) -> None:
+        """Its `#~` copies go, since msgfmt refuses a string that is in the file twice."""
+        revision.replace(old, new)
+        for twin in self._twins(old):
+            revision.remove(twin)
 
     def stored(self, source: Source) -> CatalogEntry | None:
         """The string's entry in the file, be it obsolete."""
@@ -62,16 +78,46 @@ class Merger:
         """The string's entry as it will be after the merge."""
         source = phrase.source
         entry = self.stored(source)
+        entry = entry and self._with_twins(entry)
         places = self._locations.read(entry) if entry else None
         if entry and not entry.obsolete and not places:
             return entry
         if entry is None:
             entry = self._reworded(self._ancestor(source) or CatalogEntry(source, ()), source)
-        elif _plural_of(entry.source) != _plural_of(source):
-            entry = self._reworded(entry, source)
+        else:
+            entry = self._fitted(entry, source)
         if entry.obsolete or places != {(use.path, use.line) for use in phrase.uses}:
             entry = replace(entry, locations=self._locations.write(phrase))
         return replace(entry, notes=phrase.notes, obsolete=False)
+
+    def _twins(self, entry: CatalogEntry) -> list[CatalogEntry]:
+        copies = self._spelt_alike.get(entry.source.spelling, ())
+        return [twin for twin in copies if twin.start != entry.start]
+
+    def _with_twins(self, entry: CatalogEntry) -> CatalogEntry:
+        """With the best translation of its copies, its own first, and everyone's comments."""
+        if not (twins := self._twins(entry)):
+            return entry
+        copies = [entry, *twins]
+        comments = tuple(
+            line for each in dict.fromkeys(c.comments for c in copies) for line in each
+        )
+        fitted = (self._fitted(copy, entry.source) for copy in copies)
+        best = max(
+            fitted,
+            key=lambda copy: (any(copy.translations), not copy.fuzzy, all(copy.translations)),
+        )
+        marked = entry.marked(fuzzy=best.fuzzy)
+        return replace(
+            marked, translations=best.translations, comments=comments, previous=best.previous
+        )
+
+    def _fitted(self, entry: CatalogEntry, source: Source) -> CatalogEntry:
+        return (
+            entry
+            if _plural_of(entry.source) == _plural_of(source)
+            else self._reworded(entry, source)
+        )
 
     def _reworded(self, entry: CatalogEntry, source: Source) -> CatalogEntry:
         size = self._catalog.rule.size if source.plural else 1
@@ -102,12 +148,12 @@ class Merger:
         return unplaced | departed if len(unplaced) <= _MAX_UNPLACED else departed
 
     def _retire(self, entry: CatalogEntry, revision: Revision) -> None:
-        if not any(entry.translations) and not entry.comments:
-            revision.remove(entry)
-            return
-        revision.replace(entry, replace(entry, notes=(), locations=(), obsolete=True))
-        if twin := self._obsolete.get(entry.source.key):
-            revision.remove(twin)  # msgfmt refuses two
+        kept = self._with_twins(entry)
+        if any(kept.translations) or kept.comments:
+            self.replace(revision, entry, replace(kept, notes=(), locations=(), obsolete=True))
+        else:
+            for copy in (entry, *self._twins(entry)):
+                revision.remove(copy)
 
     def _describe(self, old: CatalogEntry | None, new: CatalogEntry) -> str | None:
         """Line numbers shift with every edit of a template, and make no catalog stale."""
@@ -115,6 +161,8 @@ class Merger:
             return "reworded" if new.fuzzy else "new"
         if old.obsolete:
             return "revived"
+        if self._twins(old):
+            return "merged"
         if old.source != new.source:
             return "reworded"
         before, after = ({path for path, _ in self._locations.read(e) or ()} for e in (old, new))

@@ -3,19 +3,26 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
-from typing import Literal
 
 from courriel.i18n.catalogs import Catalog, load_catalog
-from courriel.i18n.locales import catalog_paths, language_of, lineage, source_locale
+from courriel.i18n.languages import catalog_paths
+from courriel.i18n.locales import is_same_language, lineage, source_locale
 from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
+from courriel.i18n.usable import is_usable
 from courriel.project.files import Files
 from courriel.settings import Settings
 from courriel.translating.extract import Phrase, phrases_in
-from courriel.translating.faults import Fault, find_problems
+from courriel.translating.faults import Fault, find_faults
 
-State = Literal["translated", "missing", "fuzzy", "broken"]
+
+class State(StrEnum):
+    TRANSLATED = "translated"
+    MISSING = "missing"
+    FUZZY = "fuzzy"
+    BROKEN = "broken"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +30,7 @@ class Assessment:
     state: State
     catalog: Catalog
     entry: CatalogEntry | None
-    problems: tuple[Fault, ...] = ()
+    faults: tuple[Fault, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,46 +60,50 @@ class LocaleCatalogs:
     def __init__(self, settings: Settings, locale: str, catalogs: Sequence[Catalog]) -> None:
         self.locale = locale
         self.catalogs = catalogs
-        self._is_source = language_of(locale) == language_of(source_locale(settings.default_locale))
+        self._is_source = is_same_language(locale, source_locale(settings.default_locale))
 
     def review(
         self, source: Source, counters: frozenset[str], app_flags: tuple[str, ...] = ()
     ) -> Assessment:
-        """The verdict of the nearest catalog that has something to say."""
+        """The assessment of the nearest catalog that has something to say."""
         for catalog in self.catalogs:
-            entry = catalog.find(source)
-            if entry is None or not any(entry.translations):
-                continue
-            forms = entry.translations
-            problems = find_problems(source, forms, catalog.rule, self.locale, counters, app_flags)
-            if entry.fuzzy:
-                return Assessment("fuzzy", catalog, entry, problems)
-            if any(problem.level == "error" for problem in problems):
-                return Assessment("broken", catalog, entry, problems)
-            if not empty_forms(source, forms, catalog):
-                return Assessment("translated", catalog, entry, problems)
-        nearest = self.catalogs[0]
-        return Assessment(
-            "translated" if self._is_source else "missing", nearest, nearest.find(source)
-        )
+            if entry := catalog.find(source):
+                found = assess(source, entry, catalog, counters, app_flags)
+                if found.state is not State.MISSING:
+                    return found
+        state, nearest = State.TRANSLATED if self._is_source else State.MISSING, self.catalogs[0]
+        return Assessment(state, nearest, nearest.find(source))
 
     def coverage(self, phrases: Iterable[Phrase]) -> Coverage:
         return Coverage.of(self.review(phrase.source, phrase.counters).state for phrase in phrases)
 
 
-def empty_forms(source: Source, forms: Sequence[str], catalog: Catalog) -> list[int]:
-    """The forms that some count takes and that have no text."""
-    needed = [0]
-    if source.plural is not None:
-        needed = [index for index, counts in enumerate(catalog.rule.examples) if counts]
-    return [index for index in needed if index >= len(forms) or not forms[index]]
+def assess(
+    source: Source,
+    entry: CatalogEntry,
+    catalog: Catalog,
+    counters: frozenset[str],
+    app_flags: tuple[str, ...] = (),
+) -> Assessment:
+    """A broken one may still be used, as when it only leaves out a link."""
+    forms, rule = entry.translations, catalog.rule
+    if not any(forms):
+        return Assessment(State.MISSING, catalog, entry)
+    faults = find_faults(source, forms, rule, catalog.locale, counters, app_flags)
+    if entry.fuzzy:
+        state = State.FUZZY
+    elif any(fault.level == "error" for fault in faults):
+        state = State.BROKEN
+    else:
+        state = State.TRANSLATED if is_usable(source, entry, rule, counters) else State.MISSING
+    return Assessment(state, catalog, entry, faults)
 
 
 def load_language(
     settings: Settings, locale: str, paths: Mapping[str, Path], files: Files
 ) -> LocaleCatalogs | None:
     """`paths` are the project's `catalog_paths`. Raises TemplateError if a catalog is broken."""
-    loaded = [load_catalog(paths[name], name, files) for name in lineage(locale) if name in paths]
+    loaded = [load_catalog(paths[name], name, files) for name in lineage(locale, paths)]
     catalogs = [catalog for catalog in loaded if catalog]
     return LocaleCatalogs(settings, locale, catalogs) if catalogs else None
 

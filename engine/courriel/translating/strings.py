@@ -7,9 +7,10 @@ from courriel.errors import CourrielError, TemplateError
 from courriel.i18n.catalogs import Catalog
 from courriel.project.files import Files
 from courriel.project.mails import Project
+from courriel.rendering.marked import uses_in
 from courriel.rendering.sources import mail_sources
 from courriel.settings import Settings
-from courriel.translating.extract import Phrase, phrases_in, uses_in
+from courriel.translating.extract import Phrase, phrases_in
 from courriel.translating.locations import Locations
 from courriel.translating.merge import Merger
 

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from courriel.errors import CourrielError
 from courriel.i18n.catalogs import Catalog, load_catalog
-from courriel.i18n.locales import catalog_paths, formats_for, locate_catalog, normalize
+from courriel.i18n.languages import catalog_paths, locate_catalog, require_catalogs
+from courriel.i18n.locales import formats_for, normalize
 from courriel.i18n.plurals import usual_rule
 from courriel.i18n.pseudo import PSEUDO_LOCALES
-from courriel.project.files import Files, write_atomically
+from courriel.project.files import Files
+from courriel.project.saving import change_file
 from courriel.settings import Settings
 from courriel.translating.merge import Merged
 from courriel.translating.strings import Strings
@@ -28,14 +30,32 @@ msgstr ""
 """
 
 
-def plan_update(settings: Settings) -> list[Merged]:
-    """Each catalog as it should be. Nothing is written, so an error leaves all as they were."""
+def update_catalogs(settings: Settings, *, write: bool) -> list[Merged]:
+    """Merge the templates' strings into each catalog. If a file does not parse, none is written."""
     files = Files()
     strings = Strings(settings, files).require_all()
-    paths = list(catalog_paths(settings).items())
-    paths.append(("en", settings.locales / f"{settings.domain}.pot"))
+    template = settings.locales / f"{settings.domain}.pot"
+    if not template.is_file():  # which would show that the folder and the domain are right
+        require_catalogs(settings)
+    paths = [*catalog_paths(settings).items(), ("en", template)]
     catalogs = [load_catalog(path, locale, files) for locale, path in paths]
-    return [strings.merger(catalog).merge() for catalog in catalogs if catalog]
+    plan = [strings.merger(catalog).merge() for catalog in catalogs if catalog]
+    return [_write(merged, strings) for merged in plan] if write else plan
+
+
+def _write(merged: Merged, strings: Strings) -> Merged:
+    path, locale = merged.catalog.path, merged.catalog.locale
+
+    def merge(data: bytes | None) -> bytes:
+        nonlocal merged
+        if data is None:
+            raise CourrielError("the catalog was removed meanwhile", path=path, hint="Try again.")
+        if data != merged.catalog.data:  # a translator has saved since it was read
+            merged = strings.merger(Catalog(data, path, locale)).merge()
+        return merged.data
+
+    change_file(path, merge)
+    return merged
 
 
 def add_locale(settings: Settings, name: str) -> Path:
@@ -46,18 +66,16 @@ def add_locale(settings: Settings, name: str) -> Path:
     if locale in PSEUDO_LOCALES:
         raise CourrielError(f"{locale} is a pseudo-locale", hint="It works with no catalog.")
     path = locate_catalog(settings, locale)
-    if path.exists():
-        raise CourrielError(
-            f"{locale} has a catalog already", path=path, hint="Run `courriel i18n update`."
-        )
     header = _HEADER.format(
         domain=settings.domain, now=datetime.now(UTC), locale=locale, rule=usual_rule(locale).header
     )
-    merged = (
-        Strings(settings, Files())
-        .require_all()
-        .merger(Catalog(header.encode(), path, locale))
-        .merge()
-    )
-    write_atomically(path, merged.data)
+
+    def create(existing: bytes | None) -> bytes:
+        if existing is not None:
+            hint = "Run `courriel i18n update`."
+            raise CourrielError(f"{locale} has a catalog already", path=path, hint=hint)
+        strings = Strings(settings, Files()).require_all()
+        return strings.merger(Catalog(header.encode(), path, locale)).merge().data
+
+    change_file(path, create)
     return path

@@ -4,7 +4,6 @@ import signal
 import socket
 from contextlib import suppress
 from ipaddress import ip_address
-from pathlib import Path
 
 import click
 
@@ -49,7 +48,7 @@ def studio(port: int | None, host: str) -> None:
         from courriel_studio.studio import Studio
 
         url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
-        running = Studio(settings, Path.cwd() / ".courriel")
+        running = Studio(settings, settings.root / ".courriel")
         # uvicorn stops cleanly on either signal, and then raises it again.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):

@@ -2,12 +2,12 @@
 
 import codecs
 import hashlib
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 from courriel.errors import TemplateError
-from courriel.project.files import Files, write_atomically
+from courriel.project.files import Files
+from courriel.project.saving import change_file
 from courriel.utf8 import decode
 from courriel_studio.folders import Folders
 
@@ -18,8 +18,6 @@ LANGUAGES = {
     ".json": "json",
     ".po": "gettext",
 }
-
-_saving = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -51,15 +49,20 @@ def load(path: Path) -> Stored:
 
 def save(path: Path, text: str, version: str) -> Stored:
     """Write `text`, unless the file has changed since it was at `version`."""
-    with _saving:
-        before = Files().read(path)
+    saved = ABSENT
+
+    def edit(before: bytes | None) -> bytes:
+        nonlocal saved
         data = _encoded_like(before or b"", text)
         saved, stored = _stored(data, path), _stored(before, path)
         if before is not None and stored.text == saved.text:
-            return stored
+            saved = stored
+            return before
         if stored.version != version:
             raise ConflictError(stored)
-        write_atomically(path, data)
+        return data
+
+    change_file(path, edit)
     return saved
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from courriel.errors import CourrielError, location
-from courriel.i18n.locales import available_locales
+from courriel.i18n.languages import available_locales
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from courriel_studio.folders import Folders

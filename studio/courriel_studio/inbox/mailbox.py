@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from courriel.project.files import write_atomically
+from courriel.project.saving import write_atomically
 
 MAILS_KEPT = 200
 

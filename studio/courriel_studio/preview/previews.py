@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from courriel.errors import CourrielError
-from courriel.i18n.locales import catalog_paths
+from courriel.i18n.languages import catalog_paths
 from courriel.mail import Mail
 from courriel.project.files import Files
 from courriel.project.mails import Project

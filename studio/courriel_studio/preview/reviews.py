@@ -12,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from courriel.errors import TemplateError
-from courriel.i18n.locales import catalog_paths
+from courriel.i18n.languages import catalog_paths
 from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.rendering.sources import mail_sources

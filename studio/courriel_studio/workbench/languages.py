@@ -7,8 +7,9 @@ from babel.localedata import exists
 from starlette.requests import Request
 
 from courriel.errors import TemplateError
-from courriel.i18n.locales import catalog_paths, formats_for
-from courriel.translating.coverage import LocaleCoverage, status_by_locale
+from courriel.i18n.languages import catalog_paths
+from courriel.i18n.locales import formats_for
+from courriel.translating.coverage import LocaleCoverage, coverage_by_locale
 from courriel.translating.review import load_language
 from courriel.translating.strings import Strings
 from courriel_studio.shell.language import interface_translator
@@ -61,4 +62,4 @@ def survey(studio: Studio) -> Survey:
                 languages.append(language)
         except TemplateError as error:
             failures.append(error)
-    return Survey(status_by_locale(strings, languages), list(strings.sources), failures)
+    return Survey(coverage_by_locale(strings, languages), list(strings.sources), failures)

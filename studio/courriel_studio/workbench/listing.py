@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from courriel.translating.review import Coverage
 from courriel_studio.shell.searching import folded
-from courriel_studio.workbench.rows import Row
+from courriel_studio.workbench.rows import StringRow
 from courriel_studio.workbench.sheet import Sheet
 
 PAGE_SIZE = 40
@@ -13,7 +13,7 @@ PAGE_SIZE = 40
 
 @dataclass(frozen=True)
 class Listing:
-    rows: list[Row]
+    rows: list[StringRow]
     coverage: Coverage
     """Of all that the search finds, whatever the filter."""
     previous: int | None
@@ -26,7 +26,7 @@ def list_rows(sheet: Sheet, search: str, state: str, start: int, keep: Collectio
     `keep` are the strings on screen, which stay though a save took them out of the filter.
     """
     words = folded(search).split()
-    found: list[tuple[int, Row]] = []
+    found: list[tuple[int, StringRow]] = []
     for place, row in enumerate(sheet.rows()):
         text = _searched(row) if words else ""
         if all(word in text for word in words) or (keep and row.id in keep):
@@ -42,7 +42,7 @@ def list_rows(sheet: Sheet, search: str, state: str, start: int, keep: Collectio
     )
 
 
-def _searched(row: Row) -> str:
+def _searched(row: StringRow) -> str:
     source, entry = row.source, row.entry
     texts = *source.texts, source.context or "", *entry.translations, *entry.comments, *row.notes
     return folded("\n".join((*texts, *row.mails)))

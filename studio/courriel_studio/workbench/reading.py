@@ -6,7 +6,7 @@ from typing import Literal
 from courriel.html import visible_text
 from courriel.mail import Mail
 from courriel_studio.workbench.rehearsal import Piece
-from courriel_studio.workbench.rows import Row
+from courriel_studio.workbench.rows import StringRow
 
 Section = Literal["subject", "preheader", "html", "text", "unseen"]
 
@@ -14,8 +14,8 @@ _SECTIONS: tuple[Section, ...] = ("subject", "preheader", "html", "text", "unsee
 
 
 def in_reading_order(
-    rows: Sequence[Row], mail: Mail, pieces: Sequence[Piece]
-) -> dict[Section, list[Row]]:
+    rows: Sequence[StringRow], mail: Mail, pieces: Sequence[Piece]
+) -> dict[Section, list[StringRow]]:
     preheader = _squeeze(mail.preheader)
     unread: dict[Section, str] = {
         "subject": _squeeze(mail.subject),
@@ -35,7 +35,7 @@ def in_reading_order(
             place = _SECTIONS.index("html" if piece.in_html else "text"), len(mail.html) + turn
         places[piece.id] = min(place, places.get(piece.id, place))
 
-    sections: dict[Section, list[Row]] = {}
+    sections: dict[Section, list[StringRow]] = {}
     unseen = _SECTIONS.index("unseen"), 0
     for row in sorted(rows, key=lambda row: places.get(row.id, unseen)):
         sections.setdefault(_SECTIONS[places.get(row.id, unseen)[0]], []).append(row)

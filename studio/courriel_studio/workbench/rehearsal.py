@@ -1,7 +1,7 @@
 """A mail rendered with unsaved translations, and what each string came to in it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from babel.numbers import format_decimal
 
@@ -69,7 +69,11 @@ def rehearse(
 ) -> tuple[Mail, list[Piece]]:
     """With no `typing`, in the source's own words, which stay the same as a translator works."""
     files = sheet.files
-    rehearser = _Rehearser(translator_for(studio.settings, sheet.locale, files), sheet, typing)
+    # A language is translated before it is offered.
+    every_language = (
+        replace(studio.settings, languages=()) if studio.settings.languages else studio.settings
+    )
+    rehearser = _Rehearser(translator_for(every_language, sheet.locale, files), sheet, typing)
     context = studio.project.sample(name, sample, files)
     mail = studio.renderer.render(name, context, files=files, translator=rehearser)
     return mail, rehearser.pieces

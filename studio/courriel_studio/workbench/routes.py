@@ -6,7 +6,8 @@ from starlette.routing import Route
 
 from courriel.checks.rendered import SUBJECT_MAX_CHARS
 from courriel.errors import CourrielError
-from courriel.i18n.locales import formats_for, locate_catalog, normalize
+from courriel.i18n.languages import locate_catalog
+from courriel.i18n.locales import formats_for, normalize
 from courriel.i18n.source import N_
 from courriel.translating.faults import Fault
 from courriel.translating.update import add_locale
@@ -19,10 +20,11 @@ from courriel_studio.studio import studio_of
 from courriel_studio.workbench import saving
 from courriel_studio.workbench.languages import names_for
 from courriel_studio.workbench.rehearsal import Typing, rehearse
+from courriel_studio.workbench.saving import SaveOutcome
 from courriel_studio.workbench.sheet import Sheet
 from courriel_studio.workbench.views import home, mail_page
 
-_STATUS = {"saved": 200, "conflict": 409, "refused": 422}
+_STATUS = {SaveOutcome.SAVED: 200, SaveOutcome.CONFLICT: 409, SaveOutcome.REFUSED: 422}
 
 
 def add_language(request: Request, form: Form) -> Response:
@@ -51,7 +53,7 @@ def save(request: Request, form: Form) -> Response:
     outcome, row = result
     context = {
         "row": row,
-        "typed": None if outcome == "saved" else saving.tidy(row, typed),
+        "typed": None if outcome is SaveOutcome.SAVED else saving.tidy(row, typed),
         "outcome": outcome,
         "names": names_for(request),
     }

@@ -12,8 +12,9 @@ from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import placeholders, spell_percents
 from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import N_, Source
-from courriel.translating.faults import Fault, app_fields, find_problems
-from courriel.translating.review import State, empty_forms
+from courriel.i18n.usable import needed_forms
+from courriel.translating.faults import Fault, app_fields, find_faults
+from courriel.translating.review import State
 from courriel.translating.typography import fix_spacing
 
 _LIKELY_COUNTER = re.compile(r"^n$|num|count|total|value|size")
@@ -34,7 +35,7 @@ def _digest(value: object) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class StringRow:
     source: Source
     entry: CatalogEntry
     """As it is in the catalog, or as `courriel i18n update` would write it."""
@@ -70,11 +71,12 @@ class Row:
     def problems(self, forms: tuple[str, ...], *, finishing: bool = False) -> list[Fault]:
         catalog = self.catalog
         found = list(
-            find_problems(
+            find_faults(
                 self.source, forms, catalog.rule, catalog.locale, self.counters, self.app_flags
             )
         )
-        if any(forms) and (empty := empty_forms(self.source, forms, catalog)):
+        empty = [index for index in needed_forms(self.source, catalog.rule) if not forms[index]]
+        if any(forms) and empty:
             wording = N_("This plural form is empty.")
             level: Severity = "error" if finishing else "warning"
             found.append(Fault("missing-translation", level, wording, form=empty[0]))

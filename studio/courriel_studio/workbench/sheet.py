@@ -7,16 +7,25 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
-from courriel.i18n.locales import catalog_paths, normalize
+from courriel.i18n.languages import catalog_paths
+from courriel.i18n.locales import normalize
 from courriel.i18n.po import CatalogEntry
-from courriel.translating.coverage import Standings
+from courriel.settings import Settings
+from courriel.translating.coverage import TranslationUnits
 from courriel.translating.extract import Phrase
 from courriel.translating.review import load_language
 from courriel.translating.strings import Strings
 from courriel_studio.studio import Studio
-from courriel_studio.workbench.rows import Row, likely_counters, string_id
+from courriel_studio.workbench.rows import StringRow, likely_counters, string_id
 
 _cached_id = lru_cache(maxsize=2**16)(string_id)
+
+
+def catalog_path(settings: Settings, locale: str) -> Path:
+    path = catalog_paths(settings).get(normalize(locale) or "")
+    if path is None:
+        raise HTTPException(404, "")
+    return path
 
 
 class Sheet:
@@ -34,23 +43,23 @@ class Sheet:
         self.language = language
         self.catalog = language.catalogs[0]
         self.strings = Strings(studio.settings, self.files)
-        self.standings = Standings(self.strings, language)
+        self.units = TranslationUnits(self.strings, language)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[StringRow]:
         yield from map(self._mail_row, self.strings.phrases.values())
         yield from map(self._app_row, self._app_entries())
 
-    def rows_of(self, mail: str) -> list[Row]:
+    def rows_of(self, mail: str) -> list[StringRow]:
         return [self._mail_row(phrase) for phrase in self.strings.of_mail(mail)]
 
-    def find(self, id: str) -> Row | None:
+    def find(self, id: str) -> StringRow | None:
         for phrase in self.strings.phrases.values():
             if _cached_id(phrase.source) == id:
                 return self._mail_row(phrase)
         found = (entry for entry in self.catalog.entries if _cached_id(entry.source) == id)
         return next(map(self._app_row, found), None)
 
-    def subjects_with(self, row: Row) -> list[str]:
+    def subjects_with(self, row: StringRow) -> list[str]:
         """The mails that have this string in their subject."""
         phrase = self.strings.phrases.get(row.source.key)
         paths = (use.path for use in (phrase.uses if phrase else ()))
@@ -62,25 +71,27 @@ class Sheet:
             if not is_used and not self.strings.locations.read(entry):
                 yield entry
 
-    def _mail_row(self, phrase: Phrase) -> Row:
-        standing = self.standings.of(phrase)
+    def _mail_row(self, phrase: Phrase) -> StringRow:
+        unit = self.units.of(phrase)
         mails = {mail for use in phrase.uses for mail in self._mails[use.path]}
-        return Row(
+        return StringRow(
             phrase.source,
-            standing.entry,
+            unit.entry,
             self.catalog,
-            standing.state,
+            unit.state,
             phrase.counters,
-            standing.app_flags,
+            unit.app_flags,
             tuple(sorted(mails)),
             phrase.notes,
-            standing.inherited,
+            unit.inherited,
         )
 
-    def _app_row(self, entry: CatalogEntry) -> Row:
+    def _app_row(self, entry: CatalogEntry) -> StringRow:
         counters = likely_counters(entry.source) if entry.source.plural else frozenset()
         state = self.language.review(entry.source, counters, entry.flags).state
-        return Row(entry.source, entry, self.catalog, state, counters, entry.flags, (), entry.notes)
+        return StringRow(
+            entry.source, entry, self.catalog, state, counters, entry.flags, (), entry.notes
+        )
 
     @cached_property
     def _mails(self) -> dict[Path, list[str]]:

@@ -7,7 +7,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from courriel.errors import CourrielError, did_you_mean
-from courriel.i18n.locales import catalog_paths, lineage, normalize
+from courriel.i18n.languages import catalog_paths
+from courriel.i18n.locales import nearest, normalize
 from courriel.i18n.pseudo import PSEUDO_LOCALES
 from courriel.translating.review import Coverage
 from courriel_studio.preview.previews import sample_names
@@ -70,8 +71,8 @@ def mail_page(request: Request) -> Response:
 def _nearest_catalog(request: Request) -> str | None:
     """The source language has no catalog to edit, so a link from its preview opens another."""
     locales = catalog_paths(studio_of(request).settings)
-    asked = lineage(normalize(request.query_params.get("locale", "")) or "und")
-    return next((locale for locale in (*asked, *locales) if locale in locales), None)
+    asked = normalize(request.query_params.get("locale", "")) or "und"
+    return next(iter([*nearest(asked, locales), *locales]), None)
 
 
 def _shared(request: Request, sheet: Sheet) -> dict[str, Any]:

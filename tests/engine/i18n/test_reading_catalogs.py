@@ -2,17 +2,22 @@ import codecs
 import gettext
 import io
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from babel import Locale
+from hypothesis import given
+from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
 from courriel.i18n.catalogs import Catalog
 from courriel.i18n.placeholders import placeholders
+from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
 from courriel.i18n.translator import Translator
-from courriel.translating.faults import find_problems
+from courriel.translating.editing import Revision
+from courriel.translating.faults import find_faults
 from tests.support.catalogs import PACKAGES, REAL_CATALOGS, entry, header
 from tests.support.programs import find
 
@@ -40,6 +45,14 @@ def parse(data):
         "#, fuzzy\n" + header() + '"PO-Revision-Date: 2024-01-02 03:04:05+0100\\n"\n' + BODY,
         CLEAN.replace("nplurals=2; plural=(n > 1)", "nplurals=INTEGER; plural=EXPRESSION"),
         CLEAN.replace("É", r"\303\211"),
+        CLEAN.replace('É"\n"', '\\303"\n"\\x89'),
+        CLEAN.replace('msgid "Summer"', 'msgid\n"Summer"').replace('""\n"É"', '\n"É"'),
+        CLEAN.replace('"\nmsgstr ""\n"É"\n', '" msgstr "É" '),
+        CLEAN.replace("té", "t\\\né").replace("Chloé", "Chloé \\\nand Zoé"),
+        CLEAN.replace("té", "t\\\né").replace("Chloé", "C:\\").replace("\n", "\r\n"),
+        header(charset="ISO-8859-1") + BODY.replace("É", r"\311").replace("té", r"t\351"),
+        (header(charset="ISO-8859-1").replace("; char", '; "\n"char') + BODY).encode("latin-1"),
+        'domain "messages"\n' + CLEAN,
     ],
 )
 def test_a_catalog_loads_however_it_was_saved(data):
@@ -62,6 +75,9 @@ def test_a_catalog_loads_however_it_was_saved(data):
         ('msgid "a"\nmsgid_plural "b"\nmsgstr[1] ""', r":7: msgstr\[1\] cannot follow"),
         ('msgid "a"\nmsgtsr "b"', ":6: cannot read"),
         ('#~ msgid "a"\nmsgstr "b"', ":6: only part of the entry"),
+        ('msgid "a"\nmsgstr "caf\\351"', ":5: an escape in this entry is no character in utf-8"),
+        ('msgid "a"\nmsgstr\nmsgid "b" msgstr "c"', ":6: msgstr has no text"),
+        ('msgid "a\\\nb" msgstr "c" msgid "d" msgstr "e"\nmsgtsr "f"', ":7: cannot read"),
         ("<<<<<<< HEAD", ":5: a merge conflict"),
     ],
 )
@@ -86,6 +102,77 @@ def test_a_wrong_encoding_or_plural_rule_is_named(data, error):
         parse(data)
 
 
+GAPS = st.sampled_from([" ", " ", "", "\t", "\n", "\n\n", " \\\n"])
+LETTERS = [
+    "a",
+    " ",
+    "é",
+    "#",
+    "msgid",
+    '\\"',
+    "\\\\",
+    "\\t",
+    "\\101",
+    "\\x0041-",
+    "\\\n",
+    '" "',
+    '"\n"',
+]
+
+
+@st.composite
+def laid_out_catalogs(draw):
+    """In every layout that msgfmt's grammar allows."""
+    encoding, escaped = draw(st.sampled_from([("UTF-8", r"\303\251"), ("ISO-8859-1", r"\351")]))
+    text = st.lists(st.sampled_from([*LETTERS, escaped]), max_size=4).map("".join)
+    words = []
+    for number in range(draw(st.integers(1, 3))):
+        words += draw(st.sampled_from([[], ["\n# c\n"], ["msgctxt", f'"c{draw(text)}"']]))
+        words += ["msgid", f'"{number}{draw(text)}"']
+        if draw(st.booleans()):
+            words += ["msgstr", f'"t{draw(text)}"']
+        else:
+            words += ["msgid_plural", '"p"']
+            for index in range(2):
+                spelt = draw(st.sampled_from(["[{}]", " [{}]", "[ {} ]", "[0{}]"])).format(index)
+                words += [f"msgstr{spelt}", f'"t{draw(text)}"']
+    body = "".join(word + draw(GAPS) for word in words)
+    return f"{header(charset=encoding)}{body}\n".encode(encoding)
+
+
+def compiled_by_msgfmt(data):
+    compiled = subprocess.run(
+        [find("msgfmt"), "-o", "-", "-"], input=data, capture_output=True, check=True
+    )
+    messages = gettext.GNUTranslations(io.BytesIO(compiled.stdout))._catalog
+    return {key: text for key, text in messages.items() if key}
+
+
+def as_compiled(entries):
+    messages = {}
+    for each in entries:
+        key = "\x04".join(filter(None, each.source.spelling))
+        for index, text in enumerate(each.translations):
+            messages[(key, index) if each.source.plural else key] = text
+    return messages
+
+
+@given(laid_out_catalogs(), st.data())
+def test_any_layout_is_read_as_msgfmt_reads_it_and_can_be_edited(data, choices):
+    catalog = parse(data)
+    assert as_compiled(catalog.entries) == compiled_by_msgfmt(data)
+
+    old = choices.draw(st.sampled_from(catalog.entries))
+    new = replace(old, translations=("é", *old.translations[1:]), comments=("Zoé",))
+    added = CatalogEntry(Source("new"), ("neuf",))
+    revision = Revision(catalog)
+    revision.replace(old, new)
+    revision.add(added)
+    expected = [*(new if each is old else each for each in catalog.entries), added]
+    assert parse(revision.data()).entries == expected
+    assert compiled_by_msgfmt(revision.data()) == as_compiled(expected)
+
+
 def compare_with_gnu_gettext(path):
     """How many translations were compared. Each is the same as in msgfmt's output."""
     catalog = Catalog(path.read_bytes(), path, "en")
@@ -97,7 +184,7 @@ def compare_with_gnu_gettext(path):
     compared = 0
     for each in catalog.entries:
         source, forms = each.source, each.translations
-        problems = find_problems(source, forms, catalog.rule, "xx", frozenset())
+        problems = find_faults(source, forms, catalog.rule, "xx", frozenset())
         if any(problem.level == "error" for problem in problems):
             continue
         values = placeholders(" ".join(["%(num)d", *source.texts]))

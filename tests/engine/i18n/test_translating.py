@@ -2,19 +2,22 @@ import logging
 from decimal import Decimal
 
 import pytest
+from babel import Locale
 from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
 from courriel.html import TokenKind, scan
-from courriel.i18n.locales import available_locales
+from courriel.i18n.catalogs import Catalog
+from courriel.i18n.languages import available_locales
 from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import Pattern, spell_percents
 from courriel.i18n.source import Source
-from courriel.i18n.translator import translator_for
+from courriel.i18n.translator import Translator, translator_for
 from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
+from courriel.translating.review import State, assess
 from tests.support.catalogs import catalog_path, entry, header, write_catalog
 from tests.support.projects import write_file, write_mail
 
@@ -129,6 +132,22 @@ def test_unfinished_entries_fall_back_string_by_string():
     plural = f"{{{{ ngettext{(*FILES, 2)} }}}}"
     mail = render('{{ _("a") }} {{ _("b") }} {{ _("c") }} {{ _("d") }} ' + plural, "fr_CA")
     assert mail.text == "fr-a fr-b ca-c d des"
+
+
+FORMS = st.sampled_from(["", "un", "%(who)s", "%(num)s %(who)s", "%(who)", "<b>%(who)s", "%(x)s"])
+
+
+@given(st.lists(FORMS, min_size=1, max_size=4), st.booleans())
+def test_what_counts_as_translated_is_what_mails_use(forms, fuzzy):
+    source = Source("S <b>%(who)s</b>", "P %(num)s <b>%(who)s</b>")
+    text = header("pl") + entry(source.texts, forms, "#, fuzzy" * fuzzy)
+    catalog = Catalog(text.encode(), catalog_path("pl"), "pl")
+    translate = Translator("pl", Locale("pl"), [catalog], Locale("en")).translate
+    shown = [
+        translate(source, {"who": "jo", "num": str(n)}, count=n, html=False) for n in (1, 2, 5)
+    ]
+    state = assess(source, catalog.entries[0], catalog, frozenset()).state
+    assert (state is State.TRANSLATED) == all(each[0] not in "SP" for each in shown)
 
 
 def test_a_context_tells_two_strings_apart():

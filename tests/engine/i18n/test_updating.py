@@ -1,6 +1,9 @@
 import codecs
+import fcntl
 import json
+import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,7 +27,9 @@ from tests.support.catalogs import (
     read_catalog,
     write_catalog,
 )
+from tests.support.processes import run_courriel
 from tests.support.projects import write_file, write_mail
+from tests.support.waiting import wait_until
 
 OURS = "#: templates/hello/subject.txt:1"
 PLURAL = '{{ ngettext("%(num)s parcel", "%(num)s parcels", n) }}'
@@ -269,3 +274,67 @@ def test_any_translation_is_read_back_as_written(text):
     written = Catalog(revision.data(), Path("fr.po"), "fr")
     assert [each.translations for each in written.entries] == [(text,), ("2",)]
     assert read_po(revision.data().split(b"\n"))["a"].string == text
+
+
+def retired(text):
+    return "".join(
+        f"#~ {line}" if line.startswith("msg") else line for line in text.splitlines(True)
+    )
+
+
+@pytest.mark.parametrize("place", [OURS, "#: shop/views.py:1", ""])
+@pytest.mark.parametrize("subject", ['{{ _("Hi") }}', "Hi"])
+@pytest.mark.parametrize(
+    ("live", "copies", "kept", "fuzzy"),
+    [
+        (entry("Hi", ""), [entry("Hi", "Salut", "# Zoé")], "Salut", False),
+        (entry("Hi", "Bonjour"), [entry("Hi", "Salut", "# Zoé")], "Bonjour", False),
+        (entry("Hi", "Haut", "#, fuzzy"), [entry("Hi", "Salut", "# Zoé")], "Salut", False),
+        (entry("Hi", ""), [entry("Hi", "Salut", "# Zoé\n#, fuzzy")], "Salut", True),
+        (entry("Hi", ""), [entry("Hi", "Salut"), entry("Hi", "", "# Zoé")], "Salut", False),
+        (entry("Hi", ""), [entry(("Hi", "His"), ["Salut", "Saluts"], "# Zoé")], "Salut", True),
+    ],
+)
+def test_update_merges_a_string_that_is_both_live_and_obsolete(
+    place, subject, live, copies, kept, fuzzy
+):
+    write_mail(subject=subject)
+    path = write_catalog("fr", f"{place}\n{live}", *map(retired, copies))
+    assert "duplicate" in msgfmt_errors(path)
+    i18n("update", "--check", status=1)
+    i18n("update")
+    catalog = read_catalog("fr")
+    [merged] = catalog.entries + catalog.obsolete
+    assert (merged.translations, merged.fuzzy, merged.comments) == ((kept,), fuzzy, ("Zoé",))
+    assert not msgfmt_errors(path)
+    i18n("update", "--check")
+
+
+def test_update_merges_obsolete_copies_and_revives_the_translated_one():
+    write_mail(subject='{{ _("Hi") }}')
+    copies = [entry("Hi", "Salut"), entry("Bye", ""), entry("Hi", ""), entry("Bye", "Ciao")]
+    path = write_catalog("fr", *map(retired, copies), '#~ msgid "a" msgstr "b"')
+    i18n("update")
+    assert find("Hi").translations == ("Salut",)
+    assert [each.translations for each in read_catalog("fr").obsolete] == [("Ciao",), ("b",)]
+    assert not msgfmt_errors(path)
+
+
+def test_a_translation_that_an_editor_saves_during_an_update_is_kept():
+    write_mail(subject='{{ _("Hi") }}', text='{{ _("New") }}')
+    path = write_catalog("fr", entry("Hi", "", OURS))
+    early = write_catalog("de", entry("Hi", "", OURS))
+    before = early.read_bytes()
+    with ThreadPoolExecutor() as pool:
+        # While French is locked, the update has read both catalogs and written only German.
+        lock = os.open(path.parent, os.O_RDONLY)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        update = pool.submit(run_courriel, "i18n", "update")
+        try:
+            wait_until(lambda: early.read_bytes() != before)
+            write_catalog("fr", entry("Hi", "Salut", OURS))
+        finally:
+            os.close(lock)
+        assert update.result().returncode == 0
+    assert find("Hi").translations == ("Salut",)
+    assert find("New")

@@ -1,7 +1,7 @@
 import httpx
 
-from courriel.translating.faults import find_problems
-from courriel.translating.review import empty_forms
+from courriel.i18n.usable import is_usable
+from courriel.translating.faults import find_faults
 from courriel_studio.workbench.rows import likely_counters
 from scripts.interface_strings import interface_catalogs, interface_strings
 from tests.support.catalogs import entry, msgfmt_errors, write_catalog
@@ -16,9 +16,8 @@ def test_every_string_of_the_interface_is_translated():
             source.singular
             for source in sources
             if not (found := catalog.find(source))
-            or found.fuzzy
-            or empty_forms(source, found.translations, catalog)
-            or find_problems(
+            or not is_usable(source, found, catalog.rule, likely_counters(source))
+            or find_faults(
                 source, found.translations, catalog.rule, catalog.locale, likely_counters(source)
             )
         ]

@@ -96,3 +96,17 @@ def test_doctor_warns_of_recent_dead_letters_only(outbox, relay, report):
     assert "failed in the last day (550 5.1.1)" in report()["outbox"]
     outbox.conn.execute("UPDATE courriel.outbox SET finished_at = now() - interval '2 days'")
     assert "outbox" not in report()
+
+
+def test_doctor_fails_production_on_the_starters_placeholders(report, run):
+    run("init")
+    production = {"environment": "production", "smtp_url": "", "database_url": ""}
+    assert "'Acme' (templates/_partials/brand.jinja:4)" in report(**production)["templates"]
+    assert "templates" not in report()
+    brand = '{"brand": "Brume", "help_url": "https://brume.fr", "postal_address": "Paris"}'
+    assert "templates" not in report(**production, globals=brand)
+
+
+def test_doctor_fails_on_catalogs_that_were_not_deployed(report):
+    write_mail()
+    assert "there is no folder locale," in report(locales="locale")["templates"]

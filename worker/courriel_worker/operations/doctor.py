@@ -13,6 +13,7 @@ from courriel.outbox.database import connect
 from courriel.outbox.recipients import RecipientGuard
 from courriel.outbox.schema import LATEST_VERSION, how_to_grant, installed_version
 from courriel.rendering.renderer import Renderer
+from courriel.scaffold.leftovers import require_none_shown
 from courriel.settings import Settings
 from courriel_worker.jobs import load_handlers
 from courriel_worker.monitoring.masking import mask
@@ -82,8 +83,11 @@ def _templates(settings: Settings) -> _Result:
             f"there is no folder {location(settings.templates)}. A worker needs none; "
             "for the app, set COURRIEL_TEMPLATES or run `courriel init`."
         )
-    checker = Checker(Renderer(settings))
+    renderer = Renderer(settings)
+    checker = Checker(renderer)
     checker.ensure()
+    if settings.environment == "production":
+        require_none_shown(renderer)
     return "ok", f"every mail renders ({len(checker.mails())})"
 
 

@@ -1,11 +1,14 @@
-"""How a translation differs from its source. Rendering, `check` and the workbench all ask here."""
+"""Whether a translation may go in a mail. Rendering, `check` and the workbench all ask here."""
 
 import re
 from collections.abc import Set
 from dataclasses import dataclass
+from functools import lru_cache
 
 from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import PERCENT, placeholders
+from courriel.i18n.plurals import PluralRule
+from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
 
 _ATTEMPT = re.compile(r"% ?\( ?\w+ ?\)\w?")
@@ -13,6 +16,8 @@ _ATTEMPT = re.compile(r"% ?\( ?\w+ ?\)\w?")
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """How one form of a translation differs from its source."""
+
     dropped: frozenset[str]
     """Names of the source's placeholders that the translation lacks."""
     unknown: tuple[str, ...]
@@ -24,8 +29,38 @@ class Comparison:
         return not self.unknown and not self.unclosed and self.dropped <= counters
 
 
+SOUND = Comparison(frozenset(), (), ())
+
+
+def is_usable(source: Source, entry: CatalogEntry, rule: PluralRule, counters: Set[str]) -> bool:
+    """Whether mails use this translation, whatever their count."""
+    forms = (offered_form(source, entry, rule, index) for index in needed_forms(source, rule))
+    return all(form and form[1].is_usable(counters) for form in forms)
+
+
+def needed_forms(source: Source, rule: PluralRule) -> list[int]:
+    """The forms that some count takes."""
+    if source.plural is None:
+        return [0]
+    return [index for index, counts in enumerate(rule.examples) if counts]
+
+
+def offered_form(
+    source: Source, entry: CatalogEntry, rule: PluralRule, index: int
+) -> tuple[str, Comparison] | None:
+    """One form's text, and how it differs from the source. None if it is empty or fuzzy."""
+    forms = entry.translations
+    predates_plural = source.plural is not None and len(forms) < min(2, rule.size)
+    if entry.fuzzy or predates_plural or not 0 <= index < len(forms) or not forms[index]:
+        return None
+    return forms[index], compare(source, forms[index], serves_one=index == rule.form(1))
+
+
+@lru_cache(maxsize=2**14)
 def compare(source: Source, text: str, *, serves_one: bool) -> Comparison:
     """`serves_one`: this is the form for a count of one, which may follow the singular."""
+    if "%" not in "".join((text, *source.texts)) and "<" not in text:
+        return SOUND
     used = placeholders(text)
     models = [placeholders(model).keys() for model in source.texts]
     implied = set() if source.plural is None else {"num"}

@@ -2,18 +2,22 @@ import logging
 from decimal import Decimal
 
 import pytest
+from babel import Locale
 from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
-from courriel.i18n.locales import available_locales
-from courriel.i18n.markup import TAG, Vocabulary
+from courriel.html import TokenKind, scan
+from courriel.i18n.catalogs import Catalog
+from courriel.i18n.languages import available_locales
+from courriel.i18n.markup import Vocabulary
 from courriel.i18n.placeholders import Pattern, spell_percents
 from courriel.i18n.source import Source
-from courriel.i18n.translator import translator_for
+from courriel.i18n.translator import Translator, translator_for
 from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
+from courriel.translating.review import State, assess
 from tests.support.catalogs import catalog_path, entry, header, write_catalog
 from tests.support.projects import write_file, write_mail
 
@@ -97,8 +101,8 @@ def test_only_the_tags_of_the_source_stay_tags(source, translation, html):
 )
 def test_no_translation_brings_markup_of_its_own(text):
     html = Vocabulary(["<b>x</b>"]).to_html(text)
-    assert {tag[0] for tag in TAG.finditer(html)} <= {"<b>", "</b>"}
-    assert not set("<>\"'") & set(TAG.sub("", html))
+    assert {each.text for each in scan(html) if each.kind is not TokenKind.TEXT} <= {"<b>", "</b>"}
+    assert not set("<>\"'") & set(html.replace("<b>", "").replace("</b>", ""))
 
 
 @given(st.text("%()sa d"))
@@ -128,6 +132,22 @@ def test_unfinished_entries_fall_back_string_by_string():
     plural = f"{{{{ ngettext{(*FILES, 2)} }}}}"
     mail = render('{{ _("a") }} {{ _("b") }} {{ _("c") }} {{ _("d") }} ' + plural, "fr_CA")
     assert mail.text == "fr-a fr-b ca-c d des"
+
+
+FORMS = st.sampled_from(["", "un", "%(who)s", "%(num)s %(who)s", "%(who)", "<b>%(who)s", "%(x)s"])
+
+
+@given(st.lists(FORMS, min_size=1, max_size=4), st.booleans())
+def test_what_counts_as_translated_is_what_mails_use(forms, fuzzy):
+    source = Source("S <b>%(who)s</b>", "P %(num)s <b>%(who)s</b>")
+    text = header("pl") + entry(source.texts, forms, "#, fuzzy" * fuzzy)
+    catalog = Catalog(text.encode(), catalog_path("pl"), "pl")
+    translate = Translator("pl", Locale("pl"), [catalog], Locale("en")).translate
+    shown = [
+        translate(source, {"who": "jo", "num": str(n)}, count=n, html=False) for n in (1, 2, 5)
+    ]
+    state = assess(source, catalog.entries[0], catalog, frozenset()).state
+    assert (state is State.TRANSLATED) == all(each[0] not in "SP" for each in shown)
 
 
 def test_a_context_tells_two_strings_apart():
@@ -230,3 +250,15 @@ def test_pseudo_locales_change_the_words_alone():
     assert 'dir="rtl"' in mirrored
     assert "\u202eHi\u202c" in mirrored
     assert translator("en_XA", environment="production").locale == "en"
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("Write to <help@example.com>", "Write to &lt;help@example.com&gt;"),
+        ("x <y or <b>z</b>", "x &lt;y or <b>z</b>"),
+        ('<a title="A > B">z</a>', '<a title="A > B">z</a>'),
+    ],
+)
+def test_only_what_is_plainly_a_tag_stays_one(source, expected):
+    assert Vocabulary([source]).to_html(source) == expected

@@ -5,19 +5,14 @@ from datetime import UTC, datetime
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from courriel.outbox.states import State
 from courriel_studio.admin.access import Visit
 from courriel_studio.admin.outcomes import pending_outcome, redirect_with
 from courriel_worker.operations.dead_letters import (
-    count_partly_refused,
+    find_partly_refused,
     group_by_cause,
     plan_replay,
     replay,
 )
-from courriel_worker.operations.search import Filters, Subset, find_rows
-
-_PARTLY_REFUSED = Filters(state=State.SENT, only=Subset.REFUSED)
-_LATEST = 5
 
 
 def show(visit: Visit) -> Response:
@@ -25,8 +20,7 @@ def show(visit: Visit) -> Response:
     return visit.render(
         "dead_letters",
         groups=group_by_cause(visit.conn),
-        partly_refused=find_rows(visit.conn, _PARTLY_REFUSED, limit=_LATEST).rows,
-        partly_refused_count=count_partly_refused(visit.conn),
+        partly_refused=find_partly_refused(visit.conn),
         replayed=int(replayed[:18]) if replayed.isdecimal() else None,
     )
 

@@ -2,13 +2,15 @@ from datetime import UTC, datetime, timedelta
 from itertools import product
 from zoneinfo import ZoneInfo
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from courriel_worker.operations.search import Filters, completions, find_rows, known_names
+from courriel_worker.operations.search import Filters, Subset, completions, find_rows, known_names
 from courriel_worker.operations.trend import trend
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
+NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 def ids(operator, text):
@@ -71,6 +73,28 @@ def test_pages_of_any_filters_hold_each_match_once(outbox, operator):
             and name in (None, row.name)
             and (since or START) <= row.created_at < (until or START + timedelta(9))
         ], filters
+
+
+@pytest.mark.parametrize("only", Subset)
+def test_a_subset_goes_with_paging_a_search_and_the_other_filters(outbox, operator, only):
+    def found(**filters):
+        return [row.id for row in find_rows(operator.conn, Filters(only=only, **filters)).rows]
+
+    outbox.send()
+    wanted = [outbox.send(["zoe@example.com", f"user{n}@example.com"]) for n in range(3)][::-1]
+    make = {
+        Subset.SCHEDULED: "outbox SET due_at = now() + interval '1 day' WHERE id > 1",
+        Subset.HELD: "outbox SET held_since = now(), parked = id > 2 WHERE id > 1",
+        Subset.REFUSED: "recipients SET fate = 'refused' WHERE outbox_id > 1",
+    }
+    outbox.conn.execute(f"UPDATE courriel.{make[only]}")
+
+    first = find_rows(operator.conn, Filters(only=only), limit=2)
+    second = find_rows(operator.conn, Filters(only=only), before=first.older)
+    assert [row.id for row in first.rows + second.rows] == wanted
+    assert found(text="user1@example.com") == [wanted[1]]
+    assert found(state="queued", name="hello", sender="shop@example.com", until=NEVER) == wanted
+    assert found(state="sent") == found(cause="none") == []
 
 
 def test_chart_counts_each_row_once_on_its_local_day_when_clocks_change(outbox, operator):

@@ -9,6 +9,7 @@ from psycopg.rows import class_row
 
 from courriel.outbox.queries import load_queries
 from courriel_worker.operations.actions import SUCCESSOR, Operator
+from courriel_worker.operations.rows import OutboxRow, get_rows
 
 _SQL = load_queries(__file__)
 _REPLAYABLE = _SQL["replayable"].format(successor=SUCCESSOR)
@@ -27,6 +28,14 @@ class Group:
 
 
 @dataclass(frozen=True)
+class PartlyRefused:
+    """Mails that count as sent, and so are no dead letters, though a recipient was refused."""
+
+    count: int
+    latest: list[OutboxRow]
+
+
+@dataclass(frozen=True)
 class Replay:
     """What a replay would do. Rows that fail after `as_of` are no part of it."""
 
@@ -42,10 +51,9 @@ def group_by_cause(conn: Connection[Any]) -> list[Group]:
     return cursor.execute(_SQL["groups"]).fetchall()
 
 
-def count_partly_refused(conn: Connection[Any]) -> int:
-    """Mails that count as sent, and so are no dead letters, though a recipient was refused."""
-    [(count,)] = conn.execute(_SQL["count_partly_refused"])
-    return int(count)
+def find_partly_refused(conn: Connection[Any]) -> PartlyRefused:
+    [(count, ids)] = conn.execute(_SQL["partly_refused"])
+    return PartlyRefused(count, get_rows(conn, ids))
 
 
 def plan_replay(conn: Connection[Any], environment: str, cause: str) -> Replay:

@@ -8,9 +8,9 @@ FROM (
 ) groups JOIN courriel.outbox ON id = example_id
 ORDER BY count DESC, groups.cause
 
--- name: count_partly_refused
-SELECT count(*) FROM courriel.outbox
-WHERE state = 'sent' AND id = ANY (ARRAY(SELECT outbox_id FROM courriel.recipients WHERE refused))
+-- name: partly_refused
+SELECT count(*), coalesce((array_agg(id ORDER BY id DESC))[1:5], '{}') FROM courriel.outbox
+WHERE state = 'sent' AND id IN (SELECT outbox_id FROM courriel.recipients WHERE refused)
 
 -- name: replayable
 erased_at IS NULL AND (expires_at <= now()) IS NOT TRUE

@@ -61,10 +61,16 @@ class Subset(StrEnum):
     """With a recipient that the relay refused, even if others have the mail."""
 
 
-_SUBSETS = {
-    Subset.SCHEDULED: IS_SCHEDULED,
-    Subset.HELD: "state IN ('queued', 'sending') AND held_since IS NOT NULL",
-    Subset.REFUSED: "id IN (SELECT outbox_id FROM courriel.recipients WHERE refused)",
+# These start from a small index. As conditions, they would let the planner walk back through every
+# row in the hope of meeting a page of them soon. OFFSET keeps it from undoing that.
+_SOURCES = {
+    Subset.HELD: "unnest('{development,staging,production}'::text[]) env, courriel.held_rows(env)",
+    Subset.REFUSED: """(
+        SELECT DISTINCT outbox_id AS id FROM courriel.recipients WHERE refused ORDER BY id DESC
+    ) refused, LATERAL (
+        SELECT state, name, cause, sender, created_at FROM courriel.outbox
+        WHERE id = refused.id OFFSET 0
+    ) its_row""",
 }
 
 
@@ -93,15 +99,19 @@ def find_rows(
     conn: Connection[Any], filters: Filters, *, before: int | None = None, limit: int = PAGE_SIZE
 ) -> Page:
     values = {key: value for key, value in asdict(_completed(filters)).items() if value}
-    text, only = values.pop("text", "").strip(), values.pop("only", None)
+    text, only = values.pop("text", "").strip(), values.pop("only", "")
     where = {key: _CONDITIONS[key] for key in values}
-    if only:
-        where["only"] = _SUBSETS[only]
+    if only == Subset.SCHEDULED:
+        where["only"] = IS_SCHEDULED
     source, order = "courriel.outbox", "id DESC"
     if before:
         where["before"] = "id < %(before)s"
 
-    if text:
+    if only in _SOURCES:
+        source = _SOURCES[only]
+        if text:
+            where["text"] = f"id IN ({_matches(text, values)})"
+    elif text:
         source = f"({_matches(text, values)}) found JOIN courriel.outbox USING (id)"
     elif (column := _narrowest(conn, values)) in _LISTED:
         # Given `=`, the planner may walk back through every row in the hope of meeting a page

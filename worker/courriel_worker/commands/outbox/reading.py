@@ -11,7 +11,7 @@ from courriel.settings import Settings
 from courriel_worker.commands.outbox.json_output import json_option, print_json
 from courriel_worker.monitoring.status import read_status
 from courriel_worker.operations.connection import open_outbox
-from courriel_worker.operations.dead_letters import count_partly_refused, group_by_cause
+from courriel_worker.operations.dead_letters import find_partly_refused, group_by_cause
 from courriel_worker.operations.rows import actions_on, attempts_of, get_row
 from courriel_worker.operations.search import Filters, Subset, completions, find_rows
 from courriel_worker.operations.terminal import Terminal
@@ -91,7 +91,7 @@ def stats(check: bool, as_json: bool) -> None:
                 click.echo(problem.text)
         else:
             terminal = Terminal(ZoneInfo(settings.timezone))
-            terminal.status(status, group_by_cause(conn), count_partly_refused(conn))
+            terminal.status(status, group_by_cause(conn), find_partly_refused(conn).count)
     if check and status.problems:
         sys.exit(1)
 

@@ -77,7 +77,7 @@ def test_a_double_click_sends_one_link_that_changes_the_password(
 ):
     page.goto(f"{shop}/forgot")
     double_click(
-        page.get_by_role("button", name="Send me a link"), database_url, "courriel.idempotency_keys"
+        page.get_by_role("button", name="Send me a link"), database_url, "courriel.keys"
     )
     expect(page.get_by_role("status")).to_contain_text("a link is on its way")
 

@@ -150,6 +150,17 @@ def test_dead_letters_are_replayed_by_cause_after_a_count(page, admin, outbox, r
     assert outbox.states() == {"failed": 1, "queued": 3}
 
 
+def test_replies_with_one_code_and_two_meanings_are_two_groups(page, camille, outbox, relay):
+    relay.on_rcpt = lambda to: "550 Mailbox is over quota" if "full" in to else "550 No such user"
+    outbox.send_many(2)
+    outbox.send("full@example.com")
+    outbox.drain()
+    page.goto(f"{camille}/dead-letters")
+    expect(page.locator("tbody tr")).to_contain_text(["No such user 2", "over quota 1"])
+    follow(page, "quota")
+    expect(page.locator("tbody tr")).to_contain_text(["full@example.com"])
+
+
 def test_a_reader_has_no_buttons(page, mounted, outbox):
     page.goto(f"{visit_as('reader', page, mounted)}/rows/{outbox.send()}")
     expect(page.get_by_text("<b>Reader</b>")).to_be_visible()

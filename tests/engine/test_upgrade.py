@@ -199,7 +199,8 @@ def test_rows_of_every_sort_are_found_whole_and_then_delivered(old, outbox, rela
     assert sorted(mail.recipients for mail in relay.received) == sorted(
         at(*names.split())
         for names in (
-            *("late1", "late2", "late3", "late4", "again1 again2", "in-hand1 in-hand2"),
+            *("late1", "late2", "late3", "again1 again2", "in-hand1 in-hand2"),
+            "customer2 late4",  # only the old worker's own settings had blocked the first
             *("queued1 queued2", "scheduled", "team", "catch-all", "friend2"),
         )
     )

@@ -1,9 +1,10 @@
-"""The studio's web application."""
+"""The studio's web application. This is the one place that hands each screen what it needs."""
 
 import asyncio
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 
 from starlette.applications import Starlette
@@ -16,47 +17,58 @@ from starlette.routing import Mount, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from courriel.errors import CourrielError
-from courriel_studio.editor.routes import routes as editor_routes
-from courriel_studio.gallery.routes import routes as gallery_routes
-from courriel_studio.inbox.routes import routes as inbox_routes
-from courriel_studio.live.routes import routes as live_routes
-from courriel_studio.live.watcher import watch_folders
-from courriel_studio.preview.routes import routes as preview_routes
+from courriel.rendering.renderer import Renderer
+from courriel.settings import Settings
+from courriel_studio.editor.routes import Editor
+from courriel_studio.gallery.routes import Gallery
+from courriel_studio.inbox.delivery import Delivery
+from courriel_studio.inbox.routes import Inbox
+from courriel_studio.preview.routes import MailPage
 from courriel_studio.shell.assets import static_route
 from courriel_studio.shell.forms import MAX_FORM_BYTES
 from courriel_studio.shell.rendering import STUDIO_KEY, render
 from courriel_studio.shell.security import LoopbackOnly, Security
-from courriel_studio.studio import Studio
+from courriel_studio.workspace.drafts import Drafts
+from courriel_studio.workspace.files import Folders
+from courriel_studio.workspace.live import Changes, EventStream, Topic
+from courriel_studio.workspace.renders import Previews
+from courriel_studio.workspace.reviews import Reviews
+from courriel_studio.workspace.sending import PLACEHOLDER_SENDER
+from courriel_studio.workspace.watcher import watch_folders
 
 
-def create_studio(studio: Studio, password: str | None = None) -> ASGIApp:
+def create_studio(settings: Settings, changes: Changes, password: str | None = None) -> ASGIApp:
     """With no password, it answers only to the names of this machine's loopback."""
-    workbench = _Late(_workbench)
+    settings = replace(settings, sender=settings.sender or PLACEHOLDER_SENDER)
+    renderer, folders, drafts = Renderer(settings), Folders(settings), Drafts()
+    project = renderer.project
+    previews, reviews = Previews(renderer, folders), Reviews(renderer, folders)
+    delivery = Delivery(settings, settings.root / ".courriel", changes)
     app = Starlette(
         routes=[
             static_route(),
             Route("/favicon.ico", RedirectResponse("/static/shell/logo.svg")),  # for bare renders
-            *preview_routes,
-            *live_routes,
-            *gallery_routes,
-            *editor_routes,
-            *inbox_routes,
-            Route("/translate{rest:path}", workbench),
-            Mount("/outbox", _Late(partial(_admin, studio))),
+            *MailPage(settings, project, folders, drafts, previews, reviews).routes(),
+            *EventStream(changes, drafts, previews).routes(),
+            *Gallery(settings, project, folders, previews, reviews, changes).routes(),
+            *Editor(project, folders, drafts, changes).routes(),
+            *Inbox(project, folders, drafts, previews, changes, delivery).routes(),
+            Route("/translate{rest:path}", _Late(partial(_workbench, renderer, folders, changes))),
+            Mount("/outbox", _Late(partial(_admin, delivery))),
         ],
         middleware=[Middleware(Security), _door(password)],
         exception_handlers={CourrielError: _problem, OSError: _problem, 404: _problem},
-        lifespan=lambda _: _behind_the_pages(studio),
+        lifespan=lambda _: _behind_the_pages(folders, changes, delivery),
         max_body_size=MAX_FORM_BYTES,
     )
 
-    async def with_studio(scope: Scope, receive: Receive, send: Send) -> None:
-        scope[STUDIO_KEY] = studio
+    async def studio(scope: Scope, receive: Receive, send: Send) -> None:
+        scope[STUDIO_KEY] = True
         # Noted before the page reads any file, so that a save made meanwhile still refreshes it.
-        scope.setdefault("state", {})["revisions"] = dict(studio.changes.revisions)
+        scope.setdefault("state", {})["revisions"] = dict(changes.revisions)
         await app(scope, receive, send)
 
-    return with_studio
+    return studio
 
 
 def _door(password: str | None) -> Middleware:
@@ -68,18 +80,14 @@ def _door(password: str | None) -> Middleware:
 
 
 @asynccontextmanager
-async def _behind_the_pages(studio: Studio) -> AsyncIterator[None]:
-    def files_changed() -> None:
-        studio.priority.claim()
-        studio.changes.publish("files")
-
+async def _behind_the_pages(
+    folders: Folders, changes: Changes, delivery: Delivery
+) -> AsyncIterator[None]:
     stop = threading.Event()
-    folders = list(studio.folders.roots.values())
+    watching = list(folders.roots.values()), partial(changes.publish, Topic.FILES), stop
     threads = [
-        threading.Thread(target=watch_folders, args=(folders, files_changed, stop), daemon=True),
-        threading.Thread(
-            target=studio.delivery.run, args=[asyncio.get_running_loop()], daemon=True
-        ),
+        threading.Thread(target=watch_folders, args=watching, daemon=True),
+        threading.Thread(target=delivery.run, args=[asyncio.get_running_loop()], daemon=True),
     ]
     for thread in threads:
         thread.start()
@@ -87,7 +95,7 @@ async def _behind_the_pages(studio: Studio) -> AsyncIterator[None]:
         yield
     finally:
         stop.set()
-        studio.delivery.stop()
+        delivery.stop()
         for thread in threads:
             await asyncio.to_thread(thread.join)
 
@@ -113,17 +121,18 @@ class _Late:
         await self._app(scope, receive, send)
 
 
-def _workbench() -> ASGIApp:
-    from courriel_studio.workbench.routes import routes
+def _workbench(renderer: Renderer, folders: Folders, changes: Changes) -> ASGIApp:
+    from courriel_studio.workbench.routes import Workbench
 
-    return Router(routes)
+    settings = replace(renderer.settings, languages=())
+    return Router(Workbench(settings, renderer, folders, changes).routes())
 
 
-def _admin(studio: Studio) -> ASGIApp:
+def _admin(delivery: Delivery) -> ASGIApp:
     from courriel_studio.admin import User, create_admin
     from courriel_studio.admin.login import SIGNED_IN
 
     def authorize(request: Request) -> User:
         return User(request.scope.get(SIGNED_IN, "studio"), can_act=True)
 
-    return create_admin(studio.delivery.require(), authorize=authorize)
+    return create_admin(delivery.require(), authorize=authorize)

@@ -1,46 +1,40 @@
 """Serving the studio until it is told to stop."""
 
-import gc
 import logging
 import socket
-import sys
 from collections.abc import Callable
 
 import uvicorn
 
+from courriel.settings import Settings
 from courriel_studio.app import create_studio
-from courriel_studio.studio import Studio
+from courriel_studio.workspace.live import Changes
 
 
 class _Server(uvicorn.Server):
     def __init__(
-        self, config: uvicorn.Config, studio: Studio, on_ready: Callable[[], None]
+        self, config: uvicorn.Config, changes: Changes, on_ready: Callable[[], None]
     ) -> None:
         super().__init__(config)
-        self._studio = studio
+        self._changes = changes
         self._on_ready = on_ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        # The command paused the collector for the imports. What they made is never garbage.
-        gc.freeze()
-        gc.enable()
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._studio.changes.close()  # uvicorn waits for the event streams to end
+        self._changes.close()  # uvicorn waits for the event streams to end
         await super().shutdown(sockets)
 
 
 def serve(
-    studio: Studio, listener: socket.socket, password: str | None, on_ready: Callable[[], None]
+    settings: Settings, listener: socket.socket, password: str | None, on_ready: Callable[[], None]
 ) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
-    # A repaint gives up the interpreter at each file that it reads. By default, it then waits
-    # 5 ms for a thread that is checking a mail to hand it back.
-    sys.setswitchinterval(0.0005)
+    changes = Changes()
     config = uvicorn.Config(
-        create_studio(studio, password),
+        create_studio(settings, changes, password),
         interface="asgi3",
         ws="none",
         log_config=None,
@@ -48,4 +42,4 @@ def serve(
         server_header=False,
         timeout_graceful_shutdown=5,
     )
-    _Server(config, studio, on_ready).run([listener])
+    _Server(config, changes, on_ready).run([listener])

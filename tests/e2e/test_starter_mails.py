@@ -4,7 +4,7 @@ from courriel.checks.checker import Checker
 from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
-from courriel_studio.preview.documents import with_images_embedded
+from courriel_studio.workspace.documents import with_images_embedded
 from tests.support.projects import REPOSITORY
 
 NAMES = [

@@ -1,5 +1,4 @@
 import errno
-import gc
 import signal
 import socket
 from contextlib import suppress
@@ -30,7 +29,6 @@ def studio(port: int | None, host: str) -> None:
     This also starts a worker, an inbox that catches what it sends (unless smtp_url is set), and a
     private PostgreSQL under .courriel/ (unless database_url is set). All stop with the studio.
     """
-    gc.disable()  # until the server is up
     # First of all, so that a browser that is already asking waits instead of failing.
     with _listen(host, _USUAL_PORTS if port is None else range(port, port + 1)) as listener:
         from courriel.settings import Settings
@@ -45,15 +43,13 @@ def studio(port: int | None, host: str) -> None:
             )
 
         from courriel_studio.server import serve
-        from courriel_studio.studio import Studio
 
         url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
-        running = Studio(settings, settings.root / ".courriel")
         # uvicorn stops cleanly on either signal, and then raises it again.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             serve(
-                running, listener, password, lambda: click.echo(f"courriel studio ready at {url}")
+                settings, listener, password, lambda: click.echo(f"courriel studio ready at {url}")
             )
 
 

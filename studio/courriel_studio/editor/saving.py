@@ -9,7 +9,7 @@ from courriel.errors import TemplateError
 from courriel.project.files import Files
 from courriel.project.saving import change_file
 from courriel.utf8 import decode
-from courriel_studio.folders import Folders
+from courriel_studio.workspace.files import Folders
 
 MAX_EDITED_BYTES = 2 * 2**20
 

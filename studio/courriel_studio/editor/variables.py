@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from courriel.errors import CourrielError
 from courriel.project.files import Files
+from courriel.project.mails import Project
 from courriel.rendering.sources import mail_sources, mail_variables
 from courriel_studio.editor.examples import example_for
 from courriel_studio.editor.saving import load, save
-from courriel_studio.preview.view import View
-from courriel_studio.studio import Studio
+from courriel_studio.workspace.files import Folders
 
 _LONGEST_SHOWN = 200
 
@@ -22,26 +22,26 @@ class Variable:
     """As JSON. None if the sample lacks it."""
 
 
-def variables_of(studio: Studio, view: View, files: Files) -> list[Variable]:
+def variables_of(project: Project, mail: str, sample: str, files: Files) -> list[Variable]:
     try:
-        sample = studio.project.sample(view.name, view.sample, files)
+        values = project.sample(mail, sample, files)
     except CourrielError:  # the page shows it
-        sample = {}
+        values = {}
     shown = {
         name: json.dumps(value, ensure_ascii=False, default=str)[:_LONGEST_SHOWN]
-        for name, value in sample.items()
+        for name, value in values.items()
     }
-    return [
-        Variable(name, shown.get(name)) for name in mail_variables(studio.project, view.name, files)
-    ]
+    return [Variable(name, shown.get(name)) for name in mail_variables(project, mail, files)]
 
 
-def add_variable(studio: Studio, mail: str, sample: str, variable: str, drafts: Files) -> None:
+def add_variable(
+    project: Project, folders: Folders, mail: str, sample: str, variable: str, drafts: Files
+) -> None:
     """`drafts` has the templates as the page shows them, which may be where the name is new."""
-    path = studio.confine(studio.project.sample_path(mail, sample))
+    path = folders.confine(project.sample_path(mail, sample))
     stored = load(path)
-    if variable not in studio.project.sample(mail, sample, studio.files()):
-        example = example_for(variable, mail_sources(studio.project, mail, drafts), drafts)
+    if variable not in project.sample(mail, sample, folders.files()):
+        example = example_for(variable, mail_sources(project, mail, drafts), drafts)
         save(path, with_member(stored.text, variable, example), stored.version)
 
 

@@ -9,11 +9,11 @@ from courriel.errors import CourrielError, location
 from courriel.i18n.languages import available_locales
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
-from courriel_studio.folders import Folders
-from courriel_studio.preview.documents import browser_html, in_scheme
-from courriel_studio.preview.previews import Preview, Previews, sample_names
 from courriel_studio.shell.assets import static_folders
 from courriel_studio.shell.rendering import render_text
+from courriel_studio.workspace.documents import browser_html, in_scheme
+from courriel_studio.workspace.files import Folders
+from courriel_studio.workspace.renders import Preview, Previews, sample_names
 
 _MARK = ".courriel-export"
 _WRITTEN_FOLDERS = ("mails", "static")
@@ -88,7 +88,7 @@ def _write_page(
 ) -> None:
     html = render_text(
         f"export/pages/{page}.html",
-        {"studio": None, "sender": settings.sender or "", **context},
+        {"studio": False, "sender": settings.sender or "", **context},
         languages=settings.default_locale,
         root="/".join([".."] * name.count("/")) or ".",
     )

@@ -1,73 +1,107 @@
 import math
+from contextlib import suppress
+from dataclasses import dataclass
 from urllib.parse import quote
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from courriel.errors import TemplateError
+from courriel.i18n.languages import available_locales
+from courriel.project.mails import Project
 from courriel.scaffold.new_mail import create_mail
-from courriel_studio.gallery.search import matching
-from courriel_studio.preview.frames import Frame
-from courriel_studio.preview.previews import sample_names
+from courriel.settings import Settings
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.rendering import render
-from courriel_studio.studio import studio_of
+from courriel_studio.shell.searching import folded
+from courriel_studio.workspace.files import Folders
+from courriel_studio.workspace.frames import Frame
+from courriel_studio.workspace.live import Changes, Topic
+from courriel_studio.workspace.renders import Previews, sample_names
+from courriel_studio.workspace.reviews import Reviews
 
 _CARDS_A_PAGE = 30
 _DESTINATIONS = 20
 
 
-def gallery(request: Request) -> Response:
-    query = request.query_params.get("q", "")
-    mails = matching(studio_of(request), query)
-    pages = max(math.ceil(len(mails) / _CARDS_A_PAGE), 1)
-    asked = request.query_params.get("page", "")[:6]
-    page = min(max(int(asked), 1), pages) if asked.isdecimal() else 1
-    context = {
-        "query": query,
-        "total": len(mails),
-        "mails": mails[(page - 1) * _CARDS_A_PAGE : page * _CARDS_A_PAGE],
-        "page": page,
-        "pages": pages,
-    }
-    return render(request, "gallery/pages/gallery.html", context)
+@dataclass(frozen=True)
+class Gallery:
+    settings: Settings
+    project: Project
+    folders: Folders
+    previews: Previews
+    reviews: Reviews
+    changes: Changes
 
+    def routes(self) -> list[Route]:
+        return [
+            Route("/", self.gallery),
+            Route("/thumbnails/{name:path}", self.thumbnail),
+            Route("/status/{name:path}", self.status),
+            Route("/switcher", self.switcher),
+            form_route("/mails", self.create),
+        ]
 
-def thumbnail(request: Request) -> Response:
-    studio, name = studio_of(request), request.path_params["name"]
-    sample = sample_names(studio.project, name)[0]
-    frame = Frame(name, studio.locales()[0], sample, "light")
-    preview = studio.previews.get(name, frame.locale, sample, after=studio.priority)
-    # The frame repaints when its URL changes.
-    src = f"{frame.url()}&version={hash(preview.mail):x}"
-    context = {"name": name, "preview": preview, "src": src}
-    return render(request, "gallery/pages/thumbnail.html", context)
+    def gallery(self, request: Request) -> Response:
+        query = request.query_params.get("q", "")
+        mails = self._matching(query)
+        pages = max(math.ceil(len(mails) / _CARDS_A_PAGE), 1)
+        asked = request.query_params.get("page", "")[:6]
+        page = min(max(int(asked), 1), pages) if asked.isdecimal() else 1
+        context = {
+            "query": query,
+            "total": len(mails),
+            "mails": mails[(page - 1) * _CARDS_A_PAGE : page * _CARDS_A_PAGE],
+            "page": page,
+            "pages": pages,
+        }
+        return render(request, "gallery/pages/gallery.html", context)
 
+    def thumbnail(self, request: Request) -> Response:
+        name = request.path_params["name"]
+        sample = sample_names(self.project, name)[0]
+        frame = Frame(name, available_locales(self.settings)[0], sample, "light")
+        preview = self.previews.get(name, frame.locale, sample)
+        # The frame repaints when its URL changes.
+        src = f"{frame.url()}&version={hash(preview.mail):x}"
+        context = {"name": name, "preview": preview, "src": src}
+        return render(request, "gallery/pages/thumbnail.html", context)
 
-async def status(request: Request) -> Response:
-    review = await studio_of(request).reviews.get(request, request.path_params["name"])
-    if review is None:
-        return Response(status_code=204)
-    return render(request, "gallery/pages/status.html", {"review": review})
+    async def status(self, request: Request) -> Response:
+        review = await self.reviews.get(request, request.path_params["name"])
+        if review is None:
+            return Response(status_code=204)
+        return render(request, "gallery/pages/status.html", {"review": review})
 
+    def switcher(self, request: Request) -> Response:
+        mails = self._matching(request.query_params.get("q", ""))
+        return render(request, "gallery/pages/destinations.html", {"mails": mails[:_DESTINATIONS]})
 
-def switcher(request: Request) -> Response:
-    mails = matching(studio_of(request), request.query_params.get("q", ""))
-    return render(request, "gallery/pages/destinations.html", {"mails": mails[:_DESTINATIONS]})
+    def create(self, request: Request, form: Form) -> Response:
+        name = form["name"].strip()
+        create_mail(self.project, name, like=form["like"] or None)
+        self.changes.publish(Topic.FILES)
+        page = f"/templates/{quote(name)}?edit={quote(f'templates/{name}/body.mjml')}"
+        return Response(status_code=204, headers={"HX-Redirect": page})
 
-
-def create(request: Request, form: Form) -> Response:
-    studio, name = studio_of(request), form["name"].strip()
-    create_mail(studio.project, name, like=form["like"] or None)
-    studio.changes.publish("files")
-    page = f"/templates/{quote(name)}?edit={quote(f'templates/{name}/body.mjml')}"
-    return Response(status_code=204, headers={"HX-Redirect": page})
-
-
-routes = [
-    Route("/", gallery),
-    Route("/thumbnails/{name:path}", thumbnail),
-    Route("/status/{name:path}", status),
-    Route("/switcher", switcher),
-    form_route("/mails", create),
-]
+    def _matching(self, query: str) -> list[str]:
+        """The mails that have each word, those with all of them in the name first."""
+        words, mails = folded(query).split(), self.project.mails()
+        if not words:
+            return mails
+        files = self.folders.files()
+        by_name, by_subject = [], []
+        for name in mails:
+            text = folded(name)
+            if all(word in text for word in words):
+                by_name.append(name)
+                continue
+            with suppress(TemplateError):
+                subject = files.read(self.project.folder(name) / "subject.txt") or b""
+                text += " " + folded(subject.decode(errors="replace"))
+            if all(word in text for word in words):
+                by_subject.append(name)
+        phrase = " ".join(words)
+        by_name.sort(key=lambda name: (folded(name) != phrase, phrase not in folded(name)))
+        return by_name + by_subject

@@ -8,12 +8,12 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from courriel.errors import CourrielError
 from courriel.settings import Settings
 from courriel_studio.inbox.mailbox import Mailbox
-from courriel_studio.live.changes import Changes
+from courriel_studio.workspace.live import Changes, Topic
+from courriel_studio.workspace.sending import relay_host
 
 _FIRST_PAINT_SECONDS = 1.5
 _RETRY_SECONDS = 3
@@ -26,8 +26,7 @@ _log = logging.getLogger(__name__)
 class Delivery:
     def __init__(self, settings: Settings, data_folder: Path, changes: Changes) -> None:
         self.mailbox = Mailbox(data_folder / "inbox")
-        self.relay = urlsplit(settings.smtp_url).hostname if settings.smtp_url else None
-        """The host that gets the mails, if it is not the built-in inbox."""
+        self.relay = relay_host(settings)
         self.running: Settings | None = None
         """The worker's settings, once it runs."""
         self.problem: str | None = None
@@ -130,4 +129,4 @@ class Delivery:
         (self._data_folder / ".gitignore").write_text("*\n")
 
     def _tell_pages(self) -> None:
-        self._changes.publish("delivery")
+        self._changes.publish(Topic.DELIVERY)

@@ -3,17 +3,16 @@
 from courriel.mailer import Mailer
 from courriel.outbox.database import connect
 from courriel.outbox.entries import Receipt
-from courriel_studio.studio import Studio
+from courriel.settings import Settings
 from courriel_worker.operations.rows import Row
 from courriel_worker.operations.search import Filters, find_rows
 
 
-def send_test(studio: Studio, name: str, locales: list[str], sample: str, to: str) -> list[Receipt]:
+def send_test(
+    settings: Settings, name: str, locales: list[str], context: object, to: str
+) -> list[Receipt]:
     """One mail for each locale, enqueued as an app would. All are sent, or none."""
-    for locale in locales:
-        studio.previews.get(name, locale, sample).require()  # it reads no file outside the folders
-    settings = studio.delivery.require()
-    mailer, context = Mailer(settings), studio.project.sample(name, sample, studio.files())
+    mailer = Mailer(settings)
     with connect(settings.require("database_url")) as conn, conn.transaction():
         return [
             mailer.render_and_enqueue(conn, name, to=to, context=context, locale=locale)
@@ -21,8 +20,8 @@ def send_test(studio: Studio, name: str, locales: list[str], sample: str, to: st
         ]
 
 
-def row_behind(studio: Studio, message_id: str) -> Row | None:
+def row_behind(settings: Settings, message_id: str) -> Row | None:
     if not message_id or not message_id.isprintable():
         return None
-    with connect(studio.delivery.require().require("database_url")) as conn:
+    with connect(settings.require("database_url")) as conn:
         return next(iter(find_rows(conn, Filters(text=message_id)).rows), None)

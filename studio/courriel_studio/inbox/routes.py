@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import dataclass
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -7,97 +8,111 @@ from starlette.routing import Route
 
 from courriel.errors import CourrielError
 from courriel.message.reader import read_message
-from courriel_studio.editor.drafts import page_of
-from courriel_studio.preview.columns import TEST_RECIPIENT
-from courriel_studio.preview.documents import frame_response, in_scheme, with_images_embedded
-from courriel_studio.preview.view import MAX_LOCALES
-from courriel_studio.shell.downloads import download
+from courriel.project.mails import Project
+from courriel_studio.inbox.delivery import Delivery
+from courriel_studio.shell.assets import download
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.rendering import render
-from courriel_studio.studio import studio_of
+from courriel_studio.workspace.documents import frame_response, in_scheme, with_images_embedded
+from courriel_studio.workspace.drafts import Drafts, page_of
+from courriel_studio.workspace.files import Folders
+from courriel_studio.workspace.frames import MAX_LOCALES
+from courriel_studio.workspace.live import Changes, Topic
+from courriel_studio.workspace.renders import Previews
+from courriel_studio.workspace.sending import TEST_RECIPIENT
 
 _RAW_BYTES_SHOWN = 300_000
 
 
-def inbox(request: Request) -> Response:
-    """With no mail chosen, it follows the newest."""
-    delivery = studio_of(request).delivery
-    arrivals = delivery.mailbox.arrivals()
-    chosen = request.query_params.get("mail")
-    arrival = next((each for each in arrivals if each.id == chosen), next(iter(arrivals), None))
-    data = (delivery.mailbox.data(arrival.id) if arrival else None) or b""
-    context = {
-        "delivery": delivery,
-        "arrivals": arrivals,
-        "arrival": arrival,
-        "mail": read_message(data),
-        "raw": data[:_RAW_BYTES_SHOWN].decode(errors="replace"),
-        "raw_is_cut": len(data) > _RAW_BYTES_SHOWN,
-        "part": request.query_params.get("view", "html"),
-    }
-    return render(request, "inbox/pages/inbox.html", context)
+@dataclass(frozen=True)
+class Inbox:
+    project: Project
+    folders: Folders
+    drafts: Drafts
+    previews: Previews
+    changes: Changes
+    delivery: Delivery
 
+    def routes(self) -> list[Route]:
+        return [
+            Route("/inbox", self.inbox),
+            Route("/inbox", self.clear, methods=["DELETE"]),
+            Route("/inbox/row", self.outbox_row),
+            Route("/inbox/{id:int}.html", self.body),
+            Route("/inbox/{id:int}.eml", self.message),
+            Route("/inbox/{id:int}/attachments/{number:int}", self.attachment),
+            form_route("/tests", self.send),
+        ]
 
-def body(request: Request) -> Response:
-    mail = read_message(_data(request))
-    return frame_response(in_scheme(with_images_embedded(mail.html, mail.images), "light"))
+    def inbox(self, request: Request) -> Response:
+        """With no mail chosen, it follows the newest."""
+        delivery = self.delivery
+        arrivals = delivery.mailbox.arrivals()
+        chosen = request.query_params.get("mail")
+        arrival = next((each for each in arrivals if each.id == chosen), next(iter(arrivals), None))
+        data = (delivery.mailbox.data(arrival.id) if arrival else None) or b""
+        context = {
+            "delivery": delivery,
+            "arrivals": arrivals,
+            "arrival": arrival,
+            "mail": read_message(data),
+            "raw": data[:_RAW_BYTES_SHOWN].decode(errors="replace"),
+            "raw_is_cut": len(data) > _RAW_BYTES_SHOWN,
+            "part": request.query_params.get("view", "html"),
+        }
+        return render(request, "inbox/pages/inbox.html", context)
 
+    def body(self, request: Request) -> Response:
+        mail = read_message(self._data(request))
+        return frame_response(in_scheme(with_images_embedded(mail.html, mail.images), "light"))
 
-def message(request: Request) -> Response:
-    return download(_data(request), f"{request.path_params['id']}.eml", "message/rfc822")
+    def message(self, request: Request) -> Response:
+        return download(self._data(request), f"{request.path_params['id']}.eml", "message/rfc822")
 
+    def attachment(self, request: Request) -> Response:
+        attachments, number = (
+            read_message(self._data(request)).attachments,
+            request.path_params["number"],
+        )
+        if number >= len(attachments):
+            raise HTTPException(404, "")
+        return download(attachments[number].data, attachments[number].filename)
 
-def attachment(request: Request) -> Response:
-    attachments, number = read_message(_data(request)).attachments, request.path_params["number"]
-    if number >= len(attachments):
-        raise HTTPException(404, "")
-    return download(attachments[number].data, attachments[number].filename)
+    def outbox_row(self, request: Request) -> Response:
+        from courriel_studio.inbox.outbox import row_behind
 
+        row = None
+        with suppress(CourrielError):  # the page already says why there is no database
+            row = row_behind(self.delivery.require(), request.query_params.get("message_id", ""))
+        return render(request, "inbox/pages/row.html", {"row": row})
 
-def outbox_row(request: Request) -> Response:
-    from courriel_studio.inbox.outbox import row_behind
+    def send(self, request: Request, form: Form) -> Response:
+        from courriel_studio.inbox.outbox import send_test
 
-    row = None
-    with suppress(CourrielError):  # the page already says why there is no database
-        row = row_behind(studio_of(request), request.query_params.get("message_id", ""))
-    return render(request, "inbox/pages/row.html", {"row": row})
+        locales = form.all("locale")[:MAX_LOCALES] or [""]
+        to = form["to"].strip() or TEST_RECIPIENT
+        name, sample = form["mail"], form["sample"] or "default"
+        for locale in locales:
+            self.previews.get(name, locale, sample).require()  # it reads only inside the folders
+        values = self.project.sample(name, sample, self.folders.files())
+        receipts = send_test(self.delivery.require(), name, locales, values, to)
+        context = {
+            "to": to,
+            "relay": self.delivery.relay,
+            "queued": sum(receipt.outcome == "queued" for receipt in receipts),
+            "unsaved": bool(self.drafts.of(page_of(request))),
+        }
+        return render(
+            request, "inbox/pages/sent.html", context, headers={"HX-Trigger": "studio:sent"}
+        )
 
+    def clear(self, request: Request) -> Response:
+        self.delivery.mailbox.clear()
+        self.changes.publish(Topic.DELIVERY)
+        return Response(status_code=204)
 
-def send(request: Request, form: Form) -> Response:
-    from courriel_studio.inbox.outbox import send_test
-
-    studio = studio_of(request)
-    locales = form.all("locale")[:MAX_LOCALES] or [""]
-    to = form["to"].strip() or TEST_RECIPIENT
-    receipts = send_test(studio, form["mail"], locales, form["sample"] or "default", to)
-    context = {
-        "to": to,
-        "queued": sum(receipt.outcome == "queued" for receipt in receipts),
-        "unsaved": bool(studio.drafts.of(page_of(request))),
-    }
-    return render(request, "inbox/pages/sent.html", context, headers={"HX-Trigger": "studio:sent"})
-
-
-def clear(request: Request) -> Response:
-    studio = studio_of(request)
-    studio.delivery.mailbox.clear()
-    studio.changes.publish("delivery")
-    return Response(status_code=204)
-
-
-def _data(request: Request) -> bytes:
-    data = studio_of(request).delivery.mailbox.data(request.path_params["id"])
-    if data is None:
-        raise HTTPException(404, "")
-    return data
-
-
-routes = [
-    Route("/inbox", inbox),
-    Route("/inbox", clear, methods=["DELETE"]),
-    Route("/inbox/row", outbox_row),
-    Route("/inbox/{id:int}.html", body),
-    Route("/inbox/{id:int}.eml", message),
-    Route("/inbox/{id:int}/attachments/{number:int}", attachment),
-    form_route("/tests", send),
-]
+    def _data(self, request: Request) -> bytes:
+        data = self.delivery.mailbox.data(request.path_params["id"])
+        if data is None:
+            raise HTTPException(404, "")
+        return data

@@ -8,10 +8,10 @@ from courriel.mail import Mail
 from courriel.project.files import Files
 from courriel.rendering.jinja.undefined import MissingVariableError
 from courriel.settings import Settings
-from courriel_studio.preview.frames import Frame
-from courriel_studio.preview.previews import Preview
+from courriel_studio.workspace.frames import Frame
+from courriel_studio.workspace.renders import Preview
+from courriel_studio.workspace.sending import raw_message
 
-TEST_RECIPIENT = "test@example.com"
 _LINES_AROUND = 3
 _LONGEST_LINE = 400
 
@@ -49,12 +49,6 @@ def column(frame: Frame, preview: Preview, part: str, settings: Settings) -> Col
     elif mail and part != "html":
         text = mail.text if part == "text" else mail.html
     return Column(frame, mail, error, text)
-
-
-def raw_message(mail: Mail, settings: Settings) -> bytes:
-    from courriel.message.builder import build_message  # not needed for the first paint
-
-    return build_message(mail, settings, to=TEST_RECIPIENT).data
 
 
 def failures(columns: Iterable[Column], files: Files) -> list[Failure]:

@@ -6,9 +6,8 @@ from typing import Self
 from starlette.datastructures import QueryParams
 
 from courriel.i18n.locales import normalize
-from courriel_studio.preview.frames import Frame
+from courriel_studio.workspace.frames import MAX_LOCALES, Frame
 
-MAX_LOCALES = 12
 MIN_WIDTH, MAX_WIDTH = 240, 1600
 
 

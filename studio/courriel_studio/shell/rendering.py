@@ -44,7 +44,7 @@ def render(
 ) -> HTMLResponse:
     html = render_text(
         page,
-        {"request": request, "studio": request.scope.get(STUDIO_KEY), **(context or {})},
+        {"request": request, "studio": STUDIO_KEY in request.scope, **(context or {})},
         languages=request.headers.get("accept-language", ""),
         root=request.scope.get("root_path", ""),
     )

@@ -9,11 +9,12 @@ from starlette.requests import Request
 from courriel.errors import TemplateError
 from courriel.i18n.languages import catalog_paths
 from courriel.i18n.locales import formats_for
+from courriel.project.files import Files
+from courriel.settings import Settings
 from courriel.translating.coverage import LocaleCoverage, coverage_by_locale
 from courriel.translating.review import load_language
 from courriel.translating.strings import Strings
 from courriel_studio.shell.language import interface_translator
-from courriel_studio.studio import Studio
 
 
 @dataclass(frozen=True)
@@ -48,17 +49,16 @@ class Survey:
     failures: list[TemplateError]
 
 
-def survey(studio: Studio) -> Survey:
-    if not studio.settings.templates.is_dir():
+def survey(settings: Settings, files: Files) -> Survey:
+    if not settings.templates.is_dir():
         return Survey({}, [], [])
-    files = studio.files()
-    strings = Strings(studio.settings, files)
+    strings = Strings(settings, files)
     failures = list(strings.failures.values())
     languages = []
-    paths = catalog_paths(studio.settings)
+    paths = catalog_paths(settings)
     for locale in paths:
         try:
-            if language := load_language(studio.settings, locale, paths, files):
+            if language := load_language(settings, locale, paths, files):
                 languages.append(language)
         except TemplateError as error:
             failures.append(error)

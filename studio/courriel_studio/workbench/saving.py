@@ -7,12 +7,13 @@ from enum import StrEnum
 from courriel.i18n.placeholders import spell_percents
 from courriel.i18n.po import CatalogEntry
 from courriel.project.saving import change_file
+from courriel.settings import Settings
 from courriel.translating.editing import Revision
 from courriel.translating.faults import app_fields
 from courriel.translating.review import State, assess
-from courriel_studio.studio import Studio
 from courriel_studio.workbench.rows import StringRow
 from courriel_studio.workbench.sheet import Sheet, catalog_path
+from courriel_studio.workspace.files import Folders
 
 
 class SaveOutcome(StrEnum):
@@ -22,15 +23,22 @@ class SaveOutcome(StrEnum):
 
 
 def save(
-    studio: Studio, locale: str, id: str, version: str, typed: Sequence[str], *, fuzzy: bool
+    settings: Settings,
+    folders: Folders,
+    locale: str,
+    id: str,
+    version: str,
+    typed: Sequence[str],
+    *,
+    fuzzy: bool,
 ) -> tuple[SaveOutcome, StringRow] | None:
     """`version` is that of the row which the translator started from. None if it is gone."""
-    path = studio.confine(catalog_path(studio.settings, locale))
+    path = folders.confine(catalog_path(settings, locale))
     result = None
 
     def translate(before: bytes | None) -> bytes:
         nonlocal result
-        sheet = Sheet(studio, locale)
+        sheet = Sheet(settings, folders.files(), locale)
         row = sheet.find(id)
         result = _judge(row, version, tidy(row, typed), fuzzy=fuzzy) if row else None
         if result and result[0] is SaveOutcome.SAVED:

@@ -10,12 +10,12 @@ from starlette.exceptions import HTTPException
 from courriel.i18n.languages import catalog_paths
 from courriel.i18n.locales import normalize
 from courriel.i18n.po import CatalogEntry
+from courriel.project.files import Files
 from courriel.settings import Settings
 from courriel.translating.coverage import TranslationUnits
 from courriel.translating.extract import Phrase
 from courriel.translating.review import load_language
 from courriel.translating.strings import Strings
-from courriel_studio.studio import Studio
 from courriel_studio.workbench.rows import StringRow, likely_counters, string_id
 
 _cached_id = lru_cache(maxsize=2**16)(string_id)
@@ -31,18 +31,17 @@ def catalog_path(settings: Settings, locale: str) -> Path:
 class Sheet:
     """The files as they are when it is made."""
 
-    def __init__(self, studio: Studio, locale: str) -> None:
-        self.files = studio.files()
+    def __init__(self, settings: Settings, files: Files, locale: str) -> None:
+        self.settings = settings
+        self.files = files
         self.locale = normalize(locale) or ""
-        paths = catalog_paths(studio.settings)
-        language = self.locale in paths and load_language(
-            studio.settings, self.locale, paths, self.files
-        )
+        paths = catalog_paths(settings)
+        language = self.locale in paths and load_language(settings, self.locale, paths, self.files)
         if not language:
             raise HTTPException(404, "")
         self.language = language
         self.catalog = language.catalogs[0]
-        self.strings = Strings(studio.settings, self.files)
+        self.strings = Strings(settings, self.files)
         self.units = TranslationUnits(self.strings, language)
 
     def rows(self) -> Iterator[StringRow]:

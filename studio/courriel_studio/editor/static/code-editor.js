@@ -1,7 +1,7 @@
 // <code-editor file text version line>: its attributes are the file on disk, and they follow it.
 // The text being edited follows too, for as long as it has no unsaved change.
 
-import { sendDrafts } from "./drafts.js";
+import { sendDrafts } from "../workspace/drafts.js";
 
 const highlighting = () => import("./highlighting.js");
 

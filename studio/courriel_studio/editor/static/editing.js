@@ -1,8 +1,8 @@
 // Saving, and settling a conflict with the disk.
 
-import { refresh, setView } from "../preview/view.js";
+import { refresh, setView } from "../workspace/view.js";
 import "./code-editor.js";
-import { unsaved } from "./drafts.js";
+import { unsaved } from "../workspace/drafts.js";
 
 const conflict = document.getElementById("conflict");
 const editorOf = (file) => document.querySelector(`code-editor[file="${CSS.escape(file)}"]`);

@@ -1,7 +1,7 @@
 // Linked scrolling and the dragged width.
 
 import "../editor/editing.js";
-import { setView } from "./view.js";
+import { setView } from "../workspace/view.js";
 
 const columns = document.getElementById("columns");
 const followed = new WeakMap();

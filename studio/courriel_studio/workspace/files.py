@@ -14,6 +14,9 @@ class Folders:
         self.roots = {"templates": settings.templates, "locales": settings.locales}
         self._prefixes: tuple[str, ...] = ()
 
+    def files(self, drafts: Mapping[Path, bytes] | None = None) -> "ConfinedFiles":
+        return ConfinedFiles(self, drafts)
+
     def holds(self, path: Path) -> bool:
         real = os.path.realpath(path)
         if not real.startswith(self._prefixes):  # the folders may be behind a symlink that moved

@@ -1,20 +1,20 @@
 """The files that a mail's page offers to edit."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from courriel.errors import CourrielError
-from courriel.project.mails import MAIL_FILES
+from courriel.project.mails import MAIL_FILES, Project
 from courriel.rendering.sources import mail_sources
-from courriel_studio.editor.drafts import Draft
 from courriel_studio.editor.saving import ABSENT, LANGUAGES, Stored, editable, load
-from courriel_studio.preview.view import View
-from courriel_studio.studio import Studio
+from courriel_studio.workspace.drafts import Draft
+from courriel_studio.workspace.files import Folders
 
 
 @dataclass(frozen=True)
-class Source:
+class Tab:
     name: str
     path: Path
     stored: Stored | None
@@ -35,22 +35,28 @@ class Source:
         return bool(self.draft and self.stored and self.draft.version != self.stored.version)
 
 
-def sources_for(studio: Studio, view: View, page: str) -> list[Source]:
+def tabs_for(
+    project: Project,
+    folders: Folders,
+    name: str,
+    sample: str,
+    opened: str,
+    drafts: Mapping[Path, Draft],
+) -> list[Tab]:
     """The three files, the sample, what they include, and any other file open or unsaved."""
-    drafts = studio.drafts.of(page)
-    paths = [studio.project.folder(view.name) / file for file in MAIL_FILES]
-    sample = studio.project.sample_path(view.name, view.sample)
-    files = studio.files(studio.drafts.contents(page))
-    paths += [sample, *mail_sources(studio.project, view.name, files)]
+    paths = [project.folder(name) / file for file in MAIL_FILES]
+    sample_path = project.sample_path(name, sample)
+    files = folders.files({path: draft.data for path, draft in drafts.items()})
+    paths += [sample_path, *mail_sources(project, name, files)]
     paths += [path for path, data in files.seen.items() if data is None]  # named, not yet written
     with suppress(CourrielError):
-        paths.append(studio.folders.path_of(view.edit))
-    sources = []
+        paths.append(folders.path_of(opened))
+    tabs = []
     for path in dict.fromkeys([*paths, *drafts]):
-        name, stored, problem = studio.folders.name_of(path) or "", None, ""
+        label, stored, problem = folders.name_of(path) or "", None, ""
         try:
-            stored = load(editable(studio.folders, name))
+            stored = load(editable(folders, label))
         except CourrielError as error:
             problem = str(error)
-        sources.append(Source(name, path, stored, problem, drafts.get(path), path == sample))
-    return sources
+        tabs.append(Tab(label, path, stored, problem, drafts.get(path), path == sample_path))
+    return tabs

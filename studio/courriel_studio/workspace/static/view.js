@@ -1,6 +1,6 @@
 // The page is a function of its URL: a control changes the URL, and the server's answer is morphed in.
 
-import { sendDrafts } from "../editor/drafts.js";
+import { sendDrafts } from "./drafts.js";
 import { coalesced } from "../shell/coalesced.js";
 
 const mail = document.getElementById("mail");

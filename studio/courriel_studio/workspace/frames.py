@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
-from courriel_studio.preview.documents import browser_html, in_scheme, without_images
-from courriel_studio.preview.previews import Preview
+from courriel_studio.workspace.documents import browser_html, in_scheme, without_images
+from courriel_studio.workspace.renders import Preview
+
+MAX_LOCALES = 12
+"""How many frames a page shows side by side."""
 
 # Without a doctype the frame would stay in quirks mode for the mail that is painted next.
 _BLANK = "<!doctype html>"

@@ -1,22 +1,26 @@
 """Renders of a mail's samples, each kept until one of its files changes."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Generic, TypeVar
 
-from courriel.errors import CourrielError
+from courriel.errors import CourrielError, TemplateError
 from courriel.i18n.languages import catalog_paths
 from courriel.mail import Mail
 from courriel.project.files import Files
 from courriel.project.mails import Project
 from courriel.rendering.renderer import Renderer
-from courriel_studio.folders import ConfinedFiles, Folders
-from courriel_studio.live.memo import Memo
-from courriel_studio.live.priority import PatientFiles, Priority
+from courriel_studio.workspace.files import ConfinedFiles, Folders
 
 _KEPT = 200
+_T = TypeVar("_T")
+_Seen = Mapping[Path, object]
+
+_UNREADABLE = object()
 
 
 @dataclass(frozen=True)
@@ -51,20 +55,12 @@ class Previews:
         locale: str,
         sample: str,
         drafts: Mapping[Path, bytes] | None = None,
-        *,
-        after: Priority | None = None,
     ) -> Preview:
-        """`after` is for a render that can wait for the repaints."""
         # A catalog that does not exist yet is no file that a render could have read.
         saved = (name, locale, sample, tuple(catalog_paths(self._renderer.settings)))
         key = (*saved, "draft") if drafts else saved
-
-        def open_files() -> ConfinedFiles:
-            if after:
-                return PatientFiles(self._folders, after, drafts)
-            return ConfinedFiles(self._folders, drafts)
-
         last = self._memo.last(key) or self._memo.last(saved)
+        open_files = partial(self._folders.files, drafts)
         return self._memo.get(key, open_files, partial(self._render, name, locale, sample, last))
 
     def _render(
@@ -75,3 +71,45 @@ class Previews:
             return Preview(self._renderer.render(name, context, locale=locale, files=files))
         except CourrielError as error:
             return Preview(last.mail if last else None, error)
+
+
+class Memo(Generic[_T]):
+    """Compares contents, so that a missed or late event never leaves a stale result."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._entries: dict[Hashable, tuple[_Seen, _T]] = {}
+        self._lock = threading.Lock()
+
+    def get(
+        self,
+        key: Hashable,
+        open_files: Callable[[], ConfinedFiles],
+        make: Callable[[Files], _T],
+    ) -> _T:
+        entry = self._entries.get(key)
+        if entry is None or not _unchanged(entry[0], open_files()):
+            files = open_files()
+            result = make(files)
+            entry = {**files.seen, **dict.fromkeys(files.unreadable, _UNREADABLE)}, result
+        with self._lock:
+            self._entries.pop(key, None)
+            self._entries[key] = entry
+            if len(self._entries) > self._size:
+                del self._entries[next(iter(self._entries))]
+        return entry[1]
+
+    def last(self, key: Hashable) -> _T | None:
+        entry = self._entries.get(key)
+        return entry[1] if entry else None
+
+
+def _unchanged(seen: _Seen, files: Files) -> bool:
+    return all(_content(path, files) == data for path, data in seen.items())
+
+
+def _content(path: Path, files: Files) -> object:
+    try:
+        return files.read(path)
+    except TemplateError:
+        return _UNREADABLE

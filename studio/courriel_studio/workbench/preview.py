@@ -1,7 +1,8 @@
-"""A mail rendered with unsaved translations, and what each string came to in it."""
+"""A mail rendered with unsaved translations, and where each string came to be in it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
 from babel.numbers import format_decimal
 
@@ -12,9 +13,13 @@ from courriel.i18n.plurals import read_count, whole_count
 from courriel.i18n.source import Source
 from courriel.i18n.translator import Translator, counters_among, translator_for
 from courriel.mail import Mail
-from courriel_studio.studio import Studio
-from courriel_studio.workbench.rows import string_id
+from courriel.rendering.renderer import Renderer
+from courriel_studio.workbench.rows import StringRow, string_id
 from courriel_studio.workbench.sheet import Sheet
+
+Section = Literal["subject", "preheader", "html", "text", "unseen"]
+
+_SECTIONS: tuple[Section, ...] = ("subject", "preheader", "html", "text", "unseen")
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,9 @@ class Piece:
     in_html: bool
 
 
-class _Rehearser(Translator):
+class _DraftTranslator(Translator):
+    """Puts unsaved text in place of the catalog's, and notes what each string came to."""
+
     def __init__(self, real: Translator, sheet: Sheet, typing: Typing | None) -> None:
         super().__init__(
             real.locale, real.formats, real.catalogs if typing else (), real.source_formats
@@ -64,16 +71,47 @@ class _Rehearser(Translator):
         return text
 
 
-def rehearse(
-    studio: Studio, sheet: Sheet, name: str, sample: str, typing: Typing | None
+def render_with_drafts(
+    renderer: Renderer, sheet: Sheet, name: str, sample: str, typing: Typing | None
 ) -> tuple[Mail, list[Piece]]:
     """With no `typing`, in the source's own words, which stay the same as a translator works."""
     files = sheet.files
-    # A language is translated before it is offered.
-    every_language = (
-        replace(studio.settings, languages=()) if studio.settings.languages else studio.settings
+    translator = _DraftTranslator(
+        translator_for(sheet.settings, sheet.locale, files), sheet, typing
     )
-    rehearser = _Rehearser(translator_for(every_language, sheet.locale, files), sheet, typing)
-    context = studio.project.sample(name, sample, files)
-    mail = studio.renderer.render(name, context, files=files, translator=rehearser)
-    return mail, rehearser.pieces
+    context = renderer.project.sample(name, sample, files)
+    mail = renderer.render(name, context, files=files, translator=translator)
+    return mail, translator.pieces
+
+
+def in_reading_order(
+    rows: Sequence[StringRow], mail: Mail, pieces: Sequence[Piece]
+) -> dict[Section, list[StringRow]]:
+    preheader = _squeeze(mail.preheader)
+    unread: dict[Section, str] = {
+        "subject": _squeeze(mail.subject),
+        "preheader": preheader,
+        "html": _squeeze(visible_text(mail.html)).removeprefix(preheader),
+    }
+    places: dict[str, tuple[int, int]] = {}
+    # The longest first, and struck out once found: "Total" is also a part of "Subtotal".
+    for turn, piece in sorted(enumerate(pieces), key=lambda pair: -len(pair[1].text)):
+        text = _squeeze(piece.text)
+        candidates: tuple[Section, ...] = ("preheader", "html") if piece.in_html else ("subject",)
+        section = next((name for name in candidates if text and text in unread[name]), None)
+        if section:
+            place = _SECTIONS.index(section), unread[section].index(text)
+            unread[section] = unread[section].replace(text, "\0" * len(text), 1)
+        else:  # an image's description, or the text part
+            place = _SECTIONS.index("html" if piece.in_html else "text"), len(mail.html) + turn
+        places[piece.id] = min(place, places.get(piece.id, place))
+
+    sections: dict[Section, list[StringRow]] = {}
+    unseen = _SECTIONS.index("unseen"), 0
+    for row in sorted(rows, key=lambda row: places.get(row.id, unseen)):
+        sections.setdefault(_SECTIONS[places.get(row.id, unseen)[0]], []).append(row)
+    return sections
+
+
+def _squeeze(text: str) -> str:
+    return "".join(text.lower().split())

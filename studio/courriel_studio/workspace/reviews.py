@@ -16,10 +16,8 @@ from courriel.i18n.languages import catalog_paths
 from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.rendering.sources import mail_sources
-from courriel_studio.folders import Folders
-from courriel_studio.live.memo import Memo
-from courriel_studio.live.priority import PatientFiles, Priority
-from courriel_studio.preview.previews import sample_names
+from courriel_studio.workspace.files import Folders
+from courriel_studio.workspace.renders import Memo, sample_names
 
 if TYPE_CHECKING:
     from courriel.checks.checker import Checker
@@ -36,10 +34,9 @@ class Review:
 
 
 class Reviews:
-    def __init__(self, renderer: Renderer, folders: Folders, priority: Priority) -> None:
+    def __init__(self, renderer: Renderer, folders: Folders) -> None:
         self._renderer = renderer
         self._folders = folders
-        self._priority = priority
         self._memo = Memo[Review](_KEPT)
         self._one_at_a_time = asyncio.Lock()
 
@@ -53,10 +50,9 @@ class Reviews:
             return await run_in_threadpool(self._get, name, drafts)
 
     def _get(self, name: str, drafts: Mapping[Path, bytes] | None) -> Review:
-        self._priority.give_way()
         samples = sample_names(self._renderer.project, name)
         key = (name, bool(drafts), *samples, *catalog_paths(self._renderer.settings).values())
-        open_files = partial(PatientFiles, self._folders, self._priority, drafts)
+        open_files = partial(self._folders.files, drafts)
         return self._memo.get(key, open_files, partial(self._review, name))
 
     def _review(self, name: str, files: Files) -> Review:

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.mail import InlineImage
-from courriel_studio.preview.documents import in_scheme, with_images_embedded, without_images
-from courriel_studio.preview.frames import Frame
+from courriel_studio.workspace.documents import in_scheme, with_images_embedded, without_images
+from courriel_studio.workspace.frames import Frame
 
 
 def test_only_a_known_content_id_is_resolved():

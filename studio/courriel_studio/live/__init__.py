@@ -1,1 +1,0 @@
-"""From a save on disk to a repaint in the browser."""

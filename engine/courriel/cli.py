@@ -1,6 +1,9 @@
 """The `courriel` command. Each package adds its commands through an entry point."""
 
-from importlib.metadata import entry_points
+import ast
+from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import click
@@ -18,6 +21,11 @@ class _Commands(click.Group):
         found = entry_points(group=_ENTRY_POINTS, name=cmd_name)
         return next((entry.load() for entry in found), None)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        # click would import every command for its first sentence, which takes half a second.
+        entries = sorted(entry_points(group=_ENTRY_POINTS), key=lambda entry: entry.name)
+        click.Group(commands=[_outline(entry) for entry in entries]).format_commands(ctx, formatter)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -25,6 +33,16 @@ class _Commands(click.Group):
             raise  # click ends quietly on it
         except (CourrielError, OSError) as error:
             raise click.ClickException(str(error)) from None
+
+
+def _outline(entry: EntryPoint) -> click.Command:
+    """A command's name and help, read from its source if there is one."""
+    spec = find_spec(entry.module)
+    if spec and spec.origin and spec.origin.endswith(".py") and Path(spec.origin).is_file():
+        for node in ast.parse(Path(spec.origin).read_bytes()).body:
+            if isinstance(node, ast.FunctionDef) and node.name == entry.attr:
+                return click.Command(entry.name, help=ast.get_docstring(node))
+    return click.Command(entry.name, help=entry.load().help)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -39,24 +39,43 @@ class MailOptions(TypedDict, total=False):
     """The keywords of `render_and_enqueue`."""
 
     to: Required[Addresses]
+    """One address or several, as `zoe@example.com` or `Zoé Martin <zoe@example.com>`."""
     cc: Addresses
+    """Addresses that get a copy, which the others see."""
     bcc: Addresses
+    """Addresses that get a copy, which no header names."""
     reply_to: Addresses
+    """Where replies go."""
     sender: str | None
+    """The From address, in place of the `sender` setting."""
     context: Any
+    """The template's variables: a dict, a dataclass or a pydantic model."""
     locale: str | None
+    """The reader's language, as `fr-CA` or a whole `Accept-Language` header."""
     timezone: str | None
+    """For dates, as `Europe/Paris`, in place of the `timezone` setting."""
     attachments: Iterable[Attachment] | None
+    """Files to attach."""
     headers: Mapping[str, str] | None
+    """More headers, such as `List-Unsubscribe`."""
     idempotency_key: str | None
+    """While this key holds, another call with it adds nothing, and its outcome is `duplicate`."""
     rate_limit: RateLimit | None
+    """Past it, nothing is added, and the outcome is `throttled`."""
     send_at: datetime | timedelta | None
+    """When it is due: a datetime with a time zone, or a delay. By default, at once."""
     expires_in: timedelta | None
+    """From now. After it the mail is not sent, and its body is erased."""
     priority: int
+    """Among due mails, the highest leaves first. By default, 0."""
 
 
 class Mailer:
-    """Renders mails and adds them to the outbox. Threads and tasks may share one."""
+    """Renders mails and adds them to the outbox. Threads and tasks may share one.
+
+    Args:
+        settings: By default `Settings()`, which reads the environment and the project's files.
+    """
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
@@ -64,7 +83,7 @@ class Mailer:
 
     @cached_property
     def renderer(self) -> "Renderer":
-        # Late, so that an app that only enqueues jobs loads no template engine.
+        # Late, so that an app that only enqueues jobs loads no template engine, which takes 100 ms.
         from courriel.rendering.renderer import Renderer
 
         return Renderer(self.settings)
@@ -83,7 +102,17 @@ class Mailer:
         locale: str | None = None,
         timezone: str | None = None,
     ) -> Mail:
-        """The subject, HTML and text of a mail. Nothing is sent."""
+        """The subject, HTML and text of a mail. Nothing is sent.
+
+        Args:
+            template: The mail's folder under `templates`, as `billing/receipt`.
+            context: Its variables: a dict, a dataclass or a pydantic model.
+            locale: The reader's language, as `fr-CA` or a whole `Accept-Language` header.
+            timezone: For dates, as `Europe/Paris`, in place of the `timezone` setting.
+
+        Raises:
+            TemplateError: A file is missing or wrong, or the context lacks a variable.
+        """
         mail = self.renderer.render(template, context, locale=locale, timezone=timezone)
         if self.settings.environment == "production":
             self._leftovers.look_at(mail)
@@ -94,8 +123,16 @@ class Mailer:
     ) -> Receipt:
         """Render a mail and add it to the caller's transaction. It leaves once that commits.
 
-        `conn` is a psycopg connection, a SQLAlchemy Session or Connection, or Django's connection.
         This never commits or rolls back, and finds any fault of the mail before it runs SQL.
+
+        Args:
+            conn: A psycopg connection, a SQLAlchemy Session or Connection, or Django's connection.
+            template: The mail's folder under `templates`, as `billing/receipt`.
+            options: `to`, and the other keywords that `MailOptions` describes.
+
+        Raises:
+            TemplateError: The mail does not render.
+            MessageError: An address, header, attachment, size or argument is wrong.
         """
         return store(conn, self._entry(template, options))
 
@@ -115,7 +152,19 @@ class Mailer:
         idempotency_key: str | None = None,
         priority: int = 0,
     ) -> Receipt:
-        """Add a job to the caller's transaction. Its handler runs once that has committed."""
+        """Add a job to the caller's transaction. Its handler runs once that has committed.
+
+        Args:
+            conn: A psycopg connection, a SQLAlchemy Session or Connection, or Django's connection.
+            topic: The name that its function has in `@courriel.handler(topic)`.
+            payload: Any JSON value, which the handler gets as `job.payload`.
+            run_after: When it is due: a datetime with a time zone, or a delay. By default, at once.
+            idempotency_key: While this key holds, another call with it adds nothing.
+            priority: Among due jobs, the highest runs first.
+
+        Raises:
+            MessageError: The payload is not JSON, or an argument is wrong.
+        """
         entry = job_entry(self.settings, topic, payload, run_after, idempotency_key, priority)
         return store(conn, entry)
 
@@ -134,8 +183,13 @@ class Mailer:
         return await astore(conn, entry)
 
     def check(self) -> None:
-        """Raise `TemplateError` if a mail cannot render its samples. Call it at start-up."""
-        from courriel.checks.checker import Checker
+        """Render every mail's samples in every language. Call it at start-up.
+
+        Raises:
+            TemplateError: A mail does not render.
+            SettingsError: A catalog that the settings expect is not there.
+        """
+        from courriel.checks.checker import Checker  # it needs the template engine, and 30 ms more
 
         Checker(self.renderer).ensure()
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 @pytest.fixture
 def courriel_outbox() -> Iterator["Outbox"]:
     """The mails and jobs that the test enqueues, kept in memory: no database is needed."""
-    from courriel.testing import capture
+    from courriel.testing import capture  # 50 ms, which other tests need not wait for
 
     with capture() as outbox:
         yield outbox

@@ -74,7 +74,7 @@ def create_studio(settings: Settings, changes: Changes, password: str | None = N
 def _door(password: str | None) -> Middleware:
     if password is None:
         return Middleware(LoopbackOnly)
-    from courriel_studio.admin.login import PasswordLogin
+    from courriel_studio.admin.login import PasswordLogin  # it brings the whole admin
 
     return Middleware(PasswordLogin, password=password)
 
@@ -110,7 +110,10 @@ def _problem(request: Request, error: Exception) -> Response:
 
 
 class _Late:
-    """An app that is imported and built on its first request, off the event loop."""
+    """An app that is imported and built on its first request, off the event loop.
+
+    Importing them would delay the first paint: the workbench by 30 ms, and the admin by 130 ms.
+    """
 
     def __init__(self, build: Callable[[], ASGIApp]) -> None:
         self._build = build

@@ -1,7 +1,10 @@
 import json
+import subprocess
+import sys
 from email import message_from_string, policy
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -104,3 +107,14 @@ def test_warnings_fail_only_a_strict_check():
 def test_check_fails_where_there_is_no_mail():
     result = courriel("check")
     assert (result.exit_code, "there is no mail in templates" in result.output) == (1, True)
+
+
+def test_the_help_lists_each_command_and_imports_none():
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
+    script += "from courriel.cli import main; main(['--help'])"
+    shown = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert {"jinja2", "psycopg", "starlette"}.isdisjoint(shown.split())
+    context = click.Context(main)
+    for name in main.list_commands(context):
+        first_words = main.get_command(context, name).help.split()[:4]
+        assert " ".join([name, *first_words]) in " ".join(shown.split())

@@ -1,1 +1,1 @@
-"""The commands that the engine adds to `courriel`. They import late, to start fast."""
+"""The commands that the engine adds to `courriel`."""

@@ -2,6 +2,11 @@ import sys
 
 import click
 
+from courriel.checks.checker import Checker, distinct
+from courriel.checks.report import FORMATS
+from courriel.rendering.renderer import Renderer
+from courriel.settings import Settings
+
 
 @click.command()
 @click.argument("names", metavar="[MAIL]...", nargs=-1)
@@ -19,11 +24,6 @@ def check(names: tuple[str, ...], output: str, strict: bool) -> None:
 
     Exits with 1 if there is an error. To silence a check, add its id to the ignore_checks setting.
     """
-    from courriel.checks.checker import Checker, distinct
-    from courriel.checks.report import FORMATS
-    from courriel.rendering.renderer import Renderer
-    from courriel.settings import Settings
-
     checker = Checker(Renderer(Settings()))
     mails = names or checker.mails()
     hidden = not sys.stderr.isatty()

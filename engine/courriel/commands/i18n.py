@@ -1,13 +1,15 @@
 """`courriel i18n`: keep the catalogs in step with the templates."""
 
-from typing import TYPE_CHECKING
+import json
+from dataclasses import asdict
 
 import click
 
 from courriel.errors import location
-
-if TYPE_CHECKING:
-    from courriel.translating.review import Coverage
+from courriel.settings import Settings
+from courriel.translating.coverage import project_coverage
+from courriel.translating.review import Coverage
+from courriel.translating.update import add_locale, update_catalogs
 
 
 @click.group()
@@ -23,9 +25,6 @@ def update(check: bool) -> None:
     A reworded string keeps its old translation, marked fuzzy. One that is gone becomes a #~
     comment. The entries of an app that shares the catalog are left alone.
     """
-    from courriel.settings import Settings
-    from courriel.translating.update import update_catalogs
-
     plan = update_catalogs(Settings(), write=not check)
     if not plan:
         click.echo("There is no catalog yet. Start one with `courriel i18n add LOCALE`.")
@@ -44,9 +43,6 @@ def update(check: bool) -> None:
 @click.argument("locale")
 def add(locale: str) -> None:
     """Write a catalog for LOCALE, such as de or pt_BR, with every string."""
-    from courriel.settings import Settings
-    from courriel.translating.update import add_locale
-
     settings = Settings()
     path = add_locale(settings, locale)
     click.echo(f"Created {location(path)}. Translate it in `courriel studio` or any PO editor.")
@@ -58,12 +54,6 @@ def add(locale: str) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
 def status(as_json: bool) -> None:
     """Show how much is translated, by locale and by mail."""
-    import json
-    from dataclasses import asdict
-
-    from courriel.settings import Settings
-    from courriel.translating.coverage import project_coverage
-
     report = project_coverage(Settings())
     if as_json:
         counts = {
@@ -81,7 +71,7 @@ def status(as_json: bool) -> None:
             click.echo(f"  {name:<{width}}{_describe(coverage)}")
 
 
-def _describe(coverage: "Coverage") -> str:
+def _describe(coverage: Coverage) -> str:
     left = {"missing": coverage.missing, "fuzzy": coverage.fuzzy, "broken": coverage.broken}
     details = ", ".join(f"{count} {state}" for state, count in left.items() if count)
     fraction = f"{coverage.translated}/{coverage.total}"

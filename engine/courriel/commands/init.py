@@ -1,6 +1,11 @@
+import shlex
 from pathlib import Path
 
 import click
+
+from courriel.errors import location
+from courriel.scaffold.starter import add_settings, copy_french, copy_templates
+from courriel.settings import Settings
 
 
 @click.command()
@@ -13,12 +18,6 @@ def init(folder: Path) -> None:
     Writes templates/ and locales/ in DIR (by default, here), or where the settings say, and adds
     [tool.courriel] to pyproject.toml. Files and translations that are there stay as they are.
     """
-    import shlex
-
-    from courriel.errors import location
-    from courriel.scaffold.starter import add_settings, copy_french, copy_templates
-    from courriel.settings import Settings
-
     folder.mkdir(parents=True, exist_ok=True)
     settings = Settings(root=folder)
     add_settings(folder / "pyproject.toml")

@@ -1,6 +1,11 @@
 """`courriel migrate`"""
 
 import click
+import psycopg
+
+from courriel.outbox import schema
+from courriel.outbox.database import connect
+from courriel.settings import Settings
 
 
 @click.command()
@@ -10,16 +15,9 @@ def migrate(sql: bool) -> None:
 
     Safe to run at every deploy, also from several hosts at once.
     """
-    import psycopg
-
-    from courriel.outbox import schema
-
     if sql:
         click.echo(schema.migration_sql(), nl=False)
         return
-
-    from courriel.outbox.database import connect
-    from courriel.settings import Settings
 
     with connect(Settings().require("database_url")) as conn:
         try:

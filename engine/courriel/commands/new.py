@@ -1,5 +1,10 @@
 import click
 
+from courriel.errors import location
+from courriel.project.mails import Project
+from courriel.scaffold.new_mail import create_mail
+from courriel.settings import Settings
+
 
 @click.command()
 @click.argument("name")
@@ -9,11 +14,6 @@ def new(name: str, like: str | None) -> None:
 
     NAME may nest, as in `courriel new billing/reminder`.
     """
-    from courriel.errors import location
-    from courriel.project.mails import Project
-    from courriel.scaffold.new_mail import create_mail
-    from courriel.settings import Settings
-
     folder = create_mail(Project(Settings()), name, like)
     for path in sorted(folder.rglob("*.*")):
         click.echo(location(path))

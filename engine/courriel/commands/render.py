@@ -1,7 +1,13 @@
+import json
 from pathlib import Path
 from typing import BinaryIO
 
 import click
+
+from courriel.project.files import Files
+from courriel.project.samples import parse_sample
+from courriel.rendering.renderer import Renderer
+from courriel.settings import Settings
 
 
 @click.command()
@@ -32,13 +38,6 @@ def render(
     Example:
       courriel render password_reset --locale fr --format text
     """
-    import json
-
-    from courriel.project.files import Files
-    from courriel.project.samples import parse_sample
-    from courriel.rendering.renderer import Renderer
-    from courriel.settings import Settings
-
     if sample and context:
         raise click.UsageError("give --sample or --context, not both")
     renderer, files = Renderer(Settings()), Files()
@@ -50,6 +49,7 @@ def render(
     mail = renderer.render(name, values, locale=locale, timezone=timezone, files=files)
 
     if output == "eml":
+        # Late, to save the other formats 35 ms.
         from courriel.message.builder import build_message
 
         sender = renderer.settings.sender or "sender@example.com"

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from babel import Locale
+from babel.messages.plurals import get_plural
 
 from courriel.errors import TemplateError
 from courriel.i18n.locales import formats_for
@@ -50,8 +51,6 @@ def parse_rule(header: str) -> PluralRule:
 
 
 def usual_rule(locale: str) -> PluralRule:
-    from babel.messages.plurals import get_plural  # slow to import, and seldom needed
-
     rule = parse_rule(get_plural(formats_for(locale) or "en").plural_forms)
     # CLDR gives Romance languages a form for exact millions, which gettext's catalogs do without.
     if rule.examples[-1] == (10**6,) or rule.examples[1:2] == ((10**6,),):

@@ -3,6 +3,10 @@
 import socket
 
 import click
+import uvicorn
+
+from courriel.settings import Settings
+from courriel_studio.admin.app import standalone_admin
 
 
 @click.command()
@@ -13,11 +17,6 @@ def admin(host: str, port: int) -> None:
 
     /health and /metrics need no password. Off this machine, put a TLS proxy in front.
     """
-    import uvicorn
-
-    from courriel.settings import Settings
-    from courriel_studio.admin.app import standalone_admin
-
     config = uvicorn.Config(
         standalone_admin(Settings()), log_level="warning", lifespan="off", ws="none"
     )

@@ -2,6 +2,9 @@ from pathlib import Path
 
 import click
 
+from courriel.settings import Settings
+from courriel_studio.export.site import export_gallery
+
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
@@ -11,9 +14,6 @@ def export(folder: Path) -> None:
     Reviewers open DIR/index.html, from disk or from any web host. A mail that does not render
     shows its error there, and the command then exits with 1.
     """
-    from courriel.settings import Settings
-    from courriel_studio.export.site import export_gallery
-
     result = export_gallery(Settings(), folder)
     for error in result.errors:
         click.echo(error, err=True)

@@ -7,6 +7,7 @@ from ipaddress import ip_address
 import click
 
 from courriel.errors import CourrielError, SettingsError
+from courriel.settings import Settings
 
 _USUAL_PORTS = range(8030, 8040)
 
@@ -31,8 +32,6 @@ def studio(port: int | None, host: str) -> None:
     """
     # First of all, so that a browser that is already asking waits instead of failing.
     with _listen(host, _USUAL_PORTS if port is None else range(port, port + 1)) as listener:
-        from courriel.settings import Settings
-
         settings = Settings(environment="development")
         address, port = listener.getsockname()[:2]
         password = None if ip_address(address).is_loopback else settings.admin_password or ""
@@ -42,6 +41,7 @@ def studio(port: int | None, host: str) -> None:
                 hint="Set COURRIEL_ADMIN_PASSWORD, or leave out --host.",
             )
 
+        # This takes 270 ms, which a browser can now spend connecting.
         from courriel_studio.server import serve
 
         url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"

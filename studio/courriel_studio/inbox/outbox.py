@@ -1,4 +1,4 @@
-"""The studio's side of the outbox. Imported late, since it loads the database driver."""
+"""The studio's side of the outbox. Imported late: it would delay the first paint by 120 ms."""
 
 from courriel.mailer import Mailer
 from courriel.outbox.database import connect

@@ -17,7 +17,7 @@ from courriel.i18n.source import N_
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from courriel.translating.faults import Fault
-from courriel.translating.review import Coverage
+from courriel.translating.review import Coverage, State
 from courriel.translating.update import add_locale
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.language import gettext_for
@@ -34,6 +34,7 @@ from courriel_studio.workspace.live import Changes, Topic
 from courriel_studio.workspace.renders import sample_names
 from courriel_studio.workspace.sending import relay_host
 
+_FILTERS = (State.MISSING, State.FUZZY, State.BROKEN)
 _STATUS = {SaveOutcome.SAVED: 200, SaveOutcome.CONFLICT: 409, SaveOutcome.REFUSED: 422}
 
 
@@ -68,7 +69,7 @@ class Workbench:
         query = request.query_params
         sheet = Sheet(self.settings, self.folders.files(), query["locale"])
         search = query.get("q", "")[:200]
-        state = query["state"] if query.get("state") in ("missing", "fuzzy", "broken") else ""
+        state = next((each for each in _FILTERS if each == query.get("state")), "")
         start = query.get("start", "")[:9]
         keep = set(request.headers.get("workbench-keep", "").split())
         listing = list_rows(sheet, search, state, int(start) if start.isdecimal() else 0, keep)

@@ -71,9 +71,7 @@ class EventStream:
     previews: Previews
 
     def routes(self) -> list[Route]:
-        return [
-            Route("/events", self.events),
-        ]
+        return [Route("/events", self.events)]
 
     async def events(self, request: Request) -> Response:
         frames = {src: Frame.from_url(src) for src in request.query_params.getlist("frame")}
@@ -89,9 +87,8 @@ class EventStream:
                 changed.clear()
                 revisions = {str(topic): value for topic, value in self.changes.revisions.items()}
                 repaints = await run_in_threadpool(self._repaints, frames, page, shown)
-                if (
-                    repaints and revisions == told
-                ):  # found by polling: the rest of the page is stale
+                # A change that polling found leaves the rest of the page stale too.
+                if repaints and revisions == told:
                     self.changes.publish(Topic.FILES)
                 news = [_event(*revision) for revision in revisions.items() - told.items()]
                 told = revisions

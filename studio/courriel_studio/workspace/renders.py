@@ -50,11 +50,7 @@ class Previews:
         self._memo = Memo[Preview](_KEPT)
 
     def get(
-        self,
-        name: str,
-        locale: str,
-        sample: str,
-        drafts: Mapping[Path, bytes] | None = None,
+        self, name: str, locale: str, sample: str, drafts: Mapping[Path, bytes] | None = None
     ) -> Preview:
         # A catalog that does not exist yet is no file that a render could have read.
         saved = (name, locale, sample, tuple(catalog_paths(self._renderer.settings)))

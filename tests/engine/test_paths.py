@@ -114,6 +114,15 @@ def test_mails_follow_a_symlink_to_the_new_release(monkeypatch, tmp_path, way):
         mailer.render("helo")
 
 
+def test_production_says_so_once_if_the_new_release_has_no_catalogs(caplog):
+    root = write_project("shop")
+    mailer = Mailer(Settings(root=root, locales="locales", environment="production"))
+    assert french(mailer) == "Hi (fr) Brume"
+    shutil.rmtree(root / "locales")
+    assert french(mailer) == french(mailer) == "Hi Brume"
+    assert ["there is no folder" in record.message for record in caplog.records] == [True]
+
+
 def test_a_link_out_of_linked_templates_is_still_refused(tmp_path):
     root = write_project("release")
     (root / "templates/hello/body.txt").unlink()

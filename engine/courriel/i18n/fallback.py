@@ -31,7 +31,11 @@ class Choice(NamedTuple):
 def choices(settings: Settings, request: str | None, files: Files) -> Iterator[Choice]:
     """Each of the requested languages that is on offer, best first, and last the default one."""
     root, production = settings.locales, settings.environment == "production"
-    project = root, folder_version(root), settings.domain, settings.default_locale
+    version = folder_version(root)
+    if version is None and production and settings.is_given("locales"):
+        # It was there at start-up, so a new release lacks it. Mail in English beats no mail.
+        _log_once(f"there is no folder {root} any more")
+    project = root, version, settings.domain, settings.default_locale
     for asked in (*locales.preferences(str(request or "")[: locales.MAX_REQUEST_CHARS]), ""):
         if asked in PSEUDO_LOCALES and not production:
             yield Choice(asked, locales.language_of(asked), (), ())
@@ -121,4 +125,4 @@ def _load(places: list[tuple[Path, str]], files: Files, production: bool) -> lis
 
 @lru_cache(maxsize=256)
 def _log_once(problem: str) -> None:
-    _log.error("A catalog is broken, so its mails use the fallback language: %s", problem)
+    _log.error("A catalog cannot be read, so its mails use the fallback language: %s", problem)

@@ -11,14 +11,14 @@ from courriel_studio.postgres.programs import CHOICE_VARIABLE, Programs, install
 
 SUPERUSER = "postgres"
 
-_REFUGE = Path("/var/tmp")
-_REFUGE_PREFIX = "courriel-postgres-"
+_MOVED_UNDER = Path("/var/tmp")
+_MOVED_PREFIX = "courriel-postgres-"
 
 
 def prepare_cluster(folder: Path, account: Account) -> tuple[Path, Programs]:
     """The data directory that belongs to `folder`, and the programs that can run it."""
     usable = _usable_programs(account)
-    data = _home(folder, account) / "data"
+    data = _data_folder(folder, account) / "data"
     version_file = data / "PG_VERSION"
     if not version_file.exists():
         _initdb(data, usable[0], account)
@@ -45,7 +45,7 @@ def _usable_programs(account: Account) -> list[Programs]:
     )
 
 
-def _home(folder: Path, account: Account) -> Path:
+def _data_folder(folder: Path, account: Account) -> Path:
     """`folder`, or, where the account cannot enter it (under /root), a place that it links to."""
     link = folder / "moved"
     if link.is_dir():
@@ -53,17 +53,17 @@ def _home(folder: Path, account: Account) -> Path:
     link.unlink(missing_ok=True)
     if account.can_reach(folder):
         return folder
-    _remove_abandoned_refuges()
-    refuge = Path(tempfile.mkdtemp(prefix=_REFUGE_PREFIX, dir=_REFUGE))
-    refuge.chmod(0o711)
-    link.symlink_to(refuge)
-    (refuge / "origin").symlink_to(link)
-    return refuge
+    _remove_orphaned_folders()
+    data_folder = Path(tempfile.mkdtemp(prefix=_MOVED_PREFIX, dir=_MOVED_UNDER))
+    data_folder.chmod(0o711)
+    link.symlink_to(data_folder)
+    (data_folder / "origin").symlink_to(link)
+    return data_folder
 
 
-def _remove_abandoned_refuges() -> None:
+def _remove_orphaned_folders() -> None:
     """Deleting a project leaves its moved data behind, with an `origin` that leads nowhere."""
-    for origin in (refuge / "origin" for refuge in _REFUGE.glob(f"{_REFUGE_PREFIX}*")):
+    for origin in (moved / "origin" for moved in _MOVED_UNDER.glob(f"{_MOVED_PREFIX}*")):
         if origin.is_symlink() and not origin.exists() and origin.lstat().st_uid == 0:
             shutil.rmtree(origin.parent, ignore_errors=True)
 

@@ -76,9 +76,7 @@ def test_a_double_click_sends_one_link_that_changes_the_password(
     page, shop, worker, mailpit, database_url
 ):
     page.goto(f"{shop}/forgot")
-    double_click(
-        page.get_by_role("button", name="Send me a link"), database_url, "courriel.keys"
-    )
+    double_click(page.get_by_role("button", name="Send me a link"), database_url, "courriel.keys")
     expect(page.get_by_role("status")).to_contain_text("a link is on its way")
 
     (reset,) = delivered(database_url, mailpit)

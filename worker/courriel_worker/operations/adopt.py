@@ -26,7 +26,8 @@ def adopt(operator: Operator, environment: str) -> Adopted:
     values: dict[str, object] = {"theirs": environment, "ours": operator.environment}
     with conn.transaction():
         ids = values["ids"] = [row_id for (row_id,) in conn.execute(_SQL["move_rows"], values)]
-        operator.record("adopt", ids, f"{environment} → {operator.environment}")
+        # In ASCII, which a database of any encoding can store.
+        operator.record("adopt", ids, f"{environment} -> {operator.environment}")
         conn.execute(_SQL["move_keys"], values)
         duplicates = [row_id for (row_id,) in conn.execute(_SQL["duplicates"], values)]
         operator.cancel_locked(duplicates, "another row holds its idempotency key")

@@ -26,9 +26,12 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Receipt:
+    """What a call to enqueue did."""
+
     id: int | None
     """The row's id; for a duplicate, the first one's. None when throttled or blocked."""
     outcome: Outcome
+    """Only `queued` has added a row."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,9 @@ class RateLimit:
     """At most `count` mails of one template to each `to` address, in any span of `per`."""
 
     count: int
+    """From 1 to 10,000."""
     per: timedelta
+    """The sliding window."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.count, int) or not 1 <= self.count <= MAX_RATE_LIMIT:

@@ -11,11 +11,15 @@ from courriel.outbox.entries import check_name
 
 @dataclass(frozen=True)
 class Job:
+    """What a handler is given."""
+
     id: int
     """The same on every attempt: pass it to other services as their idempotency key."""
     topic: str
     payload: Any = field(repr=False)
+    """What was enqueued, as read back from JSON."""
     attempt: int = 1
+    """From 1."""
 
 
 Handler = Callable[[Job], object]

@@ -55,7 +55,7 @@ class SettingsKeywords(TypedDict, total=False):
     smtp_connections: int | str
     """The most that one worker opens. Default: 8."""
     smtp_timeout: timedelta | str
-    """For each wait on the relay. Default: 60 s."""
+    """For each wait on the relay, and ten times for its answer to a body. Default: 60 s."""
     max_send_rate: float | str | None
     """Mails a second, for each worker."""
 
@@ -64,7 +64,7 @@ class SettingsKeywords(TypedDict, total=False):
     lease: timedelta | str
     """A row whose worker gives no sign of life for this long is queued again. Default: 2 min."""
     idempotency_window: timedelta | str
-    """How long an idempotency key holds. Default: 24 h."""
+    """How long an idempotency key still holds once its row is finished. Default: 24 h."""
     keep_bodies: timedelta | str
     """Then a finished row's body is erased, and its audit trail stays. Default: 30 days."""
     handlers: Iterable[str]

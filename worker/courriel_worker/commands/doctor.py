@@ -6,6 +6,8 @@ from dataclasses import asdict
 
 import click
 
+from courriel_worker.operations.doctor import diagnose
+
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red", "skipped": None}
 
 
@@ -16,8 +18,6 @@ def doctor(as_json: bool) -> None:
 
     Sends no mail and changes nothing. Exits with 1 if a check fails.
     """
-    from courriel_worker.operations.doctor import diagnose
-
     diagnoses = []
     for each in diagnose():
         diagnoses.append(each)

@@ -5,6 +5,12 @@ import threading
 
 import click
 
+from courriel.settings import Settings
+from courriel_worker.jobs import JobProcess
+from courriel_worker.logs import log_to_stderr
+from courriel_worker.monitoring.probes import ProbeServer
+from courriel_worker.worker import Worker
+
 
 @click.command()
 @click.option("--drain", is_flag=True, help="Exit when nothing is due.")
@@ -16,11 +22,6 @@ def worker(drain: bool, port: int | None, host: str) -> None:
     Run as many as you like, on any hosts. SIGTERM or Ctrl-C lets what is on the wire finish; a
     second one ends the worker at once.
     """
-    from courriel.settings import Settings
-    from courriel_worker.jobs import JobProcess
-    from courriel_worker.logs import log_to_stderr
-    from courriel_worker.worker import Worker
-
     settings = Settings()
     log_to_stderr(as_json=settings.log_format == "json")
     job_process = None
@@ -29,8 +30,6 @@ def worker(drain: bool, port: int | None, host: str) -> None:
     running = Worker(settings, job_process)
     ready = "courriel worker ready"
     if port is not None:
-        from courriel_worker.monitoring.probes import ProbeServer
-
         server = ProbeServer(host, port, running.status)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         ready += f" at {server.url}"

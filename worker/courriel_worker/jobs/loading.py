@@ -11,8 +11,10 @@ from courriel.settings import Settings
 
 
 def load_handlers(settings: Settings) -> dict[str, Handler]:
-    if settings.handlers and os.getcwd() not in sys.path:
-        sys.path.insert(0, os.getcwd())  # as `python -m` does, and a console script does not
+    # `python -m` looks in the current folder, and a console script does not.
+    for folder in (str(settings.root), os.getcwd()):
+        if settings.handlers and folder not in sys.path:
+            sys.path.insert(0, folder)
     for module in settings.handlers:
         try:
             importlib.import_module(module)

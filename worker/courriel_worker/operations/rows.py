@@ -106,7 +106,7 @@ _COLUMNS = ", ".join(
 
 
 @dataclass(frozen=True)
-class Attempt:
+class AttemptRecord:
     outcome: str
     finished_at: datetime
     seconds: float | None
@@ -146,12 +146,12 @@ def get_row(conn: Connection[Any], row_id: int, *, lock: bool = False) -> Outbox
     raise NoSuchRowError(row_id)
 
 
-def attempts_of(conn: Connection[Any], row_id: int) -> list[Attempt]:
+def attempts_of(conn: Connection[Any], row_id: int) -> list[AttemptRecord]:
     query = """
         SELECT outcome, finished_at, seconds, worker, reply, fates
         FROM courriel.attempts WHERE outbox_id = %s ORDER BY id
     """
-    return conn.cursor(row_factory=class_row(Attempt)).execute(query, [row_id]).fetchall()
+    return conn.cursor(row_factory=class_row(AttemptRecord)).execute(query, [row_id]).fetchall()
 
 
 def actions_on(conn: Connection[Any], row_id: int) -> list[Action]:

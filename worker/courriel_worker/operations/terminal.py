@@ -11,7 +11,7 @@ from courriel.durations import format_duration
 from courriel.outbox.states import Fate, State
 from courriel_worker.monitoring.status import Status
 from courriel_worker.operations.dead_letters import Group
-from courriel_worker.operations.rows import Action, Attempt, Fates, OutboxRow
+from courriel_worker.operations.rows import Action, AttemptRecord, Fates, OutboxRow
 
 _COLOURS: dict[str, str] = {
     **dict.fromkeys((State.SENT, Fate.ACCEPTED), "green"),
@@ -45,7 +45,9 @@ class Terminal:
             if error:
                 self._print(Text.assemble("    ", self._cell(error), style="dim"))
 
-    def row(self, row: OutboxRow, attempts: Sequence[Attempt], actions: Sequence[Action]) -> None:
+    def row(
+        self, row: OutboxRow, attempts: Sequence[AttemptRecord], actions: Sequence[Action]
+    ) -> None:
         facts = {
             "Id": row.id,
             "Template" if row.kind == "mail" else "Topic": row.name,

@@ -326,7 +326,8 @@ FROM courriel.outbox o LEFT JOIN courriel.idempotency_keys k ON k.outbox_id = o.
 WHERE o.finished_at IS NULL AND o.idempotency_key IS NOT NULL
 ORDER BY o.environment, o.kind, o.name, o.idempotency_key, o.id DESC;
 
--- Copies again the recipients of the rows that have changed since they were last copied.
+-- Copies again the recipients of the rows that have changed since they were last copied. Such a row
+-- is unfinished, or has just finished, or an operator has acted on it: so the history is not read.
 CREATE FUNCTION courriel.upgrade_catch_up() RETURNS void
 LANGUAGE plpgsql SET jit = off SET work_mem = '64MB' AS $$
 DECLARE
@@ -336,7 +337,11 @@ BEGIN
     WITH changed AS (
         INSERT INTO courriel.upgrade_copied
         SELECT id, xmin FROM courriel.outbox o
-        WHERE age(xmin) <= oldest AND NOT EXISTS (
+        WHERE (
+            state IN ('queued', 'sending', 'retrying')
+            OR state IN ('sent', 'failed', 'cancelled') AND finished_at > now() - interval '1 minute'
+            OR id = ANY (ARRAY(SELECT outbox_id FROM courriel.actions a WHERE age(a.xmin) <= oldest))
+        ) AND age(xmin) <= oldest AND NOT EXISTS (
             SELECT FROM courriel.upgrade_copied c WHERE c.id = o.id AND c.version = o.xmin
         )
         RETURNING id

@@ -162,7 +162,7 @@ class Worker:
         self.world.later(self.world.record, result)
 
     def passed(self, sender, began_at, cause):
-        self.world.later(self.passes.append, blame.Pass(sender, began_at, cause))
+        self.world.later(self.passes.append, blame.Passes(sender, cause, began_at))
 
     def lifted(self, kind):
         self.world.later(self.lifted_kinds.update, [kind])
@@ -174,12 +174,14 @@ class Worker:
         ledger = self.world.ledger
         for scope, news in blame.news_from(self.passes, doubts).items():
             known = ledger.get(scope, blame.Evidence())
-            if news.refused_at or known.refused_at > known.passed_at:
+            if news.refused_at or scope in ledger:
+                kept = 0 if news.refusals else max(known.allowance, 0)
                 refusals = Counter({**known.refusals, **news.refusals})
                 ledger[scope] = blame.Evidence(
                     max(known.passed_at, news.passed_at),
                     max(known.refused_at, news.refused_at),
                     dict(refusals.most_common(blame.MOST_UNPROVEN + 1)),
+                    min(blame.MOST_ALLOWANCE, kept + news.allowance),
                 )
         self.passes.clear()
         return ledger
@@ -208,7 +210,7 @@ def _hold(kind, rows, now):
     repeats = [row.refused_at for row in rows if row.refused_at > row.held_since]
     since = min(row.held_since for row in rows)
     released = len(rows) - len(parked)
-    return Hold(kind, len(parked), released, 0, since, min(parked or [now]), max(repeats or [0]))
+    return Hold(kind, len(parked), released, since, min(parked or [now]), max(repeats or [0]))
 
 
 class World:

@@ -157,6 +157,18 @@ def test_run_of_plain_refusals_is_a_problem_until_mail_passes(outbox, relay, rep
     assert run_courriel("outbox", "stats", "--check", **outbox.options).returncode == 0
 
 
+@pytest.mark.usefixtures("brisk")
+def test_outage_whose_mails_expire_is_not_told_as_a_recovery(outbox, relay, webhook):
+    relay.on_rcpt = lambda address: "451 4.3.0 Error"
+    for number in range(10):
+        outbox.send(f"zoe@d{number}.example", expires_in=timedelta(hours=1))
+    with outbox.worker():
+        wait_until(lambda: "several domains" in str(webhook.texts))
+        outbox.conn.execute("UPDATE courriel.outbox SET expires_at = now()")
+        wait_until(lambda: "none has passed" in str(webhook.texts))
+    assert "passes again" not in str(webhook.texts)
+
+
 def test_health_and_metrics_follow_the_oldest_due_row(outbox):
     outbox.send(send_at=timedelta(days=1))
     with (

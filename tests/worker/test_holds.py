@@ -182,6 +182,29 @@ def test_an_accepted_archive_copy_does_not_hide_that_customers_are_refused(outbo
     assert len(relay.recipients) >= 12 + 12 - 3
 
 
+def test_refusal_is_the_first_recipients_own_when_the_second_has_the_mail(outbox, relay):
+    refuse_domain(relay, DENIED)
+    send_each(outbox, zip(at("bad.example", 10), at("example.com", 10), strict=True))
+    outbox.drain()
+    assert (outbox.states(), relay.tries.total()) == ({"sent": 10}, 20)
+
+
+@pytest.mark.usefixtures("brisk")
+@pytest.mark.parametrize(("to_staff", "most_failed"), [(1, 3 + 3), (20, 40)])
+def test_each_pass_condemns_three_mails_when_a_refusal_spans_domains(
+    outbox, relay, to_staff, most_failed
+):
+    relay.on_rcpt = lambda address: "staff" not in address and "550 SMTP AUTH is required"
+    send_each(outbox, at_many_domains(40))
+    with outbox.worker(smtp_connections=1):
+        wait_until(lambda: outbox.held() + paid(outbox) == 40)
+        send_each(outbox, at("staff.example", to_staff))
+        wait_until(lambda: outbox.states().get("failed", 0) >= most_failed - 3)
+        tries = relay.tries.total()
+        wait_until(lambda: not outbox.held() or relay.tries.total() > tries + 15)
+    assert outbox.states()["failed"] <= most_failed
+
+
 def test_refusal_is_the_recipients_own_when_the_addressee_has_the_mail(outbox, relay):
     relay.on_rcpt = lambda address: address == "archive@example.com" and "554 5.7.1 Relay denied"
     send_each(outbox, at_many_domains(12), bcc="archive@example.com")

@@ -136,6 +136,37 @@ def test_recipients_over_the_relays_limit_follow_at_once(outbox, relay, reply):
     assert (len(relay.received), relay.connections) == (6, 1)
 
 
+def test_relay_that_hangs_up_on_too_many_recipients_is_offered_fewer(outbox, relay):
+    offered = []
+
+    def on_rcpt(address):
+        offered.append(address)
+        return len(offered) > 50 and ("452 Enough" if len(offered) < 70 else "421 too many errors")
+
+    relay.on_mail, relay.on_rcpt = lambda _: offered.clear(), on_rcpt
+    everyone = [f"user{number}@example.com" for number in range(300)]
+    outbox.send(everyone)
+    outbox.drain()
+    assert (relay.recipients, outbox.attempts_spent(), relay.connections) == (everyone, 1, 2)
+
+
+def test_mail_with_no_answer_spends_its_attempt_whatever_a_copy_drew(outbox, relay):
+    relay.on_rcpt = lambda address: address == "archive@example.com" and "550 5.7.1 Denied"
+    relay.after_body = lambda mail: DROP
+    row_id = outbox.send(bcc="archive@example.com")
+    outbox.drain(retry_delays="0s")
+    assert (outbox.attempts(row_id), len(relay.received)) == (["retrying", "failed"], 2)
+
+
+def test_mailbox_that_a_reply_names_without_its_domain_is_hidden(outbox, relay):
+    relay.on_rcpt = lambda address: "550 Delivery to Mdupont is not allowed"
+    row_id = outbox.send("mdupont@example.com")
+    outbox.drain()
+    row = outbox.row(row_id)
+    assert row.last_error == "550 Delivery to [recipient] is not allowed"
+    assert row.cause == "550 Delivery to is not allowed"
+
+
 def test_those_who_have_it_are_spared_when_the_relay_fails_between_two_parts(outbox, relay):
     taken = []
     relay.on_mail = lambda _: "454 Throttled" if relay.received else taken.clear()

@@ -83,6 +83,23 @@ def test_limit_of_mails_on_a_connection_costs_nothing(outbox, relay, caplog, far
     assert "paused" not in caplog.text
 
 
+@pytest.mark.parametrize("reply", ["452 4.5.3 Too many messages sent", "550 Enough in one session"])
+def test_limit_that_leaves_the_connection_open_costs_nothing(outbox, relay, reply):
+    relay.on_mail = lambda so_far: so_far == 5 and reply
+    outbox.send_many(60)
+    outbox.drain(smtp_connections=2)
+    assert outbox.attempts_spent() == len(relay.received) == 60
+
+
+def test_connection_that_is_only_refused_is_replaced_in_the_end(outbox, relay, monkeypatch):
+    monkeypatch.setattr("courriel_worker.transports.smtp.session._SUSPECT_AFTER_SECONDS", 0.5)
+    relay.on_mail = lambda so_far: so_far == 20 and "451 4.3.0 Error"
+    outbox.send_many(35)
+    with outbox.worker(smtp_connections=1, retry_delays="1s"):
+        outbox.wait_for(sent=35)
+    assert relay.connections == 2
+
+
 def test_worker_makes_do_with_the_connections_that_the_relay_allows(outbox, relay, caplog):
     admitted = []
     relay.on_connect = lambda: "421 Too many" if len(admitted) == 3 else admitted.append(1)
@@ -94,7 +111,7 @@ def test_worker_makes_do_with_the_connections_that_the_relay_allows(outbox, rela
     assert "paused" not in caplog.text
 
 
-@pytest.mark.parametrize("reply", ["454 4.7.1 Relay access denied", "421 4.3.0 Crashed", DROP])
+@pytest.mark.parametrize("reply", ["454 4.7.0 Not for this one", "421 4.3.0 Crashed", DROP])
 def test_mail_that_always_trips_the_relay_blocks_no_other(outbox, relay, reply):
     relay.on_rcpt = lambda address: address.startswith("bad") and reply
     outbox.send_many(5, "bad", priority=5)

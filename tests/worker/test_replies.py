@@ -32,6 +32,9 @@ MAILS_FAULT      MAIL 552 5.3.4 Message size exceeds fixed limit
 MAILS_FAULT      body 552 Message too large
 MAILS_FAULT      body 554 5.6.0 Invalid content
 IN_DOUBT         DATA 250 OK
+IN_DOUBT         RCPT 454 4.7.1 <zoe@example.com>: Relay access denied
+IN_DOUBT         RCPT 451 4.7.1 Sending rate to bad.example exceeded
+IN_DOUBT         body 554 5.7.1 Daily sending limit reached for tenant@example.com
 IN_DOUBT         RCPT 421 4.7.0 Try again later
 IN_DOUBT         MAIL 451 4.3.0 Temporary lookup failure
 IN_DOUBT         RCPT 450 4.2.0 Greylisted
@@ -108,6 +111,19 @@ def test_no_way_of_quoting_a_subject_keeps_its_code(words, position, quote):
     assert "[subject]" in hidden
     assert "482913" not in hidden
     assert "=?" not in hidden
+
+
+@pytest.mark.parametrize(
+    ("subject", "quote"),
+    [
+        ("Ваш код 123-456", "??? ??? 123-456"),
+        ("Your HIV test results", "'HIV test'"),
+        ("a" + " " * 12 + "b", "a b"),
+    ],
+)
+def test_short_quote_is_hidden_too(subject, quote):
+    hidden = without_subject(f"550 Spam:{' ' * 12}{quote}", subject)
+    assert hidden.split()[-1] == "[subject]"
 
 
 def test_reply_that_shares_a_word_with_the_subject_by_chance_is_left_whole():

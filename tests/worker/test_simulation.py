@@ -164,6 +164,38 @@ def test_the_rest_follow_at_full_speed_when_one_passes():
     assert left_at[-1] - left_at[0] < at_full_speed + 2
 
 
+@pytest.mark.parametrize("exception", ["mail to the staff", "one mail in a lull"])
+def test_one_mail_that_passes_in_an_outage_does_not_condemn_the_rest(exception):
+    def relay(stage, sender, to, now):
+        passes = to == "me@staff.example" if exception == "mail to the staff" else 100 < now < 100.1
+        return stage == "RCPT" and not passes and "550 SMTP AUTH is required"
+
+    everything = [*mails(100), Mail(100, 100, "shop@example.com", "me@staff.example")]
+    states = Counter(row.state for row in World(everything, relay).run(3600).rows.values())
+    assert states["sent"] >= 1
+    assert states["failed"] <= 3 + 3
+
+
+def test_tenant_that_is_mended_leaves_while_many_others_stay_refused():
+    def relay(stage, sender, to, now):
+        is_mended = sender == "tenant19@example.com" and now > 100
+        return stage == "body" and not is_mended and "554 5.2.0 SendAsDenied"
+
+    everything = [
+        Mail(n, 0, f"tenant{n // 30}@example.com", f"u@d{n}.example") for n in range(20 * 30)
+    ]
+    rows = World(everything, relay).run(100 + 65).rows.values()
+    assert sum(row.state == "sent" for row in rows) == 30
+
+
+def test_held_login_code_leaves_ahead_of_held_digests():
+    digests = [Mail(n, 0, "shop@example.com", f"u@d{n}.example", "digest") for n in range(400)]
+    code = Mail(400, 40, "shop@example.com", "u@late.example", "code")
+    world = World([*digests, code], lambda *asked: asked[-1] < 60 and "451 4.3.0 Error", rate=14)
+    rows = world.run(120).rows
+    assert rows[400].left_at - min(row.left_at for row in rows.values() if row.left_at) < 2
+
+
 def test_a_lone_mail_follows_the_retry_schedule():
     tries = []
     world = World(mails(1), lambda stage, *rest: tries.append(rest[-1]) or "451 4.3.0 Error")

@@ -12,7 +12,8 @@ _LOCAL_PART = re.compile(
 )
 _SUBJECT = re.compile(rb"\nSubject:(.*(?:\n[ \t].*)*)")
 _WORD = re.compile(r"\S+")
-_CODE = re.compile(r"[^\W_]*\d[^\W_]*")
+_CODE = re.compile(r"[^\W_]*\d[^\W_]*(?:[ .-][^\W_]*\d[^\W_]*)*")  # also 123-456
+_IN_QUOTES = re.compile(r"""(?<=["'“«])[^"'”»]{4,}(?=["'”»])""")
 # Shorter runs of characters are shared by chance, as "message " is.
 _QUOTE_CHARS = 10
 
@@ -46,19 +47,31 @@ def subject_of(message: bytes) -> str:
         return written
 
 
+def without_mailbox(reply: str, recipient: str) -> str:
+    """A mailbox that is quoted without its domain would get past `mask`, and `forget`."""
+    mailbox = recipient.rpartition("@")[0]
+    # A shorter one, such as "user" or "mail", is more likely a word of the reply itself.
+    if len(mailbox) < 5 or mailbox.lower() not in reply.lower():
+        return reply
+    alone = rf"(?<![\w.+@-]){re.escape(mailbox)}(?![\w+@%-]|\.\w)"
+    return re.sub(alone, "[recipient]", reply, flags=re.IGNORECASE)
+
+
 def without_subject(reply: str, subject: str) -> str:
     """A subject can hold a login code, and a filter may quote it: whole, cut, encoded or mangled.
 
     All from the first word that quotes it to the last is hidden.
     """
-    text, secret = reply.lower(), subject.lower()
+    text, secret = reply.lower(), " ".join(subject.lower().split())
     if len(text) != len(reply):  # a few letters grow when lowered, which would shift the spans
         reply = text
     spans = [found.span() for found in re.finditer(r"=\?[\w-]+\?[bq]\?\S*", text)]
     if len(secret) >= _QUOTE_CHARS:
         starts = range(len(text) - _QUOTE_CHARS + 1)
         spans += [(n, n + _QUOTE_CHARS) for n in starts if text[n : n + _QUOTE_CHARS] in secret]
-    for piece in [secret, *(code for code in _CODE.findall(secret) if len(code) >= 4)]:
+    codes = [*_CODE.findall(secret), *re.findall(r"\d+", secret)]
+    quoted = [piece for piece in _IN_QUOTES.findall(text) if piece in secret]
+    for piece in [secret, *quoted, *(code for code in codes if len(code) >= 4)]:
         if piece and piece in text:
             whole_words = re.finditer(rf"(?<![a-z0-9]){re.escape(piece)}(?![a-z0-9])", text)
             spans += [found.span() for found in whole_words]

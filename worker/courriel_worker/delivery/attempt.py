@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from courriel.outbox.states import Fate, State
-from courriel_worker.delivery.blame import Ruling
-from courriel_worker.masking import subject_of, without_subject
+from courriel_worker.delivery.blame import Doubt, Ruling
+from courriel_worker.masking import subject_of, without_mailbox, without_subject
 from courriel_worker.queue.claims import Claim, RecipientFate
 from courriel_worker.queue.results import Result, failed, handed_back, retried
 from courriel_worker.transports.seam import Parcel, Replies, Reply, Verdict
 
 _BLOCKED = "blocked: no recipient is in allowed_recipients"
+_ADDRESS = re.compile(r"[^\s<>,]+@[^\s<>,]+")
 # The usual words and a queue id can quote nothing, which saves decoding the subject of every mail.
 _ROUTINE_ACCEPTANCE = re.compile(
     r"250(?: 2\.\d\.\d)?(?: (?:ok|queued|as|accepted):?)+"
@@ -27,29 +28,26 @@ class Attempt:
     parcel: Parcel
     """For those who have no reply yet. A relay may take them over several transactions."""
     began_at: float
-    addressee: str | None
-    """The first recipient, if this attempt tries that one."""
     replies: Replies = field(default_factory=dict)
     first: dict[Verdict, tuple[str, Reply]] = field(default_factory=dict)
     """For each verdict, the first recipient that drew it."""
     ended_at: float = 0
 
     def hear(self, replies: Replies, now: float) -> None:
-        """Keep the replies, without any quote of the subject. The untried stay in the parcel."""
+        """Keep the replies, without what must stay secret. The untried stay in the parcel."""
         parcel, untried = self.parcel, []
-        discreet: dict[Reply, Reply] = {}
+        subject = None
         for address in parcel.recipients:
             reply = replies[address]
             if reply.verdict is Verdict.UNTRIED:
                 untried.append(address)
                 continue
             if not _ROUTINE_ACCEPTANCE.fullmatch(reply.text):
-                if reply not in discreet:
-                    discreet[reply] = _discreet(reply, subject_of(parcel.data))
-                reply = discreet[reply]
+                subject = subject_of(parcel.data) if subject is None else subject
+                reply = _discreet(reply, subject, address)
             self.replies[address] = reply
             self.first.setdefault(reply.verdict, (address, reply))
-        self.parcel = Parcel(parcel.sender, tuple(untried), parcel.data if untried else b"")
+        self.parcel = Parcel(parcel.sender, tuple(untried), parcel.data)
         self.ended_at = now
 
     @property
@@ -58,23 +56,43 @@ class Attempt:
 
         A relay that takes only its own domain accepts the archive in bcc, and no customer.
         """
-        addressee = self.replies.get(self.addressee or "")
-        if addressee and addressee.verdict is Verdict.IN_DOUBT:
-            return False
-        return Verdict.ACCEPTED in self.first
+        if Verdict.ACCEPTED not in self.first or Verdict.IN_DOUBT not in self.first:
+            return Verdict.ACCEPTED in self.first
+        head = self.parcel.data.partition(b"\r\n\r\n")[0].decode(errors="replace")
+        shown = set(_ADDRESS.findall(head.lower()))
+        verdicts = {each.verdict for to, each in self.replies.items() if to.lower() in shown}
+        return Verdict.ACCEPTED in verdicts or Verdict.IN_DOUBT not in verdicts
 
-    def conclude(self, delays: Sequence[timedelta], ruling: Ruling = Ruling.OWN) -> Result:
-        """The ruling is on the refusals in doubt, if there are any."""
+    @property
+    def doubt(self) -> Doubt | None:
+        """The refusal that needs a ruling, unless another reply decides what comes next."""
+        first, claim = self.first, self.claim
+        is_decided = Verdict.UNANSWERED in first or Verdict.TRANSPORTS_FAULT in first
+        if Verdict.IN_DOUBT not in first or is_decided or self.has_passed:
+            return None
+        address, reply = first[Verdict.IN_DOUBT]
+        before = claim.refused_at if reply.cause == claim.cause else None
+        domain = _domain_of(address)
+        return Doubt(
+            claim.id, claim.sender, domain, reply.cause, self.ended_at, before, claim.held_since
+        )
+
+    def conclude(self, delays: Sequence[timedelta], ruling: Ruling | None = None) -> Result:
+        """Pass the ruling on its `doubt`, if it has one."""
+        # Once another recipient has the mail, a refusal is that one's own.
+        ruling = ruling or (Ruling.OWN if self.has_passed else Ruling.HOLD)
         claim, fates = self.claim, self._fates(ruling)
         trouble = self.first.get(Verdict.TRANSPORTS_FAULT)
         doubt = self.first.get(Verdict.IN_DOUBT)
-        if trouble:
+        if Verdict.UNANSWERED in self.first:
+            result = self._spend_attempt(fates, delays)  # each try may be a copy, so count them
+        elif trouble:
             result = _held(claim, trouble[1], None)
         elif doubt and ruling is Ruling.HOLD:
             result = _held(claim, doubt[1], _domain_of(doubt[0]))
         elif doubt and ruling is Ruling.GIVE_UP:
             result = failed(claim, f"held for three days: {doubt[1].text}", doubt[1].cause)
-        elif self.parcel.recipients and Verdict.UNANSWERED not in self.first:
+        elif self.parcel.recipients:
             result = handed_back(claim)  # it was cut short
         else:
             result = self._spend_attempt(fates, delays)
@@ -131,10 +149,10 @@ def _held(claim: Claim, reply: Reply, domain: str | None) -> Result:
     )
 
 
-def _discreet(reply: Reply, subject: str) -> Reply:
-    text = without_subject(reply.text, subject)
+def _discreet(reply: Reply, subject: str, recipient: str) -> Reply:
+    text = without_mailbox(without_subject(reply.text, subject), recipient)
     if text == reply.text:
         return reply
-    # A cause is made of the reply's first words, so it may hold some of the subject's.
+    # A cause is made of the reply's first words, so it may hold some of those that are now hidden.
     kept = [word for word in reply.cause.split() if word in text.partition("[subject]")[0]]
     return reply._replace(text=text, cause=" ".join(kept) or "refused")

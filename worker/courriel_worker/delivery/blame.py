@@ -3,6 +3,7 @@
 Nothing here reads a clock or a database. Times are seconds since 1970.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
@@ -10,24 +11,27 @@ from hashlib import blake2s
 
 # So many mails may pay with no evidence against them. One more, and it looks like an outage.
 MOST_UNPROVEN = 3
+MOST_ALLOWANCE = 1000
 LONGEST_HOLD_SECONDS = 3 * 86_400
 
 ALL_MAIL = "all"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Evidence:
     """What has been seen of one scope: all mail, the mail of one sender, or one cause."""
 
     passed_at: float = 0
     """When the last mail that passed began. One that was already on its way proves nothing."""
     refused_at: float = 0
-    refusals: Mapping[int, float] = field(default_factory=dict)
-    """The last few mails that met a new refusal, by row id."""
+    refusals: dict[str, float] = field(default_factory=dict)
+    """The last few new refusals: by row id or, in the scope of a cause, by domain."""
+    allowance: int = 0
+    """Three for each pass since the last new refusal, less one for each held mail refused again."""
 
     @property
-    def refused_since_last_pass(self) -> list[int]:
-        return [row_id for row_id, moment in self.refusals.items() if moment > self.passed_at]
+    def refused_since_last_pass(self) -> list[str]:
+        return [key for key, moment in self.refusals.items() if moment > self.passed_at]
 
     @property
     def looks_down(self) -> bool:
@@ -44,6 +48,7 @@ class Doubt:
 
     row_id: int
     sender: str
+    domain: str
     cause: str
     at: float
     refused_before_at: float | None = None
@@ -56,13 +61,14 @@ class Doubt:
 
 
 @dataclass(frozen=True)
-class Pass:
-    """A mail that was accepted."""
+class Passes:
+    """Mails that were accepted."""
 
     sender: str
-    began_at: float
-    earlier_cause: str | None = None
-    """The refusal in doubt that it had met before."""
+    earlier_cause: str | None
+    """The refusal in doubt that they had met before."""
+    last_began_at: float
+    count: int = 1
 
 
 class Ruling(Enum):
@@ -74,7 +80,7 @@ class Ruling(Enum):
 def rule_on(doubt: Doubt, ledger: Ledger) -> Ruling:
     """The ledger already counts this refusal."""
     before = doubt.refused_before_at
-    if before is not None and is_singled_out(doubt.sender, doubt.cause, before, ledger):
+    if before is not None and may_be_blamed(doubt.sender, doubt.cause, before, ledger) >= 0:
         return Ruling.OWN
     if doubt.held_since is not None and doubt.at - doubt.held_since > LONGEST_HOLD_SECONDS:
         return Ruling.GIVE_UP
@@ -82,48 +88,52 @@ def rule_on(doubt: Doubt, ledger: Ledger) -> Ruling:
         return Ruling.HOLD
     # So a lone mail follows the retry schedule, and an outage costs three mails at most.
     scopes = [ledger.get(scope, Evidence()) for scope in (ALL_MAIL, sender_scope(doubt.sender))]
-    if all(doubt.row_id in each.refused_since_last_pass and not each.looks_down for each in scopes):
+    key = str(doubt.row_id)
+    if all(key in each.refused_since_last_pass and not each.looks_down for each in scopes):
         return Ruling.OWN
     return Ruling.HOLD
 
 
-def is_singled_out(sender: str, cause: str, refused_at: float, ledger: Ledger) -> bool:
-    """Whether other mail has passed since this refusal, so that a repeat is the mail's own."""
+def may_be_blamed(sender: str, cause: str, refused_at: float, ledger: Ledger) -> int:
+    """How many more mails that met this refusal may be blamed if they meet it again.
+
+    Below zero, nothing shows that the relay took other mail in between.
+    """
     everyone, theirs, alike = (
         ledger.get(scope, Evidence())
         for scope in (ALL_MAIL, sender_scope(sender), cause_scope(cause))
     )
     if alike.passed_at > refused_at:
-        return False  # the same refusal has lifted for another mail, as a rate limit does
-    if theirs.looks_down:
-        return False
-    return theirs.passed_at > refused_at or (
-        everyone.passed_at > refused_at and not everyone.looks_down
-    )
+        return -1  # the same refusal has lifted for another mail, as a rate limit does
+    witness = theirs if theirs.passed_at > refused_at else everyone
+    if witness.passed_at <= refused_at or witness.looks_down or theirs.looks_down:
+        return -1
+    # A relay that wants a login still takes mail for its own staff. So when a refusal spans
+    # domains, one mail that passes must not condemn a whole queue.
+    return witness.allowance if len(alike.refusals) > 1 else MOST_ALLOWANCE
 
 
-def news_from(passes: Iterable[Pass], doubts: Iterable[Doubt]) -> dict[str, Evidence]:
-    """What these add to the ledger, for each scope that they touch."""
-    passed: dict[str, float] = {}
+def news_from(passes: Iterable[Passes], doubts: Iterable[Doubt]) -> dict[str, Evidence]:
+    """What these add to the ledger, for each scope that they touch.
+
+    Where there is a new refusal, the allowance replaces the old one. Elsewhere it is added to it.
+    """
+    news: dict[str, Evidence] = defaultdict(Evidence)
     for each in passes:
         lifted = [cause_scope(each.earlier_cause)] if each.earlier_cause else []
         for scope in (ALL_MAIL, sender_scope(each.sender), *lifted):
-            passed[scope] = max(passed.get(scope, 0), each.began_at)
-
-    refused: dict[str, float] = {}
-    refusals: dict[str, dict[int, float]] = {}
+            news[scope].passed_at = max(news[scope].passed_at, each.last_began_at)
+            news[scope].allowance += MOST_UNPROVEN * each.count
     for doubt in doubts:
-        scopes = (ALL_MAIL, sender_scope(doubt.sender), cause_scope(doubt.cause))
-        for scope in scopes:
-            refused[scope] = max(refused.get(scope, 0), doubt.at)
-        # Trying held mail again must not make healthy mail look down.
-        if not doubt.repeats_a_hold:
-            for scope in scopes[:2]:
-                refusals.setdefault(scope, {})[doubt.row_id] = doubt.at
-    return {
-        scope: Evidence(passed.get(scope, 0), refused.get(scope, 0), refusals.get(scope, {}))
-        for scope in passed.keys() | refused.keys()
-    }
+        keys = dict.fromkeys((ALL_MAIL, sender_scope(doubt.sender)), str(doubt.row_id))
+        for scope, key in (keys | {cause_scope(doubt.cause): doubt.domain}).items():
+            news[scope].refused_at = max(news[scope].refused_at, doubt.at)
+            # Trying held mail again must not make healthy mail look down.
+            if doubt.repeats_a_hold:
+                news[scope].allowance -= 1
+            else:
+                news[scope].refusals[key] = doubt.at
+    return news
 
 
 def sender_scope(sender: str) -> str:

@@ -66,8 +66,7 @@ class Dispatcher:
             return None
         allowed = self._guard.apply(claim.recipients)
         waiting = tuple(a for a in allowed if a not in claim.settled) if claim.settled else allowed
-        addressee = next(iter(allowed), None)
-        attempt = Attempt(claim, Parcel(claim.sender, waiting, body), self._clock(), addressee)
+        attempt = Attempt(claim, Parcel(claim.sender, waiting, body), self._clock())
         if waiting:
             return attempt
         self._settlement.settle(attempt)

@@ -3,9 +3,10 @@
 import json
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
@@ -13,11 +14,12 @@ from courriel.outbox.queries import load_queries
 from courriel_worker.delivery.blame import (
     ALL_MAIL,
     LONGEST_HOLD_SECONDS,
+    MOST_ALLOWANCE,
     MOST_UNPROVEN,
     Doubt,
     Evidence,
     Ledger,
-    Pass,
+    Passes,
     Ruling,
     cause_scope,
     news_from,
@@ -48,22 +50,22 @@ class Judge:
         self._params = {
             "environment": environment,
             "kept": MOST_UNPROVEN + 1,
+            "most_allowance": MOST_ALLOWANCE,
             "longest_hold": timedelta(seconds=LONGEST_HOLD_SECONDS),
         }
         self._news = threading.Condition(threading.Lock())
-        self._passes: dict[tuple[str, str | None], float] = {}
+        self._passes: dict[tuple[str, str | None], list[float]] = defaultdict(list)
         self._doubts: list[tuple[Doubt, OnRuling]] = []
         self._lifted: Counter[Kind] = Counter()
         self._ruling, self._reviewing = threading.Lock(), threading.Lock()
         self._review_at = 0.0
 
     def passed(self, sender: str, began_at: float, earlier_cause: str | None) -> None:
-        key = sender, earlier_cause
         with self._news:
-            self._passes[key] = max(began_at, self._passes.get(key, 0))
+            self._passes[sender, earlier_cause].append(began_at)
 
     def lifted(self, kind: Kind) -> None:
-        """A held mail has passed."""
+        """A mail that was refused in doubt has passed."""
         with self._news:
             self._lifted[kind] += 1
 
@@ -82,9 +84,9 @@ class Judge:
         """Share what has been seen since the last call, and rule on the refusals among it."""
         with self._ruling:
             with self._news:
-                seen, self._passes = self._passes, {}
+                seen, self._passes = self._passes, defaultdict(list)
                 cases, self._doubts = self._doubts, []
-            passes = [Pass(sender, moment, cause) for (sender, cause), moment in seen.items()]
+            passes = [Passes(*key, max(moments), len(moments)) for key, moments in seen.items()]
             ledger = None
             with suppress(*DATABASE_ERRORS):
                 ledger = self._add(news_from(passes, [doubt for doubt, _ in cases]))
@@ -106,7 +108,7 @@ class Judge:
     def _add(self, news: Ledger) -> Ledger:
         if not news:
             return {}
-        rows = [{"scope": scope, **vars(evidence)} for scope, evidence in news.items()]
+        rows = [{"scope": scope, **asdict(evidence)} for scope, evidence in news.items()]
         params = self._params | {"news": json.dumps(rows, ensure_ascii=False)}
         return _ledger(self._database.run(_SQL["add_evidence"], params))
 
@@ -114,10 +116,10 @@ class Judge:
         with self._news:
             lifted, self._lifted = self._lifted, Counter()
         lanes, holds = {}, []
-        for row in database.run(_SQL["holds"], self._params):
-            kind = Kind(*row[:4])
-            lanes[kind] = row[4]
-            holds.append(Hold(kind, *row[5:]))
+        for lane, sender, domain, name, cause, *facts in database.run(_SQL["holds"], self._params):
+            kind = Kind(sender, domain, name, cause)
+            lanes[kind] = lane
+            holds.append(Hold(kind, *facts))
         self.has_holds = bool(holds)
         if not holds:
             return False
@@ -135,7 +137,4 @@ class Judge:
 
 
 def _ledger(rows: Iterable[Any]) -> Ledger:
-    return {
-        scope: Evidence(passed_at, refused_at, {int(key): at for key, at in refusals.items()})
-        for scope, passed_at, refused_at, refusals in rows
-    }
+    return {scope: Evidence(*facts) for scope, *facts in rows}

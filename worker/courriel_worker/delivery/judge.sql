@@ -1,14 +1,14 @@
 -- name: add_evidence
 -- One statement, in the order of the scopes, so that workers neither deadlock nor lose a count.
--- A pass is written only where a refusal is newer than the last one: healthy mail writes nothing.
-INSERT INTO courriel.evidence AS e (environment, scope, passed_at, refused_at, refusals)
-SELECT %(environment)s, scope, to_timestamp(passed_at), to_timestamp(refused_at), refusals
+-- Passes are written only for a while after a refusal: healthy mail writes nothing.
+INSERT INTO courriel.evidence AS e (environment, scope, passed_at, refused_at, refusals, allowance)
+SELECT %(environment)s, scope, to_timestamp(passed_at), to_timestamp(refused_at), refusals, allowance
 FROM json_to_recordset(%(news)s::json)
-    AS news (scope text, passed_at float8, refused_at float8, refusals jsonb)
+    AS news (scope text, passed_at float8, refused_at float8, refusals jsonb, allowance integer)
 WHERE refused_at > 0 OR EXISTS (
     SELECT FROM courriel.evidence known
     WHERE (known.environment, known.scope) = (%(environment)s, news.scope)
-        AND known.refused_at > known.passed_at
+        AND (known.refused_at > known.passed_at OR known.allowance < %(most_allowance)s)
 )
 ORDER BY scope
 ON CONFLICT (environment, scope) DO UPDATE
@@ -19,28 +19,39 @@ SET passed_at = greatest(e.passed_at, excluded.passed_at),
             SELECT * FROM jsonb_each(e.refusals || excluded.refusals)
             ORDER BY value DESC LIMIT %(kept)s
         ) newest
+    ),
+    allowance = least(
+        %(most_allowance)s,
+        excluded.allowance + CASE WHEN excluded.refusals = '{}' THEN greatest(e.allowance, 0) ELSE 0 END
     )
-RETURNING scope, date_part('epoch', passed_at), date_part('epoch', refused_at), refusals;
+RETURNING scope, date_part('epoch', passed_at), date_part('epoch', refused_at), refusals, allowance;
 
 -- name: read_evidence
-SELECT scope, date_part('epoch', passed_at), date_part('epoch', refused_at), refusals
+SELECT scope, date_part('epoch', passed_at), date_part('epoch', refused_at), refusals, allowance
 FROM courriel.evidence WHERE environment = %(environment)s AND scope = ANY (%(scopes)s::text[]);
 
 -- name: holds
--- Past the limit, those that were tried last wait for a later round.
-SELECT sender, held_domain, name, cause,
-    min(lane) FILTER (WHERE parked),
-    count(*) FILTER (WHERE parked),
-    count(*) FILTER (WHERE NOT parked),
-    count(*) FILTER (WHERE parked AND now() > last_try_at AND refused_at < last_try_at),
-    date_part('epoch', min(held_since)),
-    date_part('epoch', coalesce(min(refused_at) FILTER (WHERE parked), now())),
-    coalesce(date_part('epoch', max(refused_at) FILTER (WHERE refused_at > held_since)), 0) AS repeated
-FROM courriel.held_rows(%(environment)s),
-    LATERAL (SELECT held_since + %(longest_hold)s AS last_try_at) deadline
-WHERE due_at <= now()
-GROUP BY 1, 2, 3, 4
-ORDER BY bool_or(NOT parked) DESC, repeated LIMIT 10000;
+-- The lane, then the fields of `Kind` and of `Hold`, in their order. Past the limit, those that were
+-- tried last wait for a later round; the latest of all is kept, since it sets the next probe's time.
+SELECT * FROM (
+    SELECT min(lane) FILTER (WHERE parked) AS lane, sender, held_domain, name, cause,
+        count(*) FILTER (WHERE parked) AS parked,
+        count(*) FILTER (WHERE NOT parked) AS released,
+        date_part('epoch', min(held_since)) AS held_since,
+        date_part('epoch', coalesce(min(refused_at) FILTER (WHERE parked), now())) AS refused_at,
+        coalesce(date_part('epoch', max(refused_at) FILTER (WHERE refused_at > held_since)), 0)
+            AS repeated_at,
+        count(*) FILTER (WHERE parked AND now() > last_try_at AND refused_at < last_try_at) AS overdue,
+        max(priority) AS priority
+    FROM courriel.held_rows(%(environment)s),
+        LATERAL (SELECT held_since + %(longest_hold)s AS last_try_at) deadline
+    WHERE due_at <= now()
+    GROUP BY 2, 3, 4, 5
+) kinds
+ORDER BY released DESC,
+    repeated_at = max(repeated_at) OVER (PARTITION BY cause) AND repeated_at > 0 DESC,
+    repeated_at, priority DESC
+LIMIT 10000;
 
 -- name: release
 UPDATE courriel.outbox SET parked = false

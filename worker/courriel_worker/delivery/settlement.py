@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 
 from courriel_worker.delivery.attempt import Attempt
-from courriel_worker.delivery.blame import Doubt, Ruling
+from courriel_worker.delivery.blame import Ruling
 from courriel_worker.delivery.breaker import Breaker
 from courriel_worker.delivery.judge import Judge
 from courriel_worker.delivery.probing import Kind
@@ -33,20 +33,17 @@ class Settlement:
         """`error` tells why the attempt was cut short, if it was."""
         self._tell_breaker(attempt, other_connections)
 
-        def conclude(ruling: Ruling) -> None:
+        def conclude(ruling: Ruling | None = None) -> None:
             result = attempt.conclude(self._delays, ruling)
             result.error = result.error or error
             self._record(result)
 
         if attempt.has_passed:
             self._note_pass(attempt)
-            conclude(Ruling.OWN)  # another recipient has it, so any refusal is that one's own
-        elif Verdict.TRANSPORTS_FAULT in attempt.first:
-            conclude(Ruling.HOLD)
-        elif refusal := attempt.first.get(Verdict.IN_DOUBT):
-            self._judge.doubted(_doubt(attempt, refusal[1].cause), conclude)
+        if doubt := attempt.doubt:
+            self._judge.doubted(doubt, conclude)
         else:
-            conclude(Ruling.OWN)
+            conclude()
 
     def _tell_breaker(self, attempt: Attempt, other_connections: int) -> None:
         if trouble := attempt.first.get(Verdict.TRANSPORTS_FAULT):
@@ -64,11 +61,5 @@ class Settlement:
         self.passed_at = time.monotonic()
         cause = claim.cause if claim.refused_at else None
         self._judge.passed(claim.sender, attempt.began_at, cause)
-        if claim.held_since and cause:
+        if cause:
             self._judge.lifted(Kind(claim.sender, claim.held_domain, claim.name, cause))
-
-
-def _doubt(attempt: Attempt, cause: str) -> Doubt:
-    claim = attempt.claim
-    before = claim.refused_at if cause == claim.cause else None
-    return Doubt(claim.id, claim.sender, cause, attempt.ended_at, before, claim.held_since)

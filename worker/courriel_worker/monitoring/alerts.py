@@ -79,9 +79,12 @@ class Alerts:
         if Trouble.OUTAGE in ringing:
             ringing.add(Trouble.HELD)  # it has spread, which is no recovery
         cleared = self._run("clear", quiet=QUIET_BEFORE_RECOVERY)
-        ended = {Trouble(key.partition(" ")[0]): seconds for key, seconds in cleared}
+        ended = {Trouble(key.partition(" ")[0]): facts for key, *facts in cleared}
         for name in ended.keys() - ringing:
-            text = f"Recovered: {_RECOVERED[name]}, after {format_duration(ended[name])}."
+            seconds, has_mail_passed = ended[name]
+            text = f"Recovered: {_RECOVERED[name]}, after {format_duration(seconds)}."
+            if name in (Trouble.OUTAGE, Trouble.PAUSED) and not has_mail_passed:
+                text = "No mail waits any more, but none has passed: the relay may still refuse."
             self._tell(name, text, recovered=True)
 
     def _check_dead_letters(self, leaving: bool) -> None:
@@ -117,5 +120,5 @@ def _key(problem: Problem) -> str:
     """A second domain or sender in trouble is news, even while the first one's alert rings."""
     if problem.name is not Trouble.HELD:
         return problem.name
-    shared = repr([problem.filters["cause"], problem.senders, problem.domains])
+    shared = repr([problem.filters.get("cause"), problem.senders, problem.domains])
     return f"{problem.name} {blake2s(shared.encode(), digest_size=8).hexdigest()}"

@@ -13,7 +13,11 @@ RETURNING name;
 -- Only after a quiet spell, so that a relay that throttles in bursts makes one alert.
 DELETE FROM courriel.alerts
 WHERE environment = %(environment)s AND name <> 'failed' AND seen_at < now() - %(quiet)s
-RETURNING name, date_part('epoch', seen_at - raised_at);
+RETURNING name, date_part('epoch', seen_at - raised_at), EXISTS (
+    SELECT FROM courriel.outbox
+    WHERE state = 'sent' AND finished_at > raised_at AND kind = 'mail'
+        AND environment = %(environment)s
+);
 
 -- name: allow_dead_letters
 DELETE FROM courriel.alerts

@@ -101,6 +101,8 @@ class HeldMails(NamedTuple):
     senders: list[str]
     domains: list[str]
     domains_since_last_pass: list[str]
+    is_lifting: bool
+    """One of them has passed, and none has been refused since."""
 
 
 class LatestRow(NamedTuple):
@@ -150,7 +152,7 @@ def held(groups: Sequence[HeldMails], is_paused: bool) -> Iterator[Problem]:
     by_environment: dict[str, list[HeldMails]] = defaultdict(list)
     for group in groups:
         # Those with no domain met the transport's own trouble, which the pause already tells.
-        if group.domains or not is_paused:
+        if (group.domains or not is_paused) and not group.is_lifting:
             by_environment[group.environment].append(group)
     for theirs in by_environment.values():
         if len({domain for group in theirs for domain in group.domains_since_last_pass}) > 1:
@@ -158,6 +160,12 @@ def held(groups: Sequence[HeldMails], is_paused: bool) -> Iterator[Problem]:
             theirs = [group for group in theirs if not group.domains_since_last_pass]
         lasting = [g for g in theirs if g.domains_since_last_pass or g.lasted >= HELD_SECONDS]
         yield from map(_held_by_one_cause, lasting[:_MOST_TOLD])
+        if rest := lasting[_MOST_TOLD:]:
+            count, seconds = sum(each.rows for each in rest), max(each.lasted for each in rest)
+            text = f"{count:,} more are held, for other causes. See `courriel outbox list --held`."
+            yield Problem(
+                Trouble.HELD, text, count=count, seconds=seconds, filters={"only": "held"}
+            )
 
 
 def going_wrong(latest: Sequence[LatestRow]) -> Iterator[Problem]:
@@ -217,9 +225,10 @@ def _outage(groups: Sequence[HeldMails]) -> Problem:
 
 def _held_by_one_cause(group: HeldMails) -> Problem:
     senders, domains = _few(group.senders, _MOST_NAMED), _few(group.domains, _MOST_NAMED)
+    named = senders if senders or domains else [*group.senders[:_MOST_NAMED], "and others"]
     return Problem(
         Trouble.HELD,
-        Masked(f"{_mails(group.rows, senders, domains)} held. The relay says: {mask(group.reply)}"),
+        Masked(f"{_mails(group.rows, named, domains)} held. The relay says: {mask(group.reply)}"),
         count=group.rows,
         seconds=group.lasted,
         detail=group.reply,

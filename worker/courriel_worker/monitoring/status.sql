@@ -31,13 +31,15 @@ SELECT environment, topic, date_part('epoch', now() - min(due_at)) FROM due GROU
 -- For each cause. A few senders and domains are enough to tell whether the mails share one.
 WITH alike AS (
     SELECT environment, cause, sender, held_domain AS domain, count(*), min(due_at) AS due_at,
-        min(held_since) AS first_at, max(held_since) AS last_at, max(id) AS example_id
+        min(held_since) AS first_at, max(held_since) AS last_at, max(refused_at) AS refused_at,
+        max(id) AS example_id
     FROM unnest(%(environments)s::text[]) wanted, courriel.held_rows(wanted)
     WHERE due_at <= now()
     GROUP BY 1, 2, 3, 4
 ), causes AS (
     SELECT environment, cause, sum(count)::bigint AS count, max(example_id) AS example_id,
         now() - min(due_at) AS waited, now() - min(first_at) AS lasted,
+        max(refused_at) AS refused_at,
         (array_agg(DISTINCT sender))[1:4] AS senders,
         (array_agg(DISTINCT domain) FILTER (WHERE domain IS NOT NULL))[1:4] AS domains,
         (array_agg(DISTINCT domain) FILTER (
@@ -51,7 +53,11 @@ WITH alike AS (
 )
 SELECT environment, cause, (SELECT last_error FROM courriel.outbox WHERE id = example_id), count,
     date_part('epoch', waited), date_part('epoch', lasted), senders,
-    coalesce(domains, '{}'), coalesce(new_domains, '{}')
+    coalesce(domains, '{}'), coalesce(new_domains, '{}'), EXISTS (
+        SELECT FROM courriel.evidence e
+        WHERE (e.environment, e.scope) = (causes.environment, %(cause_prefix)s || cause)
+            AND e.passed_at > causes.refused_at
+    )
 FROM causes ORDER BY count DESC, cause;
 
 -- name: latest_outcomes

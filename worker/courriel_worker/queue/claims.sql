@@ -66,7 +66,7 @@ WHERE id = ANY (ARRAY(
 RETURNING id, lease_token::text;
 
 -- name: has_work
--- One snapshot, so that a row cannot slip between the questions.
+-- One snapshot, so that a row cannot slip between the questions. 'mail' to 'maim' means "starts with".
 SELECT EXISTS (
     SELECT FROM courriel.outbox
     WHERE environment = %(environment)s AND lane >= 'mail' AND lane < 'maim' AND due_at <= now()

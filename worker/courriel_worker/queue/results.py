@@ -30,8 +30,8 @@ class Result:
     """None when it was the transport's fault, which says nothing of a domain."""
 
 
-def handed_back(claim: Claim, error: str | None = None) -> Result:
-    return Result(claim, State.QUEUED, error=error)
+def handed_back(claim: Claim) -> Result:
+    return Result(claim, State.QUEUED)
 
 
 def failed(claim: Claim, error: str, cause: str) -> Result:

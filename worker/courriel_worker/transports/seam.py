@@ -32,7 +32,7 @@ class Verdict(StrEnum):
     UNTRIED = "untried"
     """Offer it again at once, on a new connection if this one has closed.
 
-    The first offer on a connection must settle at least one recipient in another way.
+    The transport sees to it that this ends: a new connection settles at least one recipient.
     """
 
 

@@ -65,7 +65,8 @@ CREATE TABLE courriel.evidence (
     scope text NOT NULL,
     passed_at timestamptz NOT NULL DEFAULT 'epoch',  -- when the last mail that passed began
     refused_at timestamptz NOT NULL,
-    refusals jsonb NOT NULL DEFAULT '{}',  -- the last four, as row ids and seconds since 1970
+    refusals jsonb NOT NULL DEFAULT '{}',  -- the last four, with their seconds since 1970
+    allowance integer NOT NULL DEFAULT 0,
     PRIMARY KEY (environment, scope)
 );
 CREATE INDEX evidence_to_forget ON courriel.evidence (refused_at);
@@ -477,6 +478,7 @@ CREATE TRIGGER lock_key_everywhere BEFORE INSERT ON courriel.idempotency_keys FO
 EXECUTE FUNCTION courriel.lock_key_everywhere();
 
 -- A held row is parked, released for another try, or on the wire. Each has an index to be found by.
+-- A range such as 'held' to 'hele' means "starts with", since LIKE is indexed only in the C locale.
 CREATE FUNCTION courriel.held_rows(wanted text) RETURNS SETOF courriel.outbox
 LANGUAGE sql STABLE AS $$
     SELECT * FROM courriel.outbox WHERE environment = wanted AND lane >= 'held' AND lane < 'hele'

@@ -34,7 +34,12 @@ _SPENT_QUOTA = re.compile(
     re.IGNORECASE,
 )
 # With one of these, the quota may be that of one tenant or one destination.
-_ONE_PARTY = re.compile(r"\b(?:sender|domain|destination|recipient)\b", re.IGNORECASE)
+_ONE_PARTY = re.compile(
+    r"\b(?:sender|domain|destination|recipient)\b|@|\b(?:to|for|from) \S+\.\w", re.IGNORECASE
+)
+_SESSION_LIMIT = re.compile(
+    r"\b(?:session|connection)|too many (?:messages|e?mails)", re.IGNORECASE
+)
 _TOO_MANY_RECIPIENTS = re.compile(r"too many recipients", re.IGNORECASE)
 
 
@@ -77,18 +82,25 @@ def may_mean_too_many_recipients(answer: Answer) -> bool:
     return answer.code in (452, 552) or bool(says_so)
 
 
+def may_mean_too_many_mails(answer: Answer) -> bool:
+    """On this connection, where a new one would take more."""
+    return answer.enhanced[1:] == ".5.3" or bool(_SESSION_LIMIT.search(answer.text))
+
+
 def _verdict(answer: Answer) -> Verdict:
     stage, code, enhanced = answer.stage, answer.code, answer.enhanced
     if code < 400 and stage == "body":
         return Verdict.UNANSWERED
     if stage == "MAIL" and (code < 400 or code == 421):
         return Verdict.TRANSPORTS_FAULT
+    if (stage, code, enhanced) == ("RCPT", 454, "4.7.1"):
+        return Verdict.IN_DOUBT  # Postfix's "Relay access denied", which is for one domain
     if code in (432, 454) or enhanced == "5.4.5":  # 432 is Microsoft's "too many connections"
         return Verdict.TRANSPORTS_FAULT
     if _is_about_the_mailbox(answer):
         return Verdict.MAILS_FAULT
     words = _QUOTED_ADDRESS.sub("", answer.text)
-    if _SPENT_QUOTA.search(words) and not _ONE_PARTY.search(words):
+    if _SPENT_QUOTA.search(words) and not _ONE_PARTY.search(answer.text):
         return Verdict.TRANSPORTS_FAULT
     is_too_large = enhanced in _SIZE_CODES or (code == 552 and _SIZE.search(words))
     if is_too_large or enhanced.startswith("5.6."):

@@ -4,7 +4,7 @@ import re
 import smtplib
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from courriel_worker.transports.seam import Parcel, Replies, Reply, Verdict
 from courriel_worker.transports.smtp.replies import (
@@ -12,6 +12,7 @@ from courriel_worker.transports.smtp.replies import (
     Answer,
     Stage,
     interpret,
+    may_mean_too_many_mails,
     may_mean_too_many_recipients,
 )
 from courriel_worker.transports.smtp.wire import Wire
@@ -22,8 +23,11 @@ _BODY_TIMEOUT_FACTOR = 10
 _STALL_SECONDS = 1.0
 # After ten errors with no mail accepted, Postfix sleeps for a second before each reply.
 _TARPIT_ERRORS, _TARPIT_SECONDS = 10, 0.9
+# A connection that has passed mail, then only been refused for this long, may itself be the cause.
+_SUSPECT_AFTER_SECONDS = 30
 # A socket's time-out covers a whole write, so a large body goes in pieces.
 _PIECE_BYTES = 256 * 2**10
+_UNTRIED = Reply(Verdict.UNTRIED, "not offered yet")
 _RESET = b"RSET\r\n"
 _LEADING_DOT = re.compile(rb"\n\.")  # five times faster than bytes.replace
 
@@ -35,6 +39,10 @@ class Quirks:
     tarpits: bool = False
     stays_in_refused_mail: bool = False
     """After it refuses a body it wants RSET, as Postfix does when a policy server refused."""
+    most_recipients: int | None = None
+    """Set only for a relay that hangs up on a client that offers many more."""
+    refusals_of_any_connection: set[str] = field(default_factory=set)
+    """Causes that sound like a limit for one connection, but that a new one has met too."""
 
 
 class Session:
@@ -48,6 +56,7 @@ class Session:
         size = self._features.get("size", "")
         self._max_bytes = int(size) if size.isdecimal() else 0
         self._offers = self._errors = 0
+        self._passed_at: float | None = None
         self._needs_reset = self._has_announced_reset = False
         self._announced: Parcel | None = None
         self._taken: Sequence[str] = ()
@@ -58,34 +67,19 @@ class Session:
         return self._wire.is_open
 
     def offer(self, parcel: Parcel) -> Replies:
-        if parcel is not self._announced and (objection := self._objection(parcel)):
+        if parcel is self._announced:
+            return self._offer(parcel)
+        if objection := self._objection(parcel):
             return dict.fromkeys(parcel.recipients, interpret(objection))
-        self._offers += 1
-        # A refused mail makes two errors, at RCPT and at DATA.
-        is_near_the_tarpit = self._quirks.tarpits and self._errors + 2 > _TARPIT_ERRORS
-        if is_near_the_tarpit or self._announced not in (None, parcel):
-            self.close()
-        lacks_reset = self._announced and self._needs_reset and not self._has_announced_reset
-        answers = self._exchange_envelope(parcel)
-        if answers[-1].stage == "DATA" and all(answer.goes_on for answer in answers):
-            self._taken = parcel.recipients
-            return {}
-
-        if lacks_reset and answers[0].code == 503:
-            self._quirks.stays_in_refused_mail = True
-            replies = dict.fromkeys(parcel.recipients, _untried(answers[0]))
-        else:
-            replies = self._turned_down(parcel.recipients, answers)
-        self._taken = [address for address in parcel.recipients if address not in replies]
-        if not self._taken:
-            self._call_off(answers)
-        return replies
+        most = self._quirks.most_recipients or len(parcel.recipients)
+        replies = self._offer(Parcel(parcel.sender, parcel.recipients[:most], parcel.data))
+        return replies | dict.fromkeys(parcel.recipients[most:], _UNTRIED)
 
     def deliver(
         self, parcel: Parcel, following: Parcel | None, on_stall: Callable[[], None]
     ) -> Replies:
         taken, self._taken = self._taken, ()
-        self._announced = following if following and not self._objection(following) else None
+        self._announced = following if following and self._may_announce(following) else None
         self._write_body(parcel.data)
         written_at = time.monotonic()
         if stalled := not self._wire.answers_within(_STALL_SECONDS):
@@ -95,6 +89,7 @@ class Session:
         is_quick = time.monotonic() - written_at < _STALL_SECONDS / 2
         self.looks_ahead = self._wire.pipelining and is_quick
         self._errors = 0 if answer.goes_on else self._errors + 1
+        self._passed_at = written_at if answer.goes_on else self._passed_at
         self._needs_reset = not answer.goes_on
         reply = self._final_reply(answer)
         if stalled and self._announced:
@@ -106,6 +101,36 @@ class Session:
         if not self._taken and not self._announced:
             self._wire.write(b"QUIT\r\n")
         self._wire.hang_up()
+
+    def _offer(self, parcel: Parcel) -> Replies:
+        self._offers += 1
+        if self._announced not in (None, parcel) or (self._errors and self._is_spent()):
+            self.close()
+        lacks_reset = self._announced and self._needs_reset and not self._has_announced_reset
+        answers = self._exchange_envelope(parcel)
+        if answers[-1].stage == "DATA" and all(answer.goes_on for answer in answers):
+            self._taken = parcel.recipients
+            return {}
+
+        if lacks_reset and answers[0].code == 503:
+            self._quirks.stays_in_refused_mail = True
+            replies = dict.fromkeys(parcel.recipients, _UNTRIED)
+        else:
+            replies = self._turned_down(parcel.recipients, answers)
+        self._taken = [address for address in parcel.recipients if address not in replies]
+        if not self._taken:
+            self._call_off(answers)
+        return replies
+
+    def _is_spent(self) -> bool:
+        # A refused mail makes two errors, at RCPT and at DATA.
+        if self._quirks.tarpits and self._errors + 2 > _TARPIT_ERRORS:
+            return True
+        return bool(self._passed_at and time.monotonic() - self._passed_at > _SUSPECT_AFTER_SECONDS)
+
+    def _may_announce(self, parcel: Parcel) -> bool:
+        most = self._quirks.most_recipients
+        return not (most and len(parcel.recipients) > most) and not self._objection(parcel)
 
     def _objection(self, parcel: Parcel) -> Answer | None:
         """The refusal that the relay has announced for such a mail."""
@@ -159,37 +184,42 @@ class Session:
         if not mail.goes_on:
             return dict.fromkeys(recipients, self._final_reply(mail))
         own = dict(zip(recipients, answers[1:], strict=False))
-        broken_at = own.popitem()[0] if last.stage == "RCPT" and _broke(last) else None
-        any_taken = any(answer.goes_on for answer in own.values())
-        replies = {
-            address: _untried(answer)
-            if any_taken and may_mean_too_many_recipients(answer)
-            else interpret(answer)
-            for address, answer in own.items()
-            if not answer.goes_on
-        }
-        others = [address for address in recipients if address not in replies]
+        taken = [to for to, answer in own.items() if answer.goes_on]
+        refused = {to: each for to, each in own.items() if not each.goes_on and not _broke(each)}
+        excess = {to for to in refused if taken and may_mean_too_many_recipients(refused[to])}
+        replies = {to: _UNTRIED if to in excess else interpret(refused[to]) for to in refused}
+        others = [to for to in recipients if to not in refused]
         if last.goes_on or not others:
             return replies
-        if _broke(last) and any(reply.verdict is not Verdict.UNTRIED for reply in replies.values()):
-            # As after "421 too many errors": the refusals stand, and the others go without them.
-            return replies | dict.fromkeys(others, _untried(last))
-        if broken_at:
-            replies |= dict.fromkeys(others, _untried(last))
-            return replies | {broken_at: self._final_reply(last)}
-        return replies | dict.fromkeys(others, self._final_reply(last))
+
+        if not _broke(last):  # DATA was refused, which concerns all who were left
+            return replies | dict.fromkeys(others, self._final_reply(last))
+        if excess:
+            self._quirks.most_recipients = len(taken)
+        if refused:  # as after "421 too many errors": the others go again without these
+            return replies | dict.fromkeys(others, _UNTRIED)
+        broken_at = [to for to in own if _broke(own[to])] or others
+        return dict.fromkeys(others, _UNTRIED) | dict.fromkeys(broken_at, self._final_reply(last))
 
     def _final_reply(self, answer: Answer) -> Reply:
         """For an answer that ends the transaction."""
         reply = interpret(answer)
-        # Relays drop a connection that has idled, or has carried its share. A new one will tell.
-        is_worn_out = reply.verdict is Verdict.TRANSPORTS_FAULT or (
-            reply.verdict is Verdict.IN_DOUBT and _broke(answer)
-        )
-        if is_worn_out and self._offers > 1:
+        if not answer.goes_on and self._may_be_worn_out(answer, reply):
             self._wire.hang_up()
-            return _untried(answer)
+            return _UNTRIED
         return reply
+
+    def _may_be_worn_out(self, answer: Answer, reply: Reply) -> bool:
+        """Relays drop a connection that has idled, or carried its share. A new one will tell."""
+        if reply.verdict is not Verdict.IN_DOUBT:
+            return reply.verdict is Verdict.TRANSPORTS_FAULT and self._offers > 1
+        if _broke(answer):
+            return self._offers > 1
+        if not may_mean_too_many_mails(answer):
+            return False
+        if self._passed_at is None:
+            self._quirks.refusals_of_any_connection.add(reply.cause)
+        return reply.cause not in self._quirks.refusals_of_any_connection
 
     def _call_off(self, answers: list[Answer]) -> None:
         """Leave the connection fit for the next mail."""
@@ -230,10 +260,6 @@ def _needs_utf8(parcel: Parcel) -> bool:
 
 def _broke(answer: Answer) -> bool:
     return answer.code in (NO_REPLY, 421)
-
-
-def _untried(answer: Answer) -> Reply:
-    return interpret(answer)._replace(verdict=Verdict.UNTRIED)
 
 
 def _is_pointless(stage: Stage, answers: list[Answer]) -> bool:

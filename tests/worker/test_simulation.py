@@ -3,7 +3,6 @@
 For more seeds: `SIMULATIONS=2000 scripts/test tests/worker/test_simulation.py`.
 """
 
-import bisect
 import os
 import random
 from collections import Counter
@@ -102,14 +101,14 @@ def test_the_three_rules_hold(seed):
 
     # 1. A mail that is accepted waits for no one's refusal, but for the repeats that have a turn.
     turn = max(1 / (options["rate"] or 1e9), 2 * options["round_trip"] / CONNECTIONS)
+    backlog_since = backlog_until = 0
     for row in rows:
-        if scenario.can_leave(row.mail) and not row.refusals:
-            first, last = (
-                bisect.bisect(world.turns_of_repeats, moment)
-                for moment in (row.mail.at, row.left_at)
-            )
-            repeats = (last - first) * turn / options["workers"]
-            assert row.left_at <= ideal.rows[row.mail.id].left_at + 2 + repeats, row
+        if not row.refusals:
+            backlog_since = backlog_since if row.mail.at < backlog_until else row.mail.at
+            backlog_until = max(backlog_until, row.left_at)
+            repeats = sum(backlog_since <= at <= row.left_at for at in world.turns_of_repeats)
+            delay = row.left_at - ideal.rows[row.mail.id].left_at
+            assert delay <= 2 + repeats * turn / options["workers"], row
 
     # 2. Trouble that all mail shares, or all of a sender's, costs three mails at most.
     paid = Counter(reply for row in rows for reply in row.paid_for)

@@ -48,6 +48,7 @@ def language_of(locale: str) -> str:
     return locale.partition("_")[0]
 
 
+@lru_cache(maxsize=32)
 def source_locale(default_locale: str) -> str:
     name = normalize(default_locale)
     if not name:

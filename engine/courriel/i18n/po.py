@@ -21,11 +21,13 @@ _CHARSET = re.compile(
     rb'^[^#\n]*"[^"\n]*Content-Type:(?:[^"\n]|"\s*"){0,80}?charset=([\w.:-]+)', re.I | re.M
 )
 _STRING = r'"(?>(?:[^"\\]++|\\.)*)"'
+_KEYWORD = r"(msgctxt|msgid_plural|msgid|msgstr)"
 _STATEMENT = re.compile(
-    r"(?:(msgctxt|msgid_plural|msgid|msgstr)\s*(?:\[\s*0*(\d{1,2})\s*\]\s*)?)?"
-    rf"((?>(?:{_STRING}\s*)*))(?:#.*)?"
+    rf"(?:{_KEYWORD}\s*(?:\[\s*0*(\d{{1,2}})\s*\]\s*)?)?((?>(?:{_STRING}\s*)*))(?:#.*)?"
 )
 _STRINGS = re.compile(_STRING)
+# Nearly every line is this, and a catalog is parsed again at each save.
+_PLAIN_STATEMENT = re.compile(rf'(?:{_KEYWORD} )?"([^"\\]*)"')
 _DOMAIN = re.compile(rf"domain\s*{_STRING}")
 _CONTINUED = re.compile(r"\\(?:\r\n|\r|\n)")
 _CROWDED = re.compile(r'"[ \t]*msg')
@@ -124,121 +126,124 @@ def _cut(line: str) -> list[str]:
     return [line[start:end] for start, end in pairwise([0, *cuts, len(line)])]
 
 
+def read_entries(lines: Sequence[str], path: Path, encoding: str) -> Iterator[CatalogEntry]:
+    """Every entry, the header and the obsolete ones too."""
+    fields: dict[str, list[str]] = {}
+    parts: list[str] = []
+    keyword, start, obsolete, msgid_line, last_line = "", 0, False, 0, 0
+
+    def entry() -> CatalogEntry:
+        if not fields[keyword]:
+            raise _no_text(keyword, path, last_line)
+        place = start, parts, msgid_line
+        return _entry(fields, obsolete, place, path, encoding)
+
+    for index, number, retired, line in _numbered(lines):
+        if line[0] == "#":
+            part = _COMMENT_PARTS.get(line[:2], "comments")
+            opens, texts = (
+                "",
+                [line[1:].removeprefix(" ") if part == "comments" else line[2:].strip()],
+            )
+        elif plain := _PLAIN_STATEMENT.fullmatch(line):
+            part, opens, texts = plain[1] or keyword, plain[1], [plain[2]]
+        elif _DOMAIN.fullmatch(line):
+            continue
+        else:
+            opens, texts = _statement(line, path, number)
+            part = opens or keyword
+
+        if keyword.startswith("msgstr") and not part.startswith("msgstr"):
+            yield entry()
+            fields, parts, keyword = {}, [], ""
+        if line[0] != "#":
+            if not part or (opens and keyword not in _MAY_FOLLOW.get(part, ())):
+                raise _misplaced(part, keyword, path, number)
+            if keyword and retired != obsolete:
+                raise TemplateError("only part of the entry has #~", path=path, line=number)
+            if opens and keyword and not fields[keyword]:
+                raise _no_text(keyword, path, last_line)
+            keyword, obsolete, last_line = part, retired, number
+            if opens == "msgid":
+                msgid_line = number
+        if not parts:
+            start = index
+        elif blanks := index - start - len(parts):
+            parts += [""] * blanks
+        parts.append(part)
+        if part in fields:
+            fields[part] += texts
+        else:
+            fields[part] = texts
+
+    if keyword.startswith("msgstr"):
+        yield entry()
+    elif keyword:
+        raise _misplaced("the end of the file", keyword, path, last_line)
+
+
 def _numbered(lines: Sequence[str]) -> Iterator[tuple[int, int, bool, str]]:
     """Each piece that is not blank: its place, its line, whether that has `#~`, and its text."""
     number, starts_line, retired = 1, True, False
     for index, piece in enumerate(lines):
-        text, continuations = _CONTINUED.subn("", piece) if "\\" in piece else (piece, 0)
-        ends_line, text = text.endswith(("\n", "\r")), text.strip()
-        if starts_line and (retired := text.startswith("#~")):
-            text = f"#{text[2:]}" if text.startswith("#~|") else text[2:].lstrip()
-        if text:
-            yield index, number, retired, text
-        number += continuations + ends_line
-        starts_line = ends_line
+        continuations = 0
+        if "\\" in piece:
+            piece, continuations = _CONTINUED.subn("", piece)
+        if text := piece.strip():
+            if starts_line and (retired := text.startswith("#~")):
+                text = f"#{text[2:]}" if text.startswith("#~|") else text[2:].lstrip()
+            if text:
+                yield index, number, retired, text
+        starts_line = piece[-1:] in "\r\n"
+        number += continuations + starts_line
 
 
-class _Statements:
-    """One entry, as it is read."""
-
-    def __init__(self, path: Path, encoding: str) -> None:
-        self._path, self._encoding = path, encoding
-        self._fields: dict[str, list[str]] = {}
-        self._parts: list[str] = []
-        self._start = self._line = self._last_line = 0
-        self._obsolete = False
-        self.keyword = ""
-
-    def add(self, index: int, part: str, texts: list[str]) -> None:
-        if not self._parts:
-            self._start = index
-        elif blanks := index - self._start - len(self._parts):
-            self._parts += [""] * blanks
-        self._parts.append(part)
-        self._fields.setdefault(part, []).extend(texts)
-
-    def enter(self, keyword: str, line: int, retired: bool) -> None:
-        """Check that a statement may come here. With no keyword, it continues the last one."""
-        if self.keyword not in _MAY_FOLLOW.get(keyword, ()) if keyword else not self.keyword:
-            raise _misplaced(keyword, self.keyword, self._path, line)
-        if self.keyword and retired != self._obsolete:
-            raise TemplateError("only part of the entry has #~", path=self._path, line=line)
-        if keyword:
-            self._require_string()
-            self.keyword, self._obsolete = keyword, retired
-        if keyword == "msgid":
-            self._line = line
-        self._last_line = line
-
-    def entry(self) -> CatalogEntry:
-        if not self.keyword.startswith("msgstr"):
-            raise _misplaced("the end of the file", self.keyword, self._path, self._last_line)
-        self._require_string()
-        fields = self._fields
-        texts = {part: self._text(part) for part in fields if part.startswith("msg")}
-        flags, locations = fields.get("flags"), fields.get("locations")
-        return CatalogEntry(
-            Source(texts["msgid"], texts.get("msgid_plural"), texts.get("msgctxt")),
-            tuple([text for part, text in texts.items() if part.startswith("msgstr")]),
-            tuple(",".join(flags).replace(",", " ").split()) if flags else (),
-            tuple(fields.get("comments", ())),
-            tuple(fields.get("notes", ())),
-            tuple(_LOCATION.findall(" ".join(locations))) if locations else (),
-            _previous(fields["previous"], self._encoding) if "previous" in fields else None,
-            self._obsolete,
-            self._start,
-            self._parts,
-            self._line,
-        )
-
-    def _require_string(self) -> None:
-        if self.keyword and not self._fields[self.keyword]:
-            hint = f'For an empty one, write {self.keyword} "".'
-            message = f"{self.keyword} has no text"
-            raise TemplateError(message, path=self._path, line=self._last_line, hint=hint)
-
-    def _text(self, part: str) -> str:
-        """Escapes stand for bytes in the file's encoding, and a letter's may span two strings."""
-        text = "".join(self._fields[part])
-        if text.isascii() or not _RAW_BYTE.search(text):
-            return text
-        try:
-            return text.encode(self._encoding, "surrogateescape").decode(self._encoding)
-        except UnicodeError:
-            raise TemplateError(
-                f"an escape in this entry is no character in {self._encoding}",
-                path=self._path,
-                line=self._line,
-                hint="Type the character itself, or correct the header's charset.",
-            ) from None
+def _statement(line: str, path: Path, number: int) -> tuple[str, list[str]]:
+    """Its keyword, if it does not continue the last one, and its strings."""
+    match = _STATEMENT.fullmatch(line)
+    if not match:
+        raise _explain(line, path, number)
+    keyword = f"{match[1]}[{match[2]}]" if match[2] else match[1] or ""
+    return keyword, [_unescape(text, path, number) for text in _STRINGS.findall(match[3])]
 
 
-def read_entries(lines: Sequence[str], path: Path, encoding: str) -> Iterator[CatalogEntry]:
-    """Every entry, the header and the obsolete ones too."""
-    current = _Statements(path, encoding)
-    for index, number, retired, line in _numbered(lines):
-        statement = None if line[0] == "#" else _STATEMENT.fullmatch(line)
-        if statement:
-            keyword = f"{statement[1]}[{statement[2]}]" if statement[2] else statement[1] or ""
-            part = keyword or current.keyword
-        elif line[0] == "#":
-            part = _COMMENT_PARTS.get(line[:2], "comments")
-        elif _DOMAIN.fullmatch(line):
-            continue
-        else:
-            raise _explain(line, path, number)
+def _entry(
+    fields: dict[str, list[str]],
+    obsolete: bool,
+    place: tuple[int, list[str], int],
+    path: Path,
+    encoding: str,
+) -> CatalogEntry:
+    texts = {part: "".join(strings) for part, strings in fields.items() if part[:3] == "msg"}
+    whole = "".join(texts.values())
+    if not whole.isascii() and _RAW_BYTE.search(whole):
+        texts = {part: _decoded(text, encoding, path, place[2]) for part, text in texts.items()}
+    source = Source(texts.pop("msgid"), texts.pop("msgid_plural", None), texts.pop("msgctxt", None))
+    flags, locations = fields.get("flags"), fields.get("locations")
+    return CatalogEntry(
+        source,
+        tuple(texts.values()),
+        tuple(",".join(flags).replace(",", " ").split()) if flags else (),
+        tuple(fields.get("comments", ())),
+        tuple(fields.get("notes", ())),
+        tuple(_LOCATION.findall(" ".join(locations))) if locations else (),
+        _previous(fields["previous"], encoding) if "previous" in fields else None,
+        obsolete,
+        *place,
+    )
 
-        if current.keyword.startswith("msgstr") and not part.startswith("msgstr"):
-            yield current.entry()
-            current = _Statements(path, encoding)
-        if statement:
-            current.enter(keyword, number, retired)
-            texts = [_unescape(text, path, number) for text in _STRINGS.findall(statement[3])]
-        else:
-            texts = [line[1:].removeprefix(" ") if part == "comments" else line[2:].strip()]
-        current.add(index, part, texts)
-    if current.keyword:
-        yield current.entry()
+
+def _decoded(text: str, encoding: str, path: Path, line: int) -> str:
+    """Escapes stand for bytes in the file's encoding, and a letter's may span two strings."""
+    try:
+        return text.encode(encoding, "surrogateescape").decode(encoding)
+    except UnicodeError:
+        raise TemplateError(
+            f"an escape in this entry is no character in {encoding}",
+            path=path,
+            line=line,
+            hint="Type the character itself, or correct the header's charset.",
+        ) from None
 
 
 def _previous(lines: list[str], encoding: str) -> Source | None:
@@ -275,6 +280,11 @@ def _explain(text: str, path: Path, line: int) -> TemplateError:
     else:
         message, hint = "there is text after the closing quote", r"Write a quote in a text as \"."
     return TemplateError(message, path=path, line=line, hint=hint)
+
+
+def _no_text(keyword: str, path: Path, line: int) -> TemplateError:
+    hint = f'For an empty one, write {keyword} "".'
+    return TemplateError(f"{keyword} has no text", path=path, line=line, hint=hint)
 
 
 def _misplaced(part: str, after: str, path: Path, line: int) -> TemplateError:

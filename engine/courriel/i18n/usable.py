@@ -34,8 +34,11 @@ SOUND = Comparison(frozenset(), (), ())
 
 def is_usable(source: Source, entry: CatalogEntry, rule: PluralRule, counters: Set[str]) -> bool:
     """Whether mails use this translation, whatever their count."""
-    forms = (offered_form(source, entry, rule, index) for index in needed_forms(source, rule))
-    return all(form and form[1].is_usable(counters) for form in forms)
+    for index in needed_forms(source, rule):
+        form = offered_form(source, entry, rule, index)
+        if not form or not form[1].is_usable(counters):
+            return False
+    return True
 
 
 def needed_forms(source: Source, rule: PluralRule) -> list[int]:

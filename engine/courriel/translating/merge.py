@@ -91,8 +91,8 @@ class Merger:
         return replace(entry, notes=phrase.notes, obsolete=False)
 
     def _twins(self, entry: CatalogEntry) -> list[CatalogEntry]:
-        copies = self._spelt_alike.get(entry.source.spelling, ())
-        return [twin for twin in copies if twin.start != entry.start]
+        copies = self._spelt_alike.get(entry.source.spelling)
+        return [twin for twin in copies if twin.start != entry.start] if copies else []
 
     def _with_twins(self, entry: CatalogEntry) -> CatalogEntry:
         """With the best translation of its copies, its own first, and everyone's comments."""

@@ -40,8 +40,9 @@ class Catalog:
         if entry.obsolete:
             self.obsolete.append(entry)
             return
+        spelling = source.spelling
         is_header = not source.singular and source.context is None
-        first = self.header if is_header else self._by_spelling.get(source.spelling)
+        first = self.header if is_header else self._by_spelling.get(spelling)
         if first:
             raise TemplateError(
                 f"duplicate msgid {source.singular[:60]!r}, first on line {first.line}",
@@ -53,7 +54,7 @@ class Catalog:
             self.header = entry
         else:
             self.entries.append(entry)
-            self._by_spelling[source.spelling] = entry
+            self._by_spelling[spelling] = entry
             self._by_key.setdefault(source.key, entry)
 
     def _read_rule(self) -> PluralRule | None:

@@ -214,10 +214,12 @@ def _entry(
     path: Path,
     encoding: str,
 ) -> CatalogEntry:
-    texts = {part: "".join(strings) for part, strings in fields.items() if part[:3] == "msg"}
-    whole = "".join(texts.values())
-    if not whole.isascii() and _RAW_BYTE.search(whole):
-        texts = {part: _decoded(text, encoding, path, place[2]) for part, text in texts.items()}
+    texts = {}
+    for part, strings in fields.items():
+        if part.startswith("msg"):
+            texts[part] = text = "".join(strings)
+            if not text.isascii() and _RAW_BYTE.search(text):
+                texts[part] = _decoded(text, encoding, path, place[2])
     source = Source(texts.pop("msgid"), texts.pop("msgid_plural", None), texts.pop("msgctxt", None))
     flags, locations = fields.get("flags"), fields.get("locations")
     return CatalogEntry(

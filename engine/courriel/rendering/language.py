@@ -1,6 +1,9 @@
 """Which language a mail is really in. Its `lang`, its direction and its formats follow that."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from courriel.i18n.catalogs import Catalog
 from courriel.i18n.fallback import choices
@@ -16,6 +19,18 @@ from courriel.settings import Settings
 _ENOUGH = 1 / 4
 
 
+class _Judgement(NamedTuple):
+    is_translated: bool
+    made_from: list[tuple[Path, bytes | None]]
+
+    def holds(self, files: Files) -> bool:
+        return all(files.read(path) == data for path, data in self.made_from)
+
+
+# Judging at each render would add a tenth to its time. A changed catalog makes a new translator.
+_judged: WeakKeyDictionary[Translator, dict[Path, _Judgement]] = WeakKeyDictionary()
+
+
 def mail_translator(
     settings: Settings, project: Project, name: str, locale: str | None, files: Files
 ) -> Translator:
@@ -27,21 +42,28 @@ def mail_translator(
             return translator_of(
                 settings, choice._replace(catalogs=begun + choice.catalogs) if begun else choice
             )
-        if _is_translated(project, name, choice.own, files):
-            return translator_of(settings, choice)
+        translator = translator_of(settings, choice)
+        known, folder = _judged.setdefault(translator, {}), project.path(name)
+        judgement = known.get(folder)
+        if not judgement or not judgement.holds(files):
+            project.require(name, files)  # so that only real mails are remembered
+            judgement = known[folder] = _judge(project, name, choice.own, files)
+        if judgement.is_translated:
+            return translator
         begun = begun or choice.own
     raise AssertionError("the default locale is always on offer")
 
 
-def _is_translated(project: Project, name: str, catalogs: Sequence[Catalog], files: Files) -> bool:
+def _judge(project: Project, name: str, catalogs: Sequence[Catalog], files: Files) -> _Judgement:
     """Its subject tells, or else its own strings. Its layout's count only if it has none."""
+    paths = [project.path(f"{name}/{file}") for file in MAIL_FILES]
+    if not readable_uses(paths, files):
+        paths += mail_sources(project, name, files)
     subject = readable_uses([project.path(f"{name}/subject.txt")], files)
-    if subject and all(_has_translation(use, catalogs) for use in subject):
-        return True
-    uses = readable_uses((project.path(f"{name}/{file}") for file in MAIL_FILES), files)
-    uses = uses or readable_uses(mail_sources(project, name, files), files)
-    distinct = {use.source: use for use in uses}.values()
-    return sum(_has_translation(use, catalogs) for use in distinct) >= len(distinct) * _ENOUGH
+    uses = {use.source: use for use in readable_uses(paths, files)}.values()
+    has_subject = bool(subject) and all(_has_translation(use, catalogs) for use in subject)
+    has_enough = sum(_has_translation(use, catalogs) for use in uses) >= len(uses) * _ENOUGH
+    return _Judgement(has_subject or has_enough, [(path, files.read(path)) for path in paths])
 
 
 def _has_translation(use: Use, catalogs: Sequence[Catalog]) -> bool:

@@ -51,7 +51,7 @@ class Renderer:
         return self.render_with_document(name, context, files, translator, timezone)[0]
 
     def translator(self, name: str, locale: str | None, files: Files) -> Translator:
-        self.project.folder(name)
+        self.project.folder(name)  # it refuses what is no mail's name
         return mail_translator(self.settings, self.project, name, locale, files)
 
     def render_with_document(

@@ -6,7 +6,7 @@ changes from one patch release of Python to the next.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from html import unescape
@@ -24,12 +24,16 @@ _ATTRIBUTE = re.compile(
     r"""([^\s/>][^\s/>=]*+) (?:\s*+=\s*+ (?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)) )?""",
     re.ASCII | re.VERBOSE,
 )
-# Once a token has begun it cannot fail, so nothing is read twice. The group is atomic and not
-# possessive because Python before 3.11.5 gets possessive groups wrong.
-_TOKENS = r"""
-      /? (?P<name>[A-Za-z][^\s/>]*+)
-      (?>(?: [\s/]++ | [^\s/>][^\s/>=]*+ (?:\s*+=\s*+ (?:"[^"]*+"?|'[^']*+'?|[^\s>]*+) )? )*)
-      (?P<tag>>)?
+TAG_ATTRIBUTES = r"""
+    (?>(?: [\s/]++ | [^\s/>][^\s/>=]*+ (?:\s*+=\s*+ (?:"[^"]*+"?|'[^']*+'?|[^\s>]*+) )? )*)
+"""
+"""What follows a tag's name, for re.ASCII and re.VERBOSE.
+
+The group is atomic and not possessive because Python before 3.11.5 gets possessive groups wrong.
+"""
+# Once a token has begun it cannot fail, so nothing is read twice.
+_TOKENS = rf"""
+      /? (?P<name>[A-Za-z][^\s/>]*+) {TAG_ATTRIBUTES} (?P<tag>>)?
     | !-- (?: (?P<comment> -?> | .*?--!?> ) | .* )
     | (?P<declaration> [!?/] [^>]*+ >? )
 """
@@ -80,7 +84,7 @@ class Attribute:
 
     @property
     def value(self) -> str:
-        return _REFERENCE.sub(_resolved, self.raw_value)
+        return attribute_text(self.raw_value)
 
 
 @dataclass(slots=True)
@@ -178,6 +182,19 @@ def link_targets(source: str) -> list[str]:
     return list(dict.fromkeys(filter(None, targets)))
 
 
+def with_attributes(tag: Token, changes: Mapping[str, str | None]) -> str:
+    """A start tag with these attributes set, or removed by `None`. Values are taken as HTML."""
+    removals = (
+        (len(tag.source[tag.start : each.start].rstrip()), each.end - tag.start, "")
+        for each in tag.attributes
+        if each.name in changes
+    )
+    ending = " />" if tag.is_self_closing else ">"
+    values = {name: text.replace('"', "&quot;") for name, text in changes.items() if text}
+    added = "".join(f' {name}="{text}"' for name, text in values.items())
+    return splice(tag.text, removals).removesuffix(ending.strip()).rstrip() + added + ending
+
+
 def splice(source: str, edits: Iterable[tuple[int, int, str]]) -> str:
     """`source` with each `(start, end, text)` put in. The spans come in order."""
     pieces, position = [], 0
@@ -187,6 +204,10 @@ def splice(source: str, edits: Iterable[tuple[int, int, str]]) -> str:
     return "".join([*pieces, source[position:]])
 
 
-def _resolved(reference: re.Match[str]) -> str:
+def attribute_text(raw_value: str) -> str:
     """In an attribute, `?a=1&copy=2` and `&notify` hold no entity, though in text they would."""
+    return _REFERENCE.sub(_resolved, raw_value) if "&" in raw_value else raw_value
+
+
+def _resolved(reference: re.Match[str]) -> str:
     return html5.get(reference[1], reference[0]) if reference[1] else unescape(reference[0])

@@ -9,7 +9,8 @@ from courriel.project.files import Files
 from courriel.project.mails import Project
 from courriel.project.saving import write_atomically
 from courriel.rendering.renderer import Renderer
-from courriel.rendering.sources import mail_sources, mail_variables
+from courriel.rendering.sources import mail_sources
+from courriel.rendering.variables import mail_variables
 from courriel.settings import Settings
 from tests.support.projects import write_file, write_mail
 
@@ -128,7 +129,8 @@ def test_sources_and_variables_follow_layouts_and_partials(project):
     assert [path.name for path in mail_sources(project, "hello", Files())] == [
         *("subject.txt", "body.mjml", "body.txt", "a.txt", "b.txt")
     ]
-    assert mail_variables(project, "hello", Files()) == ["lines", "name", "url"]
+    shapes = mail_variables(project, "hello", Files())
+    assert [name for name, shape in shapes.items() if shape.is_required] == ["lines", "name", "url"]
 
 
 def test_an_atomic_write_keeps_the_mode_and_leaves_nothing_behind():

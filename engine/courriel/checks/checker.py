@@ -7,22 +7,22 @@ from pathlib import Path
 
 from courriel.checks import links, markup, references, text_part
 from courriel.checks.contrast import low_contrast
+from courriel.checks.excerpts import read_excerpts
 from courriel.checks.findings import CHECK_IDS, Finding
 from courriel.checks.rendered import Rendered, inbox_findings
-from courriel.checks.support import unsupported_features
+from courriel.checks.support import unsupported_features, unsupported_images
 from courriel.checks.translations import translation_findings
 from courriel.checks.untranslated import untranslated_text
-from courriel.checks.written import read_written
 from courriel.errors import CourrielError, SettingsError, TemplateError, did_you_mean, location
 from courriel.i18n.languages import available_locales
 from courriel.project.files import Files
 from courriel.project.mails import MAIL_FILES
-from courriel.rendering.jinja.limits import RunawayError
-from courriel.rendering.jinja.undefined import MissingVariableError
+from courriel.rendering.jinja.failures import MissingVariableError
+from courriel.rendering.limits import RunawayError
+from courriel.rendering.outline import outline
 from courriel.rendering.renderer import Renderer
-from courriel.rendering.sources import usages
-from courriel.rendering.syntax import GETTEXT_SIGNATURES, parse
-from courriel.rendering.usage import Usage
+from courriel.rendering.sources import Usage, usages
+from courriel.rendering.syntax import GETTEXT_SIGNATURES
 
 _FATAL = ("render", "unknown-element", "unknown-block", "broken-catalog")
 
@@ -55,7 +55,8 @@ class Checker:
         )
 
         findings = translation_findings(self._settings, list(every), files)
-        findings += self._written(name, files)
+        findings += self._source_findings(name, files)
+        said = {finding.message for finding in findings}
         inputs = {each.path: each.data for each in _parsed(html | text)}
         for result in self._renders(name, locales, inputs, files):
             if isinstance(result, Finding):
@@ -63,10 +64,12 @@ class Checker:
                 continue
             findings += inbox_findings(result)
             findings += links.unusable_links(result)
+            findings += (each for each in unsupported_images(result) if each.message not in said)
             if result.mail.locale == locales[0]:
                 # A translation changes words only, so these come out the same in each locale.
                 findings += markup.misplaced_mjml(result.document)
                 findings += markup.incomplete_elements(result.document)
+                findings += markup.ignored_attributes(result.document)
                 findings += low_contrast(result.document)
                 findings += text_part.links_not_in_text(result)
                 findings += text_part.variables_not_in_text(result, _parsed(html), _parsed(text))
@@ -81,7 +84,7 @@ class Checker:
         for name in self.mails():
             renders = self._renders(name, locales, {}, files, needs_sample=False)
             found += (result for result in renders if isinstance(result, Finding))
-            found += self._written(name, files)
+            found += self._source_findings(name, files)
         failures = distinct(finding for finding in found if finding.id in _FATAL)
         if failures:
             first, others = failures[0], len(failures) - 1
@@ -92,14 +95,14 @@ class Checker:
     def _usages(self, name: str, file: str, files: Files) -> dict[Path, Usage | None]:
         return usages(self._project, [f"{name}/{file}"], files)
 
-    def _written(self, name: str, files: Files) -> Iterator[Finding]:
+    def _source_findings(self, name: str, files: Files) -> Iterator[Finding]:
         """What can be told without rendering, and so also of branches that no sample takes."""
         for file in MAIL_FILES:
             usages = self._usages(name, file, files)
             if all(usages.values()):
                 yield from references.unknown_blocks(_parsed(usages))
             for path, used in usages.items():
-                yield from _written_findings(files.seen[path] or b"", path, file == "body.mjml")
+                yield from _template_findings(files.seen[path] or b"", path, file == "body.mjml")
                 if used:
                     yield from references.missing_files(used, self._project, files)
 
@@ -155,17 +158,17 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
 
 
 @lru_cache(maxsize=4096)
-def _written_findings(data: bytes, path: Path, html: bool) -> tuple[Finding, ...]:
+def _template_findings(data: bytes, path: Path, html: bool) -> tuple[Finding, ...]:
     try:
-        written = read_written(parse(data, path), path, html=html)
+        excerpts = read_excerpts(outline(data, path), html=html)
     except TemplateError as error:
         return (Finding.of("render", error, path),)
     return (
-        *markup.unknown_mjml(written),
-        *markup.html_images_without_alt(written),
-        *untranslated_text(written),
-        *links.unencoded_values(written),
-        *unsupported_features(written),
+        *markup.unknown_mjml(excerpts),
+        *markup.html_images_without_alt(excerpts),
+        *untranslated_text(excerpts),
+        *links.unencoded_values(excerpts),
+        *unsupported_features(excerpts),
     )
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from html.parser import HTMLParser
+from html import unescape
 
 from tinycss2.color3 import RGBA, parse_color
 
 from courriel.checks.findings import Finding
+from courriel.html import VOID_TAGS, TokenKind, scan
 from courriel.rendering.mjml.cascade import Cascade
 from courriel.rendering.mjml.compiler import Document
 from courriel.rendering.mjml.tree import Element
@@ -19,8 +20,6 @@ _MJML_DEFAULTS = {
     "mj-button": {"color": "#ffffff", "background-color": "#414141"},
 }
 _BACKGROUNDS = ("container-background-color", "background-color", "inner-background-color")
-_VOID_TAGS = {"br", "col", "hr", "img", "input", "meta", "source", "wbr"}
-_TEXT = re.compile(r">[^<]*[^<\s][^<]*<")
 
 
 @dataclass(frozen=True)
@@ -52,15 +51,15 @@ class _Paint:
 
 
 def low_contrast(document: Document) -> Iterator[Finding]:
-    cascade = Cascade(document.skeleton.root)
-    for body in cascade.body[:1]:
+    cascade = document.skeleton.cascade
+    for body in list(cascade.body)[:1]:
         yield from _visit(body, _Paint(), cascade, document)
 
 
 def _visit(
     element: Element, paint: _Paint, cascade: Cascade, document: Document
 ) -> Iterator[Finding]:
-    styles = _MJML_DEFAULTS.get(element.tag, {}) | cascade.of(element)
+    styles = _MJML_DEFAULTS.get(element.tag, {}) | cascade.body[element]
     if element.tag in ("mj-text", "mj-table"):
         styles.pop("background-color", None)  # MJML accepts it there, and paints nothing
     paint = paint.with_styles(styles)
@@ -68,9 +67,7 @@ def _visit(
         yield from _visit(child, paint, cascade, document)
     if element.tag not in _MJML_DEFAULTS:
         return
-    # The words do not matter, and without them the same content comes round again.
-    content = _TEXT.sub(">x<", f">{document.filled(element.content)}<")[1:-1]
-    for used in _paints_of_text(content, paint):
+    for used in _paints_of_text(document.filled(element.content), paint):
         ratio = contrast_ratio(used.color, used.background)
         if ratio and ratio < used.required_ratio and used.size > 1:
             yield Finding(
@@ -85,41 +82,33 @@ def _visit(
 
 @lru_cache(maxsize=512)
 def _paints_of_text(content: str, paint: _Paint) -> list[_Paint]:
-    reader = _PaintReader(paint)
-    reader.feed(content)
-    reader.close()
-    return list(reader.used)
+    names, paints, used = [""], [paint], {}
+    for token in scan(content):
+        if token.kind is TokenKind.TEXT and unescape(token.text).strip():
+            used[paints[-1]] = True
+        elif token.kind is TokenKind.START_TAG:
+            if token.name not in VOID_TAGS and not token.is_self_closing:
+                names.append(token.name)
+                paints.append(_paint_inside(token.text, paints[-1]))
+        elif token.kind is TokenKind.END_TAG and token.name in names:
+            while names.pop() != token.name:
+                pass
+            del paints[len(names) :]
+    return list(used)
 
 
-class _PaintReader(HTMLParser):
-    def __init__(self, paint: _Paint) -> None:
-        super().__init__()
-        self._open = [("", paint)]
-        self.used: dict[_Paint, None] = {}
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in _VOID_TAGS:
-            return
-        attributes, paint = dict(attrs), self._open[-1][1]
-        if tag == "a":
-            paint = replace(paint, color="")  # the client's own, unless it is set below
-        elif tag in ("b", "strong", "th", "h1", "h2", "h3"):
-            paint = replace(paint, bold=True, size=paint.size * {"h1": 2, "h2": 1.5}.get(tag, 1))
-        styles = {"background-color": bgcolor} if (bgcolor := attributes.get("bgcolor")) else {}
-        for declaration in (attributes.get("style") or "").lower().split(";"):
-            name, _, value = declaration.partition(":")
-            styles[name.strip()] = value.replace("!important", "").strip()
-        self._open.append((tag, paint.with_styles(styles)))
-
-    def handle_endtag(self, tag: str) -> None:
-        for depth in range(len(self._open) - 1, 0, -1):
-            if self._open[depth][0] == tag:
-                del self._open[depth:]
-                return
-
-    def handle_data(self, data: str) -> None:
-        if data.strip():
-            self.used[self._open[-1][1]] = None
+@lru_cache(maxsize=512)
+def _paint_inside(start_tag: str, paint: _Paint) -> _Paint:
+    tag = next(scan(start_tag))
+    if tag.name == "a":
+        paint = replace(paint, color="")  # the client's own, unless it is set below
+    elif tag.name in ("b", "strong", "th", "h1", "h2", "h3"):
+        paint = replace(paint, bold=True, size=paint.size * {"h1": 2, "h2": 1.5}.get(tag.name, 1))
+    styles = {"background-color": bgcolor} if (bgcolor := tag.get("bgcolor")) else {}
+    for declaration in (tag.get("style") or "").lower().split(";"):
+        name, _, value = declaration.partition(":")
+        styles[name.strip()] = value.replace("!important", "").strip()
+    return paint.with_styles(styles)
 
 
 @lru_cache(maxsize=512)

@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from html import unescape
 from itertools import pairwise
 
 from jinja2 import nodes
 
+from courriel.checks.excerpts import Excerpts
 from courriel.checks.findings import Finding
 from courriel.checks.rendered import Rendered
-from courriel.checks.written import EXPRESSION, Written
 from courriel.rendering.jinja.gettext_calls import is_gettext
+from courriel.rendering.outline import EXPRESSION
 
 _PARAMETER = r"[?&][\w.\[\]-]{1,100}=[^&=\s\"']{0,200}?"
 _VALUE_IN_QUERY = re.compile(_PARAMETER + EXPRESSION.pattern)
 _PLACEHOLDER_IN_QUERY = re.compile(_PARAMETER + r"%\((\w+)\)")
 _ENCODE_HINT = "Add |urlencode, or a '+', '&' or '#' in the value changes the link."
 
-_ADDRESS_IN_HTML = re.compile(r"""\s(href|src)=(?:"([^"]*)"|'([^']*)')""", re.IGNORECASE)
 _ADDRESS_IN_TEXT = re.compile(r"https?://[^\s<>\"]+")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|#", re.IGNORECASE)
 _LOCAL = re.compile(
@@ -25,23 +24,24 @@ _LOCAL = re.compile(
 )
 
 
-def unencoded_values(written: Written) -> Iterator[Finding]:
+def unencoded_values(excerpts: Excerpts) -> Iterator[Finding]:
     encoded = {"locale"}
-    for assignment in written.tree.find_all(nodes.Assign):
+    for assignment in excerpts.outline.tree.find_all(nodes.Assign):
         if isinstance(assignment.target, nodes.Name) and _is_encoded(assignment.node, encoded):
             encoded.add(assignment.target.name)
-    for value in _values_in_queries(written):
+    for value in _values_in_queries(excerpts):
         if not _is_encoded(value, encoded):
             message = "a value goes into a link's query without being encoded"
-            place = written.path, value.lineno
+            place = excerpts.path, value.lineno
             yield Finding("unencoded-link", "warning", *place, message, _ENCODE_HINT)
 
 
-def _values_in_queries(written: Written) -> Iterator[nodes.Expr]:
-    links = (tag.attributes.get(name) for tag in written.tags for name in ("href", "src"))
-    for snippet in (*filter(None, links), *written.texts):
-        yield from (written.expressions[int(n)] for n in _VALUE_IN_QUERY.findall(snippet.text))
-    for node in written.tree.find_all((nodes.Concat, nodes.Call)):
+def _values_in_queries(excerpts: Excerpts) -> Iterator[nodes.Expr]:
+    links = (tag.attributes.get(name) for tag in excerpts.tags for name in ("href", "src"))
+    for snippet in (*filter(None, links), *excerpts.texts):
+        for index in _VALUE_IN_QUERY.findall(snippet.text):
+            yield excerpts.outline.expressions[int(index)]
+    for node in excerpts.outline.tree.find_all((nodes.Concat, nodes.Call)):
         if isinstance(node, nodes.Concat):
             for before, value in pairwise(node.nodes):
                 if isinstance(before, nodes.Const) and re.search(
@@ -61,16 +61,8 @@ def _is_encoded(value: nodes.Node, encoded_names: set[str]) -> bool:
     return isinstance(value, nodes.Name) and value.name in encoded_names
 
 
-def addresses_in(html: str) -> list[tuple[str, str]]:
-    """Each `href` and `src`, with its attribute's name."""
-    return [
-        (name.lower(), unescape(double or single).strip())
-        for name, double, single in _ADDRESS_IN_HTML.findall(html)
-    ]
-
-
 def unusable_links(rendered: Rendered) -> Iterator[Finding]:
-    in_html = [address for _, address in addresses_in(rendered.mail.html)]
+    in_html = [each.address for each in rendered.references]
     for address in dict.fromkeys(in_html + _ADDRESS_IN_TEXT.findall(rendered.mail.text)):
         if fault := _fault(address):
             id, problem, hint = fault

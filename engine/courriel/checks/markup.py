@@ -5,19 +5,20 @@ from collections.abc import Iterator
 
 from tinycss2.color4 import parse_color
 
+from courriel.checks.excerpts import Excerpts, SourceTag
 from courriel.checks.findings import Finding
-from courriel.checks.written import EXPRESSION, Tag, Written
 from courriel.errors import did_you_mean
-from courriel.rendering.mjml.cascade import Cascade
+from courriel.rendering.mjml.amendments import unmended
 from courriel.rendering.mjml.compiler import Document
+from courriel.rendering.mjml.lifting import mjml_tags
 from courriel.rendering.mjml.tree import STRAY, Element
 from courriel.rendering.mjml.vocabulary import (
     ATTRIBUTES,
     CHILDREN,
-    NOT_IN_MRML,
     UNSUPPORTED,
     where_it_goes,
 )
+from courriel.rendering.outline import EXPRESSION
 
 _ANY_ATTRIBUTE = frozenset().union(*ATTRIBUTES.values())
 _CHOICES = {
@@ -32,31 +33,28 @@ _EMPTY_HINT = "Give it an address, or leave it out with {% if %}."
 _ALT_HINT = 'Say what it shows, for screen readers and blocked images; alt="" marks a decoration.'
 
 
-def unknown_mjml(written: Written) -> Iterator[Finding]:
-    for tag in written.tags:
+def unknown_mjml(excerpts: Excerpts) -> Iterator[Finding]:
+    for tag in excerpts.tags:
         if tag.name in ATTRIBUTES:
-            yield from _attribute_findings(tag, written)
+            yield from _attribute_findings(tag, excerpts)
         elif tag.name.startswith("mj-") and not EXPRESSION.search(tag.name):
             message, hint = UNSUPPORTED.get(tag.name) or (
                 f"<{tag.name}> is not an MJML element",
                 did_you_mean(tag.name, ATTRIBUTES) or "",
             )
-            yield Finding("unknown-element", "error", written.path, tag.line, message, hint)
+            yield Finding("unknown-element", "error", excerpts.path, tag.line, message, hint)
 
 
-def _attribute_findings(tag: Tag, written: Written) -> Iterator[Finding]:
+def _attribute_findings(tag: SourceTag, excerpts: Excerpts) -> Iterator[Finding]:
     known = _ANY_ATTRIBUTE if tag.name in ("mj-all", "mj-class") else ATTRIBUTES[tag.name]
     for name, value in tag.attributes.items():
-        place = written.path, value.line
+        place = excerpts.path, value.line
         if EXPRESSION.search(name):
             continue
         if name not in known:
             hint = did_you_mean(name, known) or "MJML ignores it; css-class can style the element."
             message = f"<{tag.name}> has no attribute {name!r}"
             yield Finding("unknown-attribute", "error", *place, message, hint)
-        elif name in NOT_IN_MRML.get(tag.name, ()):
-            message = f"mrml, the MJML compiler, ignores {name!r} on <{tag.name}>"
-            yield Finding("ignored-attribute", "warning", *place, message, "Use a css-class.")
         elif not EXPRESSION.search(value.text) and (advice := _value_hint(name, value.text)):
             message = f"{value.text!r} is not a value for {name}"
             yield Finding("invalid-attribute", "error", *place, message, advice)
@@ -74,11 +72,11 @@ def _value_hint(name: str, value: str) -> str | None:
     return None
 
 
-def html_images_without_alt(written: Written) -> Iterator[Finding]:
-    for tag in written.tags:
+def html_images_without_alt(excerpts: Excerpts) -> Iterator[Finding]:
+    for tag in excerpts.tags:
         if tag.name == "img" and "alt" not in tag.attributes:
             yield Finding(
-                "no-alt", "warning", written.path, tag.line, "<img> has no alt", _ALT_HINT
+                "no-alt", "warning", excerpts.path, tag.line, "<img> has no alt", _ALT_HINT
             )
 
 
@@ -89,11 +87,10 @@ def misplaced_mjml(document: Document) -> Iterator[Finding]:
         for name in set(parent.attributes.get("mj-class", "").split()) - classes:
             hint = did_you_mean(name, classes) or "Define it in <mj-attributes>."
             yield _error("unknown-attribute", parent, f"there is no mj-class {name!r}", hint)
-        if parent.content and "<mj-" in (content := document.filled(parent.content)):
-            inner = content[content.index("<mj-") + 1 :].split()[0].partition(">")[0]
-            message = f"<{inner}> inside <{parent.tag}> is sent as it is, and shows nothing"
-            yield _error("misplaced-element", parent, message, where_it_goes(inner))
-        for child in parent.children if parent.tag != "mj-attributes" else ():
+        if inner := next(mjml_tags(document.filled(parent.content)), None):
+            message = f"<{inner.name}> inside <{parent.tag}> is sent as it is, and has no effect"
+            yield _error("misplaced-element", parent, message, where_it_goes(inner.name))
+        for child in parent.children if parent.tag not in ("mj-attributes", "mj-class") else ():
             if child.tag == STRAY:
                 if not child.content.startswith(_CONDITION):
                     message = f"text or HTML stands straight inside <{parent.tag}>"
@@ -103,12 +100,19 @@ def misplaced_mjml(document: Document) -> Iterator[Finding]:
                 yield _error("misplaced-element", child, message, where_it_goes(child.tag))
 
 
+def ignored_attributes(document: Document) -> Iterator[Finding]:
+    cascade = document.skeleton.cascade
+    for element, attributes in cascade.body.items():
+        for name, fault, hint in unmended(element, attributes):
+            source = cascade.source_of(element, name)
+            message = f"{name!r} on <{element.tag}> {fault}"
+            yield Finding("ignored-attribute", "warning", source.path, source.line, message, hint)
+
+
 def incomplete_elements(document: Document) -> Iterator[Finding]:
-    cascade = Cascade(document.skeleton.root)
-    for element in cascade.body:
+    for element, attributes in document.skeleton.cascade.body.items():
         place = element.path, element.line
         if element.tag in ("mj-image", "mj-carousel-image"):
-            attributes = cascade.of(element)
             if not attributes.get("src"):
                 yield _error(
                     "invalid-attribute", element, f"<{element.tag}> has no src", _EMPTY_HINT

@@ -6,7 +6,7 @@ from courriel.checks.findings import Finding
 from courriel.errors import TemplateError, did_you_mean
 from courriel.project.files import Files
 from courriel.project.mails import Project
-from courriel.rendering.usage import Usage
+from courriel.rendering.sources import Usage
 
 
 def unknown_blocks(templates: list[Usage]) -> Iterator[Finding]:

@@ -1,17 +1,39 @@
 """One render of a mail, and what inboxes will do to it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from courriel.checks.findings import Finding
+from courriel.html import TokenKind, attribute_text, scan
 from courriel.mail import Mail
 from courriel.rendering.mjml.compiler import Document
+from courriel.rendering.mjml.tree import Element
+from courriel.rendering.mjml.vocabulary import ATTRIBUTES
 
-GMAIL_CLIP_BYTES = 102_000
+GMAIL_CLIP_BYTES = 100_000
 SUBJECT_MAX_CHARS = 70
+
+_IN_HTML = ("href", "src", "background", "poster")
+_IN_MJML = {
+    tag: [name for name in sorted(names) if name.endswith(("href", "src", "-url", "-icon"))]
+    for tag, names in ATTRIBUTES.items()
+    if tag != "mj-navbar"  # its base-url only starts an address
+}
+_MAY_HOLD_ADDRESS = re.compile(rf"(?:{'|'.join(_IN_HTML)})\s*=")
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A link, or a file that the mail loads."""
+
+    tag: str
+    attribute: str
+    address: str
 
 
 @dataclass(frozen=True)
@@ -24,6 +46,23 @@ class Rendered:
     """Its templates and its sample."""
     label: str
     """Names the locale and the sample, where they are not the default ones."""
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        """Each once. They are read from the MJML, which is a tenth of the HTML."""
+        return list(dict.fromkeys(self._references(self.document.skeleton.root, "")))
+
+    def _references(self, element: Element, base: str) -> Iterator[Reference]:
+        filled = self.document.filled
+        attributes = self.document.skeleton.cascade.body.get(element, element.attributes)
+        for name in _IN_MJML.get(element.tag, ()):
+            if value := attributes.get(name):
+                yield Reference(element.tag, name, attribute_text(filled(base + value)).strip())
+        if element.content and element.tag != "mj-style":
+            yield from _references_in(filled(element.content))
+        base = attributes.get("base-url", "") if element.tag == "mj-navbar" else ""
+        for child in element.children if element.tag != "mj-attributes" else ():
+            yield from self._references(child, base)
 
     def locate(self, text: str) -> tuple[Path, int]:
         """Where `text` was typed; failing that, the element that shows it."""
@@ -40,6 +79,14 @@ class Rendered:
                 if text and (text in filled or escape(text) in filled):
                     return element.path, element.line
         return self.folder / "body.mjml", 1
+
+
+def _references_in(html: str) -> Iterator[Reference]:
+    """With those that only Outlook sees."""
+    for tag in scan(html, conditions=True) if _MAY_HOLD_ADDRESS.search(html.lower()) else ():
+        for attribute in tag.attributes if tag.kind is TokenKind.START_TAG else ():
+            if attribute.name in _IN_HTML:
+                yield Reference(tag.name, attribute.name, attribute.value.strip())
 
 
 def inbox_findings(rendered: Rendered) -> Iterator[Finding]:
@@ -62,12 +109,12 @@ def inbox_findings(rendered: Rendered) -> Iterator[Finding]:
             "there is no preheader, so inboxes show the body's first words",
             "Add an <mj-preview> to <mj-head>.",
         )
-    if (size := len(mail.html.encode())) > GMAIL_CLIP_BYTES:
+    if (size := len(mail.html.encode())) >= GMAIL_CLIP_BYTES:
         yield Finding(
             "gmail-clip",
             "warning",
             body,
             1,
-            f"the HTML weighs {size // 1000} KB{rendered.label}; Gmail clips it at 102 KB",
+            f"the HTML weighs {size // 1000} kB{rendered.label}; Gmail clips it from about 100 kB",
             "Shorten it, or put long lists in one <mj-table>, not in a section each.",
         )

@@ -14,8 +14,10 @@ from typing import Any
 import tinycss2
 from jinja2 import nodes
 
+from courriel.checks.excerpts import Excerpts, Snippet
 from courriel.checks.findings import Finding
-from courriel.checks.written import EXPRESSION, Snippet, Written
+from courriel.checks.rendered import Rendered
+from courriel.rendering.outline import EXPRESSION
 
 # caniemail's name for a feature, and how it reads as `property:value`.
 DECLARATIONS = {
@@ -54,36 +56,44 @@ IMAGES = {
 _ANY_DECLARATION = re.compile("|".join(DECLARATIONS.values()))
 
 
-def unsupported_features(written: Written) -> Iterator[Finding]:
-    for slug, line in _features(written):
-        feature = caniemail()[slug]
-        if feature["breaks_in"]:
-            yield Finding(
-                "client-support",
-                "warning",
-                written.path,
-                line,
-                f"{feature['title']} does not work in {', '.join(feature['breaks_in'])}",
-                f"See https://www.caniemail.com/features/{slug}/",
-            )
+def unsupported_features(excerpts: Excerpts) -> Iterator[Finding]:
+    for slug, line in _features(excerpts):
+        yield from _findings(slug, excerpts.path, line)
 
 
-def _features(written: Written) -> Iterator[tuple[str, int]]:
-    for sheet in written.stylesheets:
+def unsupported_images(rendered: Rendered) -> Iterator[Finding]:
+    """These may come from a sample, which the templates alone do not show."""
+    for each in rendered.references:
+        for slug in _image_kinds(each.address) if each.attribute != "href" else ():
+            yield from _findings(slug, *rendered.locate(each.address))
+
+
+def _findings(slug: str, path: Path, line: int) -> Iterator[Finding]:
+    feature = caniemail()[slug]
+    if feature["breaks_in"]:
+        message = f"{feature['title']} does not work in {', '.join(feature['breaks_in'])}"
+        hint = f"See https://www.caniemail.com/features/{slug}/"
+        yield Finding("client-support", "warning", path, line, message, hint)
+
+
+def _image_kinds(address: str) -> list[str]:
+    return [slug for slug, pattern in IMAGES.items() if re.search(pattern, address, re.IGNORECASE)]
+
+
+def _features(excerpts: Excerpts) -> Iterator[tuple[str, int]]:
+    for sheet in excerpts.stylesheets:
         for rule in tinycss2.parse_stylesheet(sheet.text, skip_comments=True):
             if rule.type == "qualified-rule":
                 selector, line = tinycss2.serialize(rule.prelude), sheet.line + rule.source_line - 1
                 yield from ((slug, line) for slug, text in SELECTORS.items() if text in selector)
                 yield from _declared(rule.content, sheet)
-    for tag in written.tags:
+    for tag in excerpts.tags:
         yield from ((slug, tag.line) for slug, name in TAGS.items() if name == tag.name)
         if style := tag.attributes.get("style"):
             yield from _declared(style.text, style)
         if source := tag.attributes.get("src"):
-            address = EXPRESSION.sub(lambda match: _asset_name(written, match), source.text).lower()
-            yield from (
-                (slug, source.line) for slug, it in IMAGES.items() if re.search(it, address)
-            )
+            address = EXPRESSION.sub(lambda match: _asset_name(excerpts, match), source.text)
+            yield from ((slug, source.line) for slug in _image_kinds(address))
 
 
 def _declared(block: Any, within: Snippet) -> Iterator[tuple[str, int]]:
@@ -97,8 +107,8 @@ def _declared(block: Any, within: Snippet) -> Iterator[tuple[str, int]]:
                 )
 
 
-def _asset_name(written: Written, placeholder: re.Match[str]) -> str:
-    match written.expressions[int(placeholder[1])]:
+def _asset_name(excerpts: Excerpts, placeholder: re.Match[str]) -> str:
+    match excerpts.outline.expressions[int(placeholder[1])]:
         case nodes.Call(node=nodes.Name(name="asset"), args=[nodes.Const(value=str(name))]):
             return name
     return placeholder[0]

@@ -1,29 +1,22 @@
 """What the HTML says and the text part does not."""
 
-import re
 from collections.abc import Iterable, Iterator
 from html import unescape
 from urllib.parse import quote
 
 from courriel.checks.findings import Finding
-from courriel.checks.links import addresses_in
 from courriel.checks.rendered import Rendered
-from courriel.rendering.usage import Usage
+from courriel.html import visible_text
+from courriel.rendering.sources import Usage
 
-_HIDDEN = re.compile(r"<head>.*?</head>|<[^<>]*>", re.DOTALL)
+# Icons that share or follow, and what the head loads.
+_NOT_THE_MESSAGE = ("mj-social-element", "mj-font", "link", "base")
 
 
 def links_not_in_text(rendered: Rendered) -> Iterator[Finding]:
-    body = rendered.mail.html.partition("</head>")[2]
-    # Icons that share or follow are not part of the message.
-    icons = tuple(filter(None, _social_links(rendered)))
-    for attribute, address in dict.fromkeys(addresses_in(body)):
-        if (
-            attribute == "href"
-            and address.lower().startswith("http")
-            and address.rstrip("/") not in rendered.mail.text
-            and not address.endswith(icons)
-        ):
+    links = (each for each in rendered.references if each.tag not in _NOT_THE_MESSAGE)
+    for address in dict.fromkeys(each.address for each in links if each.attribute == "href"):
+        if address.lower().startswith("http") and address.rstrip("/") not in rendered.mail.text:
             yield Finding(
                 "link-not-in-text",
                 "warning",
@@ -31,12 +24,6 @@ def links_not_in_text(rendered: Rendered) -> Iterator[Finding]:
                 f"the link {address[:80]!r} is not in the text part",
                 "Add it to body.txt.",
             )
-
-
-def _social_links(rendered: Rendered) -> Iterator[str]:
-    for element in rendered.document.skeleton.root.walk():
-        if element.tag == "mj-social-element":
-            yield unescape(rendered.document.filled(element.attributes.get("href", "")))
 
 
 def variables_not_in_text(
@@ -53,7 +40,7 @@ def variables_not_in_text(
             continue
         markup = unescape(rendered.mail.html)
         is_there = value in markup or quote(value) in markup
-        if is_there and value not in unescape(_HIDDEN.sub("", rendered.mail.html)):
+        if is_there and value not in visible_text(rendered.mail.html):
             continue  # a colour, a width, part of a link: nothing to read
         user = next(each for each in html if keys[-1] in each.words)
         yield Finding(

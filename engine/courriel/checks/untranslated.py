@@ -3,26 +3,27 @@
 import re
 from collections.abc import Iterator
 
+from courriel.checks.excerpts import Excerpts, Snippet
 from courriel.checks.findings import Finding
-from courriel.checks.written import EXPRESSION, Snippet, Written
+from courriel.rendering.outline import EXPRESSION
 
 _ADDRESS = re.compile(r"(?<!\S)\S*?(?:://|@|www\.|[?&]\w+=)\S*|(?<=\ue001)/\S*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _HINT = 'Wrap it in {{ _("...") }}. For a name that never changes, write {{ "Name" }}.'
 
 
-def untranslated_text(written: Written) -> Iterator[Finding]:
+def untranslated_text(excerpts: Excerpts) -> Iterator[Finding]:
     labels = [
         value
-        for tag in written.tags
+        for tag in excerpts.tags
         for name, value in tag.attributes.items()
         if name in ("alt", "title", "aria-label")
     ]
-    for snippet in (*written.texts, *labels):
+    for snippet in (*excerpts.texts, *labels):
         if found := _first_words(snippet):
             words, line = found
             message = f"{words!r} is outside any translation call"
-            yield Finding("untranslated-text", "warning", written.path, line, message, _HINT)
+            yield Finding("untranslated-text", "warning", excerpts.path, line, message, _HINT)
 
 
 def _first_words(snippet: Snippet) -> tuple[str, int] | None:

@@ -1,8 +1,6 @@
 """The one render path, shared by apps, the studio and `courriel check`."""
 
-import dataclasses
 import re
-from collections.abc import Mapping
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -14,12 +12,13 @@ from courriel.mail import Mail
 from courriel.project.files import Files
 from courriel.project.mails import Project
 from courriel.rendering.assets import asset
+from courriel.rendering.context import context_variables
 from courriel.rendering.jinja.failures import explain
 from courriel.rendering.jinja.loader import Loader
-from courriel.rendering.jinja.sandbox import Part, Sandbox
+from courriel.rendering.jinja.sandbox import MailPart, Sandbox
 from courriel.rendering.jinja.tag_lines import drop_tag_lines
 from courriel.rendering.language import mail_translator
-from courriel.rendering.mjml.compiler import Document, Language, compile_mjml
+from courriel.rendering.mjml.compiler import Document, DocumentLanguage, compile_mjml
 from courriel.rendering.state import RenderState, current
 from courriel.settings import Settings
 
@@ -34,7 +33,7 @@ class Renderer:
         loader = Loader(self.project)
         values = {"asset": lambda name: asset(self.project, settings.asset_url, name)}
         values |= settings.globals
-        self._sandboxes = {part: Sandbox(part, loader, values) for part in Part}
+        self._sandboxes = {part: Sandbox(part, loader, values) for part in MailPart}
 
     def render(
         self,
@@ -65,23 +64,25 @@ class Renderer:
         self.project.require(name, files)
         state = RenderState(files, translator, _zone(timezone or self.settings.timezone))
         variables = {"locale": translator.locale, "dir": translator.direction}
-        variables |= {key: state.rereadable(value) for key, value in _fields(context).items()}
+        for key, value in context_variables(context).items():
+            variables[key] = state.rereadable(value)
         token = current.set(state)
         try:
-            subject, mjml, text = (self._render_part(name, part, variables) for part in Part)
+            with state.budget:
+                subject, mjml, text = (self._render_part(name, p, variables) for p in MailPart)
         finally:
             current.reset(token)
 
         subject = re.sub("[ \t]+", " ", subject).strip(" ")
         if not subject:
-            path = self.project.path(f"{name}/{Part.SUBJECT.value}")
+            path = self.project.path(f"{name}/{MailPart.SUBJECT.value}")
             raise TemplateError("the subject is empty", path=path, line=1)
-        language = Language(
+        language = DocumentLanguage(
             tag=translator.locale,
             direction=translator.direction,
             is_source=translator.locale == source_locale(self.settings.default_locale),
         )
-        start = self.project.path(f"{name}/{Part.HTML.value}")
+        start = self.project.path(f"{name}/{MailPart.HTML.value}")
         document = compile_mjml(mjml, self.project.root, start, language)
         mail = Mail(
             template=name,
@@ -94,7 +95,7 @@ class Renderer:
         )
         return mail, document
 
-    def _render_part(self, name: str, part: Part, variables: dict[str, Any]) -> str:
+    def _render_part(self, name: str, part: MailPart, variables: dict[str, Any]) -> str:
         sandbox, start = self._sandboxes[part], f"{name}/{part.value}"
         try:
             return sandbox.get_template(start).render(variables)
@@ -104,18 +105,6 @@ class Renderer:
             if explained is error:
                 raise
             raise explained from error
-
-
-def _fields(context: Any) -> Mapping[str, Any]:
-    if context is None or isinstance(context, Mapping):
-        return context or {}
-    if hasattr(type(context), "model_fields"):  # pydantic
-        return dict(context)
-    if dataclasses.is_dataclass(context):
-        return {field.name: getattr(context, field.name) for field in dataclasses.fields(context)}
-    raise TemplateError(
-        f"the context is a {type(context).__name__}", hint="Pass a dict, as in {'user': user}."
-    )
 
 
 def _zone(timezone: str | ZoneInfo) -> ZoneInfo:

@@ -1,13 +1,34 @@
-"""Which templates make a mail, and which variables they need."""
+"""Which templates make a mail, and what each uses, read from its tree without running it."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
+from jinja2 import nodes
+
 from courriel.errors import TemplateError
+from courriel.html import TokenKind
 from courriel.project.files import Files
 from courriel.project.mails import MAIL_FILES, TEMPLATE_SUFFIXES, Project
-from courriel.rendering.usage import BUILT_IN_NAMES, Usage, usage
+from courriel.rendering.outline import EXPRESSION, included_name, outline
+from courriel.rendering.syntax import parse
+
+
+@dataclass(frozen=True)
+class Usage:
+    data: bytes
+    path: Path
+    templates: dict[str, int]
+    """The layouts and partials that it names, with their lines. A computed part reads `*`."""
+    assets: dict[str, int]
+    blocks: dict[str, int]
+    overrides: dict[str, int]
+    """The blocks that only show if its layout has them."""
+    words: dict[str, int]
+    """Each variable, attribute and key that it mentions, with the first line that does."""
 
 
 def mail_sources(project: Project, name: str, files: Files) -> list[Path]:
@@ -25,7 +46,7 @@ def usages(project: Project, templates: Iterable[str], files: Files) -> dict[Pat
             path = project.path(template)
             if path not in found and (data := files.read(path)) is not None:
                 found[path] = None
-                found[path] = used = usage(data, path)
+                found[path] = used = _usage(data, path, template)
                 queue += (name for named in used.templates for name in _matching(project, named))
     return found
 
@@ -38,12 +59,50 @@ def _matching(project: Project, pattern: str) -> list[str]:
     return sorted(path.relative_to(project.root).as_posix() for path in paths)
 
 
-def mail_variables(project: Project, name: str, files: Files) -> list[str]:
-    """The names that the mail's context must hold."""
-    project.folder(name)
-    needed: set[str] = set()
-    for file in MAIL_FILES:
-        used = [each for each in usages(project, [f"{name}/{file}"], files).values() if each]
-        read = set().union(*(each.variables[0] for each in used))
-        needed |= read.difference(*(each.variables[1] for each in used))
-    return sorted(needed - BUILT_IN_NAMES - project.globals.keys())
+@lru_cache(maxsize=4096)
+def _usage(data: bytes, path: Path, template: str) -> Usage:
+    tree = parse(data, path)
+    words: dict[str, int] = {}
+    assets, blocks = {}, {}
+    templates = _included(data, path, template) if b"<mj-include" in data else {}
+    for node in tree.find_all(nodes.Node):
+        match node:
+            case nodes.Name(name=word) | nodes.Getattr(attr=word) | nodes.Const(value=str(word)):
+                words.setdefault(word, node.lineno)
+            case nodes.Extends() | nodes.Include() | nodes.Import() | nodes.FromImport():
+                # Of a list, and with `ignore missing`, none has to exist: as with a pattern.
+                optional = getattr(node, "ignore_missing", False)
+                for name in _names(node.template, optional):
+                    templates[name] = node.lineno
+            case nodes.Call(node=nodes.Name(name="asset"), args=[nodes.Const(value=str(name))]):
+                assets[name] = node.lineno
+            case nodes.Block():
+                blocks[node.name] = node.lineno
+    extends = any(isinstance(node, nodes.Extends) for node in tree.body)
+    overrides = {n.name: n.lineno for n in tree.body if extends and isinstance(n, nodes.Block)}
+    return Usage(data, path, templates, assets, blocks, overrides, words)
+
+
+def _included(data: bytes, path: Path, template: str) -> dict[str, int]:
+    written, names = outline(data, path), {}
+    for tag in written.includes():
+        if tag.kind is TokenKind.START_TAG and (relative := tag.get("path")):
+            pattern = re.sub(r"\*+", "*", EXPRESSION.sub("*", relative))
+            names[included_name(template, pattern)] = written.line_at(tag.start)
+    return names
+
+
+def _names(node: nodes.Expr | None, optional: bool) -> list[str]:
+    match node:
+        case nodes.Const(value=str(name)):
+            return [f"{name}*" if optional else name]
+        case nodes.List() | nodes.Tuple():
+            return [name for item in node.items for name in _names(item, True)]
+        case nodes.CondExpr():
+            return _names(node.expr1, optional) + _names(node.expr2, optional)
+        case nodes.Concat(nodes=[nodes.Const(), *_]):
+            parts = (
+                str(part.value) if isinstance(part, nodes.Const) else "*" for part in node.nodes
+            )
+            return [re.sub(r"\*+", "*", "".join(parts))]
+    return []

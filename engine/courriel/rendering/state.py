@@ -14,7 +14,7 @@ from jinja2.runtime import LoopContext
 from courriel.i18n.translator import Translator
 from courriel.mail import InlineImage
 from courriel.project.files import Files
-from courriel.rendering.jinja.limits import Budget
+from courriel.rendering.limits import Budget
 
 _PLAIN = frozenset([str, int, float, dict, list])
 _ITEM_COST = 100

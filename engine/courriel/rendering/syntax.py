@@ -7,10 +7,13 @@ from pathlib import Path
 from jinja2 import Environment, TemplateSyntaxError, nodes
 
 from courriel.errors import TemplateError
-from courriel.rendering.jinja.printing import CONTROL_CHARACTERS
+from courriel.rendering.slips import explain_syntax
 from courriel.utf8 import decode
 
 MAX_TEMPLATE_BYTES = 2**20
+
+# All but tab and line ends; and lone surrogates, which no encoding can carry.
+CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 GETTEXT_SIGNATURES = {
     "_": ("singular",),
@@ -23,13 +26,21 @@ GETTEXT_SIGNATURES = {
 PARSER = Environment(extensions=["jinja2.ext.i18n"])
 PARSER.newstyle_gettext = True  # type: ignore[attr-defined]
 
-_CSS_READ_AS_COMMENT = re.compile(
+BUILT_IN_NAMES = frozenset(
+    [*PARSER.globals, *GETTEXT_SIGNATURES, "asset", "locale", "dir", "loop", "self"]
+)
+
+# A selector follows a brace in an at-rule, as in `@media print{#hero{...}}`.
+_COMMENT_OR_CSS = re.compile(
     r"""
       \{%[-+]?\s*raw\s*[-+]?%\} .*? (?:endraw|\Z)
-    | (?P<css> \{\#[A-Za-z_][^{}]{0,200}\{(?![{%\#]) )
+    | (?P<css>
+        @(?:media|supports|container|layer)\b (?: [^{};@] | \{\{[^{}]{0,100}\}\} ){0,300}
+        \{ (?=\#[A-Za-z_][^{}]{0,200}\{(?![{%\#]))
+      )
     | \{\# .*? (?:\#\}|\Z)
     """,
-    re.DOTALL | re.VERBOSE,
+    re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -37,18 +48,20 @@ _CSS_READ_AS_COMMENT = re.compile(
 def parse(data: bytes, path: Path) -> nodes.Template:
     """A template's tree. It is shared: do not change it."""
     text = source_text(data, path)
-    for match in _CSS_READ_AS_COMMENT.finditer(text):
+    if path.suffix.lower() == ".css":  # often minified by a tool, so the space is added here
+        text = _COMMENT_OR_CSS.sub(lambda match: match[0] + " " * bool(match["css"]), text)
+    for match in _COMMENT_OR_CSS.finditer(text) if "{#" in text else ():
         if match["css"]:
             raise TemplateError(
                 "Jinja reads the '{#' in this CSS as the start of a comment",
                 path=path,
-                line=text.count("\n", 0, match.start()) + 1,
+                line=text.count("\n", 0, match.end()) + 1,
                 hint="Put a space between '{' and '#'.",
             )
     try:
         return PARSER.parse(text)
     except TemplateSyntaxError as error:
-        raise syntax_error(error, path) from None
+        raise explain_syntax(error, text, path, PARSER) from None
     except RecursionError:
         raise TemplateError("the template is nested too deeply", path=path, line=1) from None
 
@@ -62,7 +75,3 @@ def source_text(data: bytes, path: Path) -> str:
             hint="Move images to _assets/ and use asset().",
         )
     return CONTROL_CHARACTERS.sub("", decode(data, path))
-
-
-def syntax_error(error: TemplateSyntaxError, path: Path) -> TemplateError:
-    return TemplateError(error.message or "invalid Jinja syntax", path=path, line=error.lineno)

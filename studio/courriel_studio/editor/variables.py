@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from courriel.errors import CourrielError
 from courriel.project.files import Files
 from courriel.project.mails import Project
-from courriel.rendering.sources import mail_sources, mail_variables
-from courriel_studio.editor.examples import example_for
+from courriel.rendering.variables import Shape, mail_variables
 from courriel_studio.editor.saving import load, save
 from courriel_studio.workspace.files import Folders
 
@@ -31,7 +30,8 @@ def variables_of(project: Project, mail: str, sample: str, files: Files) -> list
         name: json.dumps(value, ensure_ascii=False, default=str)[:_LONGEST_SHOWN]
         for name, value in values.items()
     }
-    return [Variable(name, shown.get(name)) for name in mail_variables(project, mail, files)]
+    shapes = mail_variables(project, mail, files)
+    return [Variable(name, shown.get(name)) for name, shape in shapes.items() if shape.is_required]
 
 
 def add_variable(
@@ -41,7 +41,7 @@ def add_variable(
     path = folders.confine(project.sample_path(mail, sample))
     stored = load(path)
     if variable not in project.sample(mail, sample, folders.files()):
-        example = example_for(variable, mail_sources(project, mail, drafts), drafts)
+        example = mail_variables(project, mail, drafts).get(variable, Shape()).example(variable)
         save(path, with_member(stored.text, variable, example), stored.version)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from courriel.errors import CourrielError
 from courriel.mail import Mail
 from courriel.project.files import Files
-from courriel.rendering.jinja.undefined import MissingVariableError
+from courriel.rendering.jinja.failures import MissingVariableError
 from courriel.settings import Settings
 from courriel_studio.workspace.frames import Frame
 from courriel_studio.workspace.renders import Preview

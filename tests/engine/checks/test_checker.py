@@ -7,7 +7,7 @@ from courriel.errors import SettingsError, TemplateError
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from tests.support.projects import write_file, write_mail
-from tests.support.rendering import check, document, write_catalog
+from tests.support.rendering import check, document, render, write_catalog
 
 PREVIEW = "<mj-preview>{{ 'Soon' }}</mj-preview>"
 SAMPLE = {"url": "https://example.com/a", "email": "a+b@example.com", "order": {"total": 12.5}}
@@ -34,8 +34,20 @@ def found(column="", *, head="", body=None, text="{{ url }}", sample=SAMPLE, **f
         ('<mj-text color="#ggg">1</mj-text>', "invalid-attribute"),
         ('<mj-text padding="0 16">1</mj-text>', "invalid-attribute"),
         ('<mj-image alt="" />', "invalid-attribute"),
-        ('<mj-button href="{{ none }}">1</mj-button>', "invalid-attribute"),
-        ('<mj-button title="1">1</mj-button>', "ignored-attribute"),
+        ('<mj-button href="">1</mj-button>', "invalid-attribute"),
+        ('<mj-button href="{{ none }}">1</mj-button>', "render"),
+        ('<mj-divider padding="0 10%" />', "ignored-attribute"),
+        ('{% if false %}<mj-include path="nope.mjml" />{% endif %}', "render"),
+        ('<mj-text><mj-include path="nope.mjml" /></mj-text>', "misplaced-element"),
+        ("<mj-text>1<mj-text>2</mj-text></mj-text>", "misplaced-element"),
+        ("<mj-column><mj-text>1</mj-text></mj-column>", "misplaced-element"),
+        ('<mj-text><a href = "/a">1</a></mj-text>', "relative-link"),
+        ("<mj-text><a title='>'HREF=/a>1</a></mj-text>", "relative-link"),
+        ('<mj-button href = "/a">1</mj-button>', "relative-link"),
+        ("<mj-text><img alt src=http://localhost/x></mj-text>", "local-link"),
+        ('<mj-raw><!--[if mso]><v:rect href="/a"><![endif]--></mj-raw>', "relative-link"),
+        ('<mj-table><tr><td background="a.png"></td></tr></mj-table>', "relative-link"),
+        ('<mj-image alt="" src="data:image/png;base64,AA" />', "client-support"),
         ('{% if false %}{% include "_partials/nope.mjml" %}{% endif %}', "render"),
         ('{% if false %}{{ asset("nope.png") }}{% endif %}', "render"),
         (
@@ -83,6 +95,10 @@ def test_each_fault_gives_one_finding_at_its_line(column, expected):
         '<mj-text color="#888" font-size="30px">1</mj-text>',
         '<mj-text><p style="border-radius: 4px; box-shadow: 0 0 1px; margin: 0">1</p></mj-text>',
         '<mj-text {% if url %}align="left"{% endif %} padding="{{ order.total }}px">1</mj-text>',
+        '<mj-text>&lt;script src="w.js"&gt; or href="/a"</mj-text>',
+        '<mj-image src="{{ url }}" alt="1 src=\'/a\' > 2" />',
+        '<mj-divider padding="10% 0" />',
+        '<mj-navbar base-url="{{ url }}"><mj-raw /><mj-navbar-link href="/" /></mj-navbar>',
         "<!--[if mso]><![endif]--><!-- <mj-buton>old</mj-buton> -->",
         '<mj-social><mj-social-element name="facebook" href="https://example.com/s" /></mj-social>',
     ],
@@ -172,6 +188,37 @@ def test_every_locale_and_sample_is_tried():
 
 def test_a_link_from_a_sample_is_reported_in_the_sample():
     assert found(sample={"url": "http://127.0.0.1/a"}) == ["local-link default.json:1"]
+
+
+@pytest.mark.parametrize(
+    "column", ['<mj-image alt="" src="{{ qr }}" />', '<mj-text><img alt src="{{ qr }}"></mj-text>']
+)
+@pytest.mark.parametrize("address", ["data:image/png;base64,AA", "https://example.com/a.svg"])
+def test_an_image_from_a_sample_that_clients_do_not_show_is_found(column, address):
+    assert found(column, sample=SAMPLE | {"qr": address}) == ["client-support default.json:1"]
+
+
+@pytest.mark.parametrize(("size", "expected"), [(99_999, []), (100_000, ["gmail-clip"])])
+def test_gmail_clips_from_100_kb(size, expected):
+    def body(length):
+        return document(f"<mj-raw>{'1' * length}</mj-raw>", head=PREVIEW)
+
+    rest = len(render(body=body(1)).html.encode()) - 1
+    assert [each.id for each in check(body=body(size - rest))] == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "own", "line"),
+    [
+        ("", 'gutter="8px"', 3),
+        ('<mj-class name="a" gutter="8px" />', 'mj-class="a"', 2),
+        ('<mj-section gutter="8px" />', "", 2),
+        ('<mj-all gutter="8px" />', "", 2),
+    ],
+)
+def test_an_ignored_attribute_is_reported_where_it_is_set(rule, own, line):
+    head, body = f"\n<mj-attributes>{rule}</mj-attributes>", f"<mj-section {own} />" * 2
+    assert found(head=head, body=body) == [f"ignored-attribute body.mjml:{line}"]
 
 
 def test_a_check_can_be_ignored_by_its_id():

@@ -17,9 +17,9 @@ LOGO = (REPOSITORY / "templates/_assets/logo.png").read_bytes()
 def test_plain_mjml_compiles_to_what_mrml_gives():
     body = document(
         '<mj-image src="https://example.com/a.png" alt="A" href="https://example.com/" />'
-        '<mj-button href="https://example.com/b" title="B">Go</mj-button><mj-divider />'
+        '<mj-button href="https://example.com/b">Go</mj-button><mj-divider />'
         '<mj-social><mj-social-element name="github" href="https://example.com/c" /></mj-social>',
-        head="<mj-title>Title</mj-title><mj-preview>Soon</mj-preview>",
+        head="<mj-title>Title</mj-title>",
     ).replace("<mjml>", '<mjml lang="en" dir="ltr">')
     options = mrml.RenderOptions(fonts={})
     assert render(body=body).html == mrml.to_html(body, render_options=options).content
@@ -89,7 +89,15 @@ def test_comments_are_accepted_anywhere_and_sent_nowhere():
         ("<mj-spacer /></mj-column>", "</mj-column> closes nothing"),
         ('<mj-text color="red>a</mj-text>', "Is a quote missing?"),
         ("<mj-spacer /><!-- note", "comment is not closed"),
-        ('<mj-include path="a.mjml" />', "{% include"),
+        ('<mj-include path="a.mjml" />', "starts at its own file's folder"),
+        ("<mj-include />", "has no path"),
+        ('<mj-include path="../../a.mjml" />', "outside the templates folder"),
+        ('<mj-include path="/etc/hostname" type="html" />', "outside the templates folder"),
+        ('<mj-include path="..%2F..%2Fa.css" type="css" />', "outside the templates folder"),
+        ('<mj-include {% if 1 %}path="a"{% endif %} />', "around the whole tag"),
+        ('<mj-text color="red>a</mj-text><mj-text align="left">b</mj-text>', "Is a quote missing?"),
+        ('<mj-section padding="0"\n<mj-column></mj-column></mj-section>', "no closing '>'"),
+        ("<mj-raw>@media (min-width:{{ 1 }}px){#a{top:0}}{# c #}</mj-raw>", "start of a comment"),
         ("<mj-html-attributes></mj-html-attributes>", "Use css-class"),
         ("<mj-raw>@media print{#a{/* b */top:0}}{# c #}</mj-raw>", "start of a comment"),
         ("<mj-social><mj-spacer /></mj-social>", "<mj-spacer> cannot go here"),

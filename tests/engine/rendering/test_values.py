@@ -71,7 +71,7 @@ def test_title_preheader_and_attributes_are_escaped_once():
     once = "R&amp;D &#34;&lt;"
     assert f"<title>&#34;{once}&#34;</title>" in mail.html
     assert f'aria-label="&#34;{once}&#34;"' in mail.html
-    assert f">{once}</div>" in mail.html
+    assert f">{once}&#847;" in mail.html
     assert f'alt="{once}"' in mail.html
     assert f'src="https://example.com/?a&amp;{once}"' in mail.html
     assert mail.preheader == 'R&D "<'

@@ -1,14 +1,11 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
-from courriel.project.files import Files
-from courriel_studio.editor.examples import example_for
 from courriel_studio.editor.saving import MAX_EDITED_BYTES, ConflictError, load, save
 from courriel_studio.editor.variables import with_member
 from tests.support.projects import write_file
@@ -64,23 +61,3 @@ def test_a_member_is_added_to_any_sample(sample, indent, value):
 def test_adding_a_member_leaves_the_rest_as_typed():
     before = '{\n    "price": 12.50, "tags": [1,2]\n}\n'
     assert with_member(before, "a", 1) == '{\n    "price": 12.50, "tags": [1,2],\n    "a": 1\n}\n'
-
-
-@pytest.mark.parametrize(
-    ("template", "example"),
-    [
-        ("{{ x }}", "X"),
-        (
-            "{{ x.first_name.upper() }} {{ x['url'] }}",
-            {"first_name": "First name", "url": "https://example.com/"},
-        ),
-        ("{% for l in x %}{{ l.price * l.count }}{% endfor %}", [{"price": 2, "count": 2}]),
-        ("{{ x.total | currency(x.code) }}", {"total": 19.9, "code": "EUR"}),
-        ("{{ ngettext('a', 'b', x) }}", 2),
-        ("{{ x }} {% if x > 3 %}{% endif %}", 3),
-        ("{{ x | date }}", "2030-01-15T09:30:00Z"),
-    ],
-)
-def test_an_example_has_the_shape_that_the_template_uses(template, example):
-    path = write_file(Path("body.txt").resolve(), template)
-    assert example_for("x", [path], Files()) == example

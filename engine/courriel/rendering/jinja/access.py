@@ -10,7 +10,8 @@ from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from courriel.errors import TemplateError
-from courriel.rendering.jinja import limits
+from courriel.rendering import limits
+from courriel.rendering.context import ContextWithProperties
 from courriel.rendering.jinja.printing import blank_for_none
 from courriel.rendering.state import current
 
@@ -28,6 +29,7 @@ _METHODS = (MethodType, BuiltinMethodType, FunctionType, partial)
 
 class GuardedEnvironment(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset(["+", "*", "**", "%"])
+    context_class = ContextWithProperties
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         if type(obj) is dict or isinstance(obj, Mapping):
@@ -63,7 +65,7 @@ class GuardedEnvironment(ImmutableSandboxedEnvironment):
         wrapped = super().wrap_str_format(value)
         if wrapped is None:
             return None
-        limits.refuse_wide_format(value.__self__)
+        limits.refuse_wide_brace_format(value.__self__)
         return lambda *args, **kwargs: wrapped(*blank_for_none(args), **blank_for_none(kwargs))
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -93,7 +95,7 @@ class GuardedEnvironment(ImmutableSandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "%" and isinstance(left, str):
-            limits.refuse_wide_format(left)
+            limits.refuse_wide_percent_format(left)
             right = blank_for_none(right)
         limits.refuse_huge_operation(operator, left, right)
         result = super().call_binop(context, operator, left, right)

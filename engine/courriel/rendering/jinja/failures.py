@@ -1,15 +1,70 @@
 """Turning whatever a render raises into an error that names the template's file and line."""
 
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from pathlib import Path
+from typing import Any, NoReturn
 
+from jinja2 import StrictUndefined, TemplateNotFound, UndefinedError
 from jinja2 import TemplateError as JinjaError
-from jinja2 import TemplateNotFound
+from jinja2.utils import missing
 
 from courriel.errors import CourrielError, TemplateError, did_you_mean
 from courriel.project.mails import Project
-from courriel.rendering.jinja.undefined import MissingNameError
+from courriel.rendering.syntax import BUILT_IN_NAMES
+
+
+class MissingVariableError(TemplateError):
+    name: str
+
+
+class IncludeNotFound(TemplateNotFound):
+    """The file of an `mj-include`."""
+
+
+class MissingNameError(UndefinedError):
+    """Jinja's own error, keeping what is needed to suggest the right name."""
+
+    def __init__(self, name: str, owner: Any) -> None:
+        self.name = name
+        self.owner = owner
+
+    def explain(self, variables: Iterable[str]) -> TemplateError:
+        name, owner = self.name, self.owner
+        if owner is missing:
+            # Jinja's own names must come closer, or `name` would be taken for `namespace`.
+            built_in = get_close_matches(name, BUILT_IN_NAMES, cutoff=0.8)
+            known = [*built_in, *(each for each in variables if each not in BUILT_IN_NAMES)]
+            hint = did_you_mean(name, known) or "Add it to the context, and to the samples."
+            error = MissingVariableError(f"{name!r} is not in the context", hint=hint)
+            error.name = name
+            return error
+        if owner is None:
+            return TemplateError(
+                f"cannot read {name!r} from a value that is None", hint="Test it with {% if %}."
+            )
+        keys = map(str, owner) if isinstance(owner, Mapping) else dir(owner)
+        return TemplateError(
+            f"this {type(owner).__name__} has no {name!r}",
+            hint=did_you_mean(name, (key for key in keys if not key.startswith("_"))),
+        )
+
+
+class Missing(StrictUndefined):
+    __slots__ = ()
+
+    def __init__(self, hint: str | None = None, *args: Any, **kwargs: Any) -> None:
+        super().__init__(hint, *args, **kwargs)
+        if hint is None:
+            self._undefined_exception = self._name_error  # type: ignore[assignment]
+
+    def _name_error(self, _message: str) -> MissingNameError:
+        return MissingNameError(str(self._undefined_name), self._undefined_obj)
+
+    def __repr__(self) -> NoReturn:
+        # Jinja would print "Undefined" for one inside a list or a dict.
+        self._fail_with_undefined_error()
 
 
 def explain(
@@ -33,10 +88,12 @@ def _reword(error: Exception, project: Project, variables: Iterable[str]) -> Cou
             return error.explain(variables)
         case TemplateNotFound():
             known = [path.relative_to(project.root).as_posix() for path in project.template_files()]
+            hint = did_you_mean(str(error.name), known)
+            if isinstance(error, IncludeNotFound):
+                hint = f"{hint or ''} An mj-include's path starts at its own file's folder.".strip()
             return TemplateError(
                 f"there is no template {error.name!r}",
-                hint=did_you_mean(str(error.name), known)
-                or "Name it from the templates folder, as in '_partials/footer.mjml'.",
+                hint=hint or "Name it from the templates folder, as in '_partials/footer.mjml'.",
             )
         case RecursionError():
             return TemplateError("a template includes, extends or calls itself without end")

@@ -9,7 +9,7 @@ from jinja2.filters import FILTERS, make_attrgetter, sync_do_join
 from jinja2.nodes import EvalContext
 from markupsafe import Markup, escape
 
-from courriel.rendering.jinja import limits
+from courriel.rendering import limits
 from courriel.rendering.jinja.printing import as_text, blank_for_none
 from courriel.rendering.state import current
 
@@ -75,5 +75,5 @@ def _charged(values: Iterable[Any], separator: int) -> Iterator[Any]:
 
 
 def _format(value: Any, *args: Any, **kwargs: Any) -> Any:
-    limits.refuse_wide_format(str(value))
+    limits.refuse_wide_percent_format(str(value))
     return FILTERS["format"](value, *blank_for_none(args), **blank_for_none(kwargs))

@@ -10,8 +10,8 @@ from courriel.errors import TemplateError
 from courriel.project.mails import Project
 from courriel.rendering.jinja.rewrite import rewrite
 from courriel.rendering.jinja.sandbox import Sandbox
+from courriel.rendering.outline import outline
 from courriel.rendering.state import current
-from courriel.rendering.syntax import parse, syntax_error
 
 _INCLUDE_COST = 200
 
@@ -35,9 +35,9 @@ class Loader(BaseLoader):
         path = self._project.path(name)
         self._project.refuse_link_out(path)
         try:
-            code = sandbox.compile(rewrite(parse(data, path), sandbox, name), name, str(path))
+            code = sandbox.compile(rewrite(outline(data, path), sandbox, name), name, str(path))
         except TemplateSyntaxError as error:
-            raise syntax_error(error, path) from None
+            raise TemplateError(str(error.message), path=path, line=error.lineno) from None
         except TemplateError as error:
             error.path = path
             raise

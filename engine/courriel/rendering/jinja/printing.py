@@ -8,9 +8,8 @@ from typing import Any
 from markupsafe import Markup
 
 from courriel.errors import MessageError, TemplateError
+from courriel.rendering.syntax import CONTROL_CHARACTERS
 
-# All but tab and line ends; and lone surrogates, which no encoding can carry.
-CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
 
 

@@ -7,20 +7,21 @@ from typing import Any
 from jinja2 import nodes
 
 from courriel.errors import TemplateError, did_you_mean
+from courriel.html import TokenKind, scan
 from courriel.rendering.jinja.gettext_calls import is_gettext, translation, with_values_as_keywords
-from courriel.rendering.jinja.sandbox import Part, Sandbox
+from courriel.rendering.jinja.markup import edited_output
+from courriel.rendering.jinja.sandbox import MailPart, Sandbox
 from courriel.rendering.jinja.tag_lines import mark_tag_lines
-from courriel.rendering.mjml.origins import mark_origins
+from courriel.rendering.outline import Outline
 
 _NODE_COST = 10
-_UNQUOTED_ATTRIBUTE = re.compile(r"\s([\w:-]+)=[^\s\"'<>]*\Z")
-_TAG_BOUNDARY = re.compile(r"""<[A-Za-z]|[>"']""")
 
 
-def rewrite(tree: nodes.Template, sandbox: Sandbox, name: str) -> nodes.Template:
+def rewrite(outline: Outline, sandbox: Sandbox, name: str) -> nodes.Template:
     """Raises TemplateError, with a line and no path."""
-    _refuse_text_outside_blocks(tree)
-    rewritten: nodes.Template = _Rewriter(sandbox, name).visit(tree)
+    _refuse_text_outside_blocks(outline.tree)
+    printed = edited_output(outline, name) if sandbox.part is MailPart.HTML else {}
+    rewritten: nodes.Template = _Rewriter(sandbox, printed).visit(outline.tree)
     return rewritten
 
 
@@ -30,21 +31,21 @@ def _refuse_text_outside_blocks(tree: nodes.Template) -> None:
     for statement in tree.body:
         extends = extends or isinstance(statement, nodes.Extends)
         for node in statement.nodes if extends and isinstance(statement, nodes.Output) else ():
-            text = re.sub(r"(?s)<!--.*?-->", "", node.data) if hasattr(node, "data") else "value"
-            if text.strip():
-                raise TemplateError(
-                    "this stands outside any block, so the layout would leave it out",
-                    line=node.lineno + text.count("\n", 0, len(text) - len(text.lstrip())),
-                    hint="Move it into a {% block %}.",
-                )
+            text = node.data if isinstance(node, nodes.TemplateData) else "value"
+            for token in scan(text):
+                if token.kind is not TokenKind.COMMENT and (shown := token.text.lstrip()):
+                    raise TemplateError(
+                        "this stands outside any block, so the layout would leave it out",
+                        line=node.lineno + text.count("\n", 0, token.end - len(shown)),
+                        hint="Move it into a {% block %}.",
+                    )
 
 
 class _Rewriter:
     """Builds a new tree, since the parsed one is shared."""
 
-    def __init__(self, sandbox: Sandbox, name: str) -> None:
-        self._sandbox, self._part, self._name = sandbox, sandbox.part, name
-        self._in_tag, self._open_quote = False, ""
+    def __init__(self, sandbox: Sandbox, printed: dict[int, list[nodes.Expr]]) -> None:
+        self._sandbox, self._part, self._printed = sandbox, sandbox.part, printed
 
     def visit(self, original: Any) -> Any:
         if isinstance(original, list):
@@ -52,12 +53,14 @@ class _Rewriter:
         if not isinstance(original, nodes.Node):
             return original
         node = copy(with_values_as_keywords(original))
+        if isinstance(node, nodes.Output):
+            node.nodes = [new for old in node.nodes for new in self._printed.get(id(old), [old])]
         for field, value in node.iter_fields():
             setattr(node, field, self.visit(value))
         match node:
-            case nodes.TemplateData():
-                node.data = self._data(node)
-            case nodes.Output() if self._part is Part.TEXT:
+            case nodes.TemplateData() if self._part is MailPart.SUBJECT:
+                node.data = re.sub(r"[\n\t\u2028\u2029]", " ", node.data)
+            case nodes.Output() if self._part is MailPart.TEXT:
                 mark_tag_lines(node)
             case nodes.Call() if is_gettext(node):
                 return translation(node)
@@ -77,32 +80,6 @@ class _Rewriter:
                 # Jinja keeps what it loads without context, in the language of its first render.
                 node.with_context = True
         return node
-
-    def _data(self, node: nodes.TemplateData) -> str:
-        if self._part is Part.SUBJECT:
-            return re.sub(r"[\n\t\u2028\u2029]", " ", node.data)
-        if self._part is Part.HTML:
-            self._refuse_unquoted_attribute(node)
-            return mark_origins(node.data, self._name, node.lineno)
-        return node.data
-
-    def _refuse_unquoted_attribute(self, node: nodes.TemplateData) -> None:
-        """Escaping leaves spaces alone, so such a value could add attributes of its own."""
-        for boundary in _TAG_BOUNDARY.findall(node.data):
-            if self._open_quote:
-                self._open_quote = "" if boundary == self._open_quote else self._open_quote
-            elif boundary in "\"'":
-                self._open_quote = boundary if self._in_tag else ""
-            else:
-                self._in_tag = boundary != ">"
-        if self._in_tag and not self._open_quote:
-            match = _UNQUOTED_ATTRIBUTE.search(node.data[-200:])
-            if match:
-                raise TemplateError(
-                    f"the value of {match[1]} has no quotes",
-                    line=node.lineno + node.data.count("\n"),
-                    hint=f'Write {match[1]}="{{{{ ... }}}}".',
-                )
 
 
 def _filter(value: nodes.Node, name: str, *args: nodes.Expr) -> nodes.Filter:

@@ -6,20 +6,27 @@ from functools import lru_cache
 from html import unescape
 from pathlib import Path
 
-import css_inline
-
-from courriel.rendering.mjml.lifting import CONTENT, VALUE, lift
-from courriel.rendering.mjml.links import defuse_links
-from courriel.rendering.mjml.origins import without_origins
+from courriel.rendering.inlining import inline_styles
+from courriel.rendering.limits import MAX_CHARACTERS, MAX_ELEMENTS, RunawayError, too_large
+from courriel.rendering.mjml import lifting
+from courriel.rendering.mjml.cascade import Cascade
+from courriel.rendering.mjml.links import defuse_links, refuse_empty_links
+from courriel.rendering.mjml.marks import ORIGIN, mark_pattern
 from courriel.rendering.mjml.skeleton import is_inline_style, skeleton_html
 from courriel.rendering.mjml.tree import SLOT, Element, parse_skeleton, slot, slot_index
 
 _MAX_CACHED_SKELETON = 100_000
 _ESCAPED_IN_CSS = re.compile("&(?:#39|#34|amp|gt);")
+_ORIGIN = mark_pattern(ORIGIN)
+
+# Inboxes fill their line with the words that follow a short preheader, unless blanks do first.
+_INBOX_LINE_CHARS = 120
+_FILLER = "&#847;&zwnj;&nbsp;"
+_BLANKS = " \t\xa0\xad\u034f\u2007\u200b\u200c\u200d\ufeff"
 
 
 @dataclass(frozen=True)
-class Language:
+class DocumentLanguage:
     tag: str
     direction: str
     is_source: bool
@@ -29,15 +36,16 @@ class Language:
 class Skeleton:
     def __init__(self, text: str, root: Path, path: Path) -> None:
         self.root = parse_skeleton(text, path, root)
+        self.cascade = Cascade(self.root)
         self.head = [
             element
             for element in self.root.walk()
             if element.tag in ("mj-preview", "mj-title", "mj-style") and element.content
         ]
-        self._counts = text.count(CONTENT), text.count(VALUE)
+        self._counts = text.count(lifting.CONTENT), text.count(lifting.VALUE)
         self._compiled: dict[str, tuple[list[str], list[int]]] = {}
 
-    def fill(self, contents: list[str], values: list[str], language: Language) -> str:
+    def fill(self, contents: list[str], values: list[str], language: DocumentLanguage) -> str:
         written = self.root.attributes if language.is_source else {}
         direction = written.get("dir", language.direction)
         if direction not in self._compiled:
@@ -45,15 +53,19 @@ class Skeleton:
         pieces, slots = self._compiled[direction]
         lifted = [*contents, *values, written.get("lang", language.tag).replace("_", "-")]
         parts = pieces.copy()
-        parts[1::2] = [lifted[index] for index in slots]
+        parts[1::2] = filling = [lifted[index] for index in slots]
+        if sum(map(len, filling)) > MAX_CHARACTERS:
+            raise too_large(self.root.path, self.root.line)
         html = "".join(parts)
-        return without_origins(html) if "<mj" in "".join(contents) else html
+        # An MJML tag inside HTML content passes through, as it does in the reference compiler.
+        return _ORIGIN.sub("", html) if "<mj" in "".join(contents) else html
 
     def _compile(self, direction: str) -> tuple[list[str], list[int]]:
         """The HTML with a gap for each slot, and the index of the text that goes in each."""
         contents, values = self._counts
         # The language is one more value, so that all locales share the work.
-        parts = SLOT.split(skeleton_html(self.root, slot(VALUE, values), direction))
+        lang = slot(lifting.VALUE, values)
+        parts = SLOT.split(skeleton_html(self.root, self.cascade, lang, direction))
         kinds, indexes = parts[1::3], map(int, parts[2::3])
         del parts[2::3]
         return parts, [
@@ -78,8 +90,11 @@ class Document:
         return _fill(text, self.contents, self.values)
 
 
-def compile_mjml(mjml: str, root: Path, path: Path, language: Language) -> Document:
-    text, contents, values = lift(defuse_links(mjml))
+def compile_mjml(mjml: str, root: Path, path: Path, language: DocumentLanguage) -> Document:
+    mjml = lifting.without_comments(mjml)
+    _refuse_too_many_elements(mjml, path)
+    text, contents = lifting.lift_contents(defuse_links(refuse_empty_links(mjml, root)))
+    text, values = lifting.lift_values(text)
     make_skeleton = _cached_skeleton if len(text) < _MAX_CACHED_SKELETON else Skeleton
     skeleton = make_skeleton(text, root, path)
 
@@ -87,7 +102,9 @@ def compile_mjml(mjml: str, root: Path, path: Path, language: Language) -> Docum
     for element in skeleton.head:
         index = slot_index(element.content)
         if element.tag == "mj-preview":
-            preheader = " ".join(unescape(contents[index]).replace("\n", " ").split(" "))
+            line = unescape(contents[index]).replace("\n", " ")
+            preheader = line.rstrip(_BLANKS)  # the author may have added filler too
+            contents[index] += _FILLER * (_INBOX_LINE_CHARS - len(line))
         elif element.tag == "mj-title":
             contents[index] = contents[index].replace('"', "&#34;")  # it is an aria-label too
         else:
@@ -103,12 +120,23 @@ def compile_mjml(mjml: str, root: Path, path: Path, language: Language) -> Docum
     return Document(html, preheader, skeleton, contents, values)
 
 
+def _refuse_too_many_elements(mjml: str, path: Path) -> None:
+    """mrml cannot be interrupted, so its share of the time limit is kept by a count."""
+    if len(mjml) > MAX_ELEMENTS and mjml.count("<mj-") > MAX_ELEMENTS:
+        raise RunawayError(
+            f"the mail has over {MAX_ELEMENTS:,} MJML elements",
+            path=path,
+            line=1,
+            hint="Put a long list in one <mj-table>, not in a section for each line.",
+        )
+
+
 def _fill(text: str, contents: list[str], values: list[str]) -> str:
     return SLOT.sub(lambda match: (contents if match[1] == "c" else values)[int(match[2])], text)
 
 
 def _inline(html: str, css: str, style: Element) -> str:
     try:
-        return css_inline.inline(html, extra_css=css, style_tags="keep", link_tags="keep")
+        return inline_styles(html, css)
     except ValueError as error:
         raise style.error(f"this CSS cannot be inlined: {error}") from None

@@ -1,17 +1,54 @@
-"""Keeping `javascript:` and `data:` addresses out of links, however they got there."""
+"""Links that must not leave as they are: those that came out empty, and those that run code."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
 
+from courriel.errors import TemplateError
+from courriel.html import TokenKind, scan, splice
+from courriel.rendering.mjml.marks import COMPUTED_LINK, mark_pattern, read_mark
+
+_COMPUTED_LINK = mark_pattern(COMPUTED_LINK)
+_LINK_ATTRIBUTES = ("href", "action", "formaction")
 # Browsers skip tabs and line ends inside a scheme, and spaces before it.
 _SCHEMES = "|".join(r"\s*".join(scheme) for scheme in ("javascript:", "vbscript:", "data:"))
-_SUSPECT = re.compile(rf"""=\s*+["']\s*+(?i:{_SCHEMES})""")
-_LINK = re.compile(
-    rf"""(?<=[\s:"'])(href|action|formaction)\s*+=\s*+(?:"\s*+(?:{_SCHEMES})[^"]*+"
-    |'\s*+(?:{_SCHEMES})[^']*+')""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_UNSAFE = re.compile(rf"\s*+(?i:{_SCHEMES})")
+# This spares nearly every render the scan.
+_SUSPECT = re.compile(rf"""=\s*+["']?+{_UNSAFE.pattern}""")
+
+
+def empty_link_error(path: Path | None = None, line: int | None = None) -> TemplateError:
+    return TemplateError(
+        "the address of this link is empty",
+        path=path,
+        line=line,
+        hint="Pass it in the context. If the link is optional, put it inside {% if %}.",
+    )
+
+
+def refuse_empty_links(mjml: str, root: Path) -> str:
+    """Returns the MJML without the marks of its computed links."""
+    pieces = _COMPUTED_LINK.split(mjml)
+    for before, mark in zip(pieces[::2], pieces[1::2], strict=False):
+        # `before` ends with the closing quote. If another comes just before, that one opened.
+        if before[:-1].rstrip().endswith(before[-1:]) and (place := read_mark(mark, root)):
+            raise empty_link_error(*place)
+    return "".join(pieces[::2])
 
 
 def defuse_links(markup: str) -> str:
-    """A value's quotes are escaped, so only real attributes match, never visible text."""
-    return _LINK.sub(r'\1="#"', markup) if _SUSPECT.search(markup) else markup
+    """Replace `javascript:` and `data:` addresses with `#`, however they got there."""
+    return splice(markup, _unsafe_links(markup)) if _SUSPECT.search(markup) else markup
+
+
+def _unsafe_links(markup: str) -> Iterator[tuple[int, int, str]]:
+    # Each element's content is scanned apart, so that a slip in one hides no link of the next.
+    starts = [match.start() for match in re.finditer("<mj-", markup)]
+    for span in pairwise([0, *starts, len(markup)]):
+        for token in scan(markup, *span, raw=(), conditions=True):
+            is_tag = token.name and token.kind is not TokenKind.END_TAG
+            for attribute in token.attributes if is_tag else ():
+                is_link = attribute.name.rpartition(":")[2] in _LINK_ATTRIBUTES
+                if is_link and _UNSAFE.match(attribute.raw_value):
+                    yield attribute.start, attribute.end, f'{attribute.spelling}="#"'

@@ -8,6 +8,9 @@ from itertools import accumulate
 import mrml
 
 from courriel.errors import TemplateError
+from courriel.html import splice, start_tags
+from courriel.rendering.limits import MAX_CAROUSEL_IMAGES, MAX_CHARACTERS, too_large
+from courriel.rendering.mjml.amendments import Amendments
 from courriel.rendering.mjml.cascade import Cascade
 from courriel.rendering.mjml.tree import STRAY, Element
 from courriel.rendering.mjml.vocabulary import where_it_goes
@@ -16,8 +19,8 @@ from courriel.rendering.mjml.vocabulary import where_it_goes
 _OPTIONS = mrml.RenderOptions(fonts={})
 
 _DISGUISE = {ord("<"): "\U000f0002", ord(">"): "\U000f0003", ord("&"): "\U000f0004"}
-
-_NAVBAR_ITEM = re.compile(r'(?=<(?:a|span) [^<>]*class="mj-(?:link|menu-icon-close))')
+_XML_NAME = re.compile(r"[A-Za-z][\w:-]*")
+_RAW = ("mj-raw", STRAY)
 
 _DEFAULTS = {"mj-image": {"alt": ""}, "mj-carousel-image": {"alt": ""}}
 _RIGHT_TO_LEFT = {
@@ -30,46 +33,95 @@ def is_inline_style(element: Element) -> bool:
     return element.tag == "mj-style" and "inline" in element.attributes
 
 
-def skeleton_html(root: Element, lang: str, direction: str) -> str:
-    attributes = root.attributes | {"lang": lang, "dir": direction}
+def skeleton_html(root: Element, cascade: Cascade, lang: str, direction: str) -> str:
     # mrml keeps only the last mj-head, and takes no mj-raw beside it.
-    head = [_defaults(root, direction)]
+    head: list[Element] = []
     bodies: list[Element] = []
     prologue = ""
     for child in root.children:
         if child.tag == "mj-head":
-            head += child.children
+            head += (each for each in child.children if each.tag != "mj-attributes")
         elif child.tag == "mj-raw":
-            prologue += f"{child.content}\n"
+            if child.attributes.get("position") == "file-start":
+                prologue += f"{child.content}\n"
         elif child.tag == "mj-body" and bodies:
             raise child.error("there is a second <mj-body>", "Keep one, and move its sections.")
         else:
             bodies.append(child)
     head = [_font_link(each) if each.tag == "mj-font" else each for each in head]
     children = [Element("mj-head", root.path, root.line, children=head), *bodies]
-    pieces = list(
-        _serialise(Element("mjml", root.path, root.line, attributes, children), Cascade(root))
-    )
+    attributes = root.attributes | {"lang": lang, "dir": direction}
+
+    writer = _Writer(cascade, direction)
+    pieces = list(writer.write(Element("mjml", root.path, root.line, attributes, children)))
     try:
         html = mrml.to_html("".join(text for text, _ in pieces), render_options=_OPTIONS).content
     except OSError as error:
         raise _refusal(str(error), pieces) from None
+    html = _with_navbar_items_apart(writer.amendments.applied_to(html, root))
     for character, stand_in in _DISGUISE.items():
         html = html.replace(stand_in, chr(character))
-    # mrml sets a navbar's links and icons end to end, so that their words would run together.
-    return prologue + _NAVBAR_ITEM.sub("\n", html)
+    return prologue + html
 
 
-def _defaults(root: Element, direction: str) -> Element:
-    """An `mj-attributes` that comes first, so that the author's own override it."""
-    defaults = _DEFAULTS | _RIGHT_TO_LEFT if direction == "rtl" else _DEFAULTS
-    for_all = {name for each in root.walk() if each.tag == "mj-all" for name in each.attributes}
-    children = [
-        Element(tag, root.path, root.line, attributes)
-        for tag, attributes in defaults.items()
-        if for_all.isdisjoint(attributes)
-    ]
-    return Element("mj-attributes", root.path, root.line, children=children)
+class _Writer:
+    """Writes the tree as XML that mrml reads rightly, each piece with the element it comes from."""
+
+    def __init__(self, cascade: Cascade, direction: str) -> None:
+        self._cascade = cascade
+        self._defaults = _DEFAULTS | _RIGHT_TO_LEFT if direction == "rtl" else _DEFAULTS
+        self._size = 0
+        self.amendments = Amendments()
+
+    def write(self, element: Element) -> Iterator[tuple[str, Element]]:
+        tag = "mj-raw" if element.tag == STRAY else element.tag
+        children = [child for child in element.children if not is_inline_style(child)]
+        given = self._attributes(element) if tag != "mj-raw" else {}
+        if tag == "mj-accordion-element" and any(child.tag in _RAW for child in children):
+            given = self.amendments.raw_in_panel(given, _raw_around_title_and_text(children))
+            children = [child for child in children if child.tag not in _RAW]
+        if tag == "mj-carousel" and len(children) > MAX_CAROUSEL_IMAGES:
+            message = f"the carousel has over {MAX_CAROUSEL_IMAGES} images"
+            raise element.error(message, "Show fewer: its CSS grows with their square.")
+
+        start = tag + "".join(f' {name}="{value}"' for name, value in given.items())
+        self._size += len(start)  # a long default is written again on each element
+        if self._size > MAX_CHARACTERS:
+            raise too_large(element.path, element.line)
+        if not element.content and not children:
+            yield f"<{start} />", element
+            return
+        yield f"<{start}>{_content(element)}", element
+        for child in children:
+            if child.tag in _RAW and tag in ("mj-social", "mj-navbar", "mj-accordion"):
+                yield self.amendments.raw_child(_content(child), element, given), child
+            else:
+                yield from self.write(child)
+        yield f"</{tag}>", element
+
+    def _attributes(self, element: Element) -> dict[str, str]:
+        resolved, given = self._cascade.body.get(element, element.attributes), {}
+        for name, value in (self._defaults.get(element.tag, {}) | resolved).items():
+            if name == "width" and value.isdecimal() and element.tag != "mj-table":
+                given[name] = f"{value}px"
+            elif _XML_NAME.fullmatch(name) and (value or name != "href"):
+                given[name] = value.replace('"', "&quot;")
+        return self.amendments.for_mrml(element, given)
+
+
+def _content(element: Element) -> str:
+    # Stray HTML is no more XML than lifted content is, so it crosses mrml in disguise.
+    return element.content.translate(_DISGUISE) if element.tag == STRAY else element.content
+
+
+def _raw_around_title_and_text(children: list[Element]) -> list[str]:
+    htmls, place = ["", "", ""], 0
+    for child in children:
+        if child.tag in _RAW:
+            htmls[place] += _content(child)
+        else:
+            place = 1 if child.tag == "mj-accordion-title" else 2
+    return htmls
 
 
 def _font_link(font: Element) -> Element:
@@ -82,30 +134,13 @@ def _font_link(font: Element) -> Element:
     return Element(STRAY, font.path, font.line, content=link if url else "")
 
 
-def _attributes(element: Element, cascade: Cascade) -> Iterator[tuple[str, str]]:
-    # Of several classes, mrml lets the first win; in MJML the last does.
-    for name, value in (cascade.of_classes(element) | element.attributes).items():
-        if name == "width" and value.isdecimal() and element.tag != "mj-table":
-            yield name, f"{value}px"
-        elif re.fullmatch(r"[A-Za-z][\w:-]*", name) and (value or name != "href"):
-            yield name, value.replace('"', "&quot;")
-
-
-def _serialise(element: Element, cascade: Cascade) -> Iterator[tuple[str, Element]]:
-    tag = "mj-raw" if element.tag == STRAY else element.tag
-    attributes = "".join(f' {name}="{value}"' for name, value in _attributes(element, cascade))
-    if tag == "mj-class" and element.children:
-        raise element.error("mrml does not take elements inside <mj-class>", "Give each a class.")
-    if not element.content and not element.children:
-        yield f"<{tag}{attributes} />", element
-        return
-    # Stray HTML is no more XML than lifted content is, so it crosses mrml in disguise.
-    content = element.content.translate(_DISGUISE) if element.tag == STRAY else element.content
-    yield f"<{tag}{attributes}>{content}", element
-    for child in element.children:
-        if not is_inline_style(child):
-            yield from _serialise(child, cascade)
-    yield f"</{tag}>", element
+def _with_navbar_items_apart(html: str) -> str:
+    """mrml sets a navbar's links and icons end to end, so that their words would run together."""
+    if "mj-inline-links" not in html:
+        return html
+    classes = ("mj-link", "mj-menu-icon-close")
+    items = (tag for tag in start_tags(html) if (tag.get("class") or "").startswith(classes))
+    return splice(html, ((tag.start, tag.start, "\n") for tag in items))
 
 
 def _refusal(reason: str, pieces: list[tuple[str, Element]]) -> TemplateError:

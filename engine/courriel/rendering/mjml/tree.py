@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
+from functools import lru_cache
+from itertools import count, takewhile
 from pathlib import Path
 
 from courriel.errors import TemplateError, did_you_mean
-from courriel.rendering.mjml.lifting import CONTENT, INSIDE_TAG, VALUE
-from courriel.rendering.mjml.origins import ORIGIN_ATTRIBUTE, read_origin
+from courriel.html import Attribute, Token, TokenKind, scan
+from courriel.rendering.mjml.lifting import CONTENT, VALUE, mjml_tags
+from courriel.rendering.mjml.marks import ORIGIN, read_mark
 from courriel.rendering.mjml.vocabulary import ATTRIBUTES, CONTENT_TAGS, UNSUPPORTED, VOID_TAGS
 
-MAX_DEPTH = 30
+MAX_DEPTH = 60
 STRAY = "#stray"
 """The tag of text or HTML that stands between MJML elements."""
 
-_TAG = re.compile(rf"<(/?)(mjml|mj-[\w-]*)(?:({INSIDE_TAG})(/?)>)?", re.IGNORECASE)
-_ATTRIBUTE = re.compile(r"""\s*([^\s="']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+)))?""")
-_PROLOGUE = re.compile(r"<\?xml[^>]*>|<!doctype[^>]*>", re.IGNORECASE)
+SLOT = re.compile("\U000f0000([cv])(\\d+)\U000f0001")
 
 
 def slot(kind: str, index: int) -> str:
@@ -31,10 +31,7 @@ def slot_index(text: str) -> int:
     return int(match[2])
 
 
-SLOT = re.compile("\U000f0000([cv])(\\d+)\U000f0001")
-
-
-@dataclass
+@dataclass(eq=False)
 class Element:
     tag: str
     path: Path
@@ -59,69 +56,89 @@ def parse_skeleton(skeleton: str, path: Path, root: Path) -> Element:
         lambda match: slot(match[0], next(counters[match[0]])),
         skeleton.replace("\U000f0000", ""),
     )
-    document = last = Element("#document", path, 1)
+    document = Element("#document", path, 1)
     stack, position, line = [document], 0, 1
-    for match in _TAG.finditer(skeleton):
-        between = skeleton[position : match.start()]
-        _add_text(stack[-1], between, last.path, line)
-        line += between.count("\n")
-        position = match.end()
-        if match[1]:
-            _close(stack, Element(match[2], last.path, line))
+    for tag in mjml_tags(skeleton):
+        _add_text(stack[-1], skeleton[position : tag.start], path, line)
+        line += skeleton.count("\n", position, tag.start)
+        element = Element(tag.spelling, path, line)
+        if tag.kind is TokenKind.END_TAG:
+            _close(stack, element)
         else:
-            last = _open(stack, match, last.path, line, root)
-            line = last.line
-        line += match[0].count("\n")
+            _open(stack, element, tag, root)
+        path, line, position = element.path, element.line + tag.text.count("\n"), tag.end
     if len(stack) > 1:
         raise _not_closed(stack[-1])
-    _add_text(document, skeleton[position:], last.path, line)
-    return _root(document)
+    _add_text(document, skeleton[position:], path, line)
+    mjml = _root(document)
+    if "<mj-include" in skeleton:
+        _unwrap_includes(mjml)
+    return mjml
 
 
-def _open(stack: list[Element], tag: re.Match[str], path: Path, line: int, root: Path) -> Element:
-    element = Element(tag[2], path, line)
-    inside = tag[3] if tag[3] is not None else tag.string[tag.end() :].partition("\n")[0]
-    for attribute in _ATTRIBUTE.finditer(inside):
-        name, value = attribute[1], attribute[2] or attribute[3] or attribute[4] or ""
-        if name == ORIGIN_ATTRIBUTE:
-            template, element.line = read_origin(value)
-            element.path = root / template
-        else:
-            element.attributes.setdefault(name, value)
+def _open(stack: list[Element], element: Element, tag: Token, root: Path) -> None:
+    element.attributes = dict(_attributes(tag.text))
+    if origin := read_mark(element.attributes.pop(ORIGIN, ""), root):
+        element.path, element.line = origin
 
     if element.tag in UNSUPPORTED:
         raise element.error(*UNSUPPORTED[element.tag])
     if element.tag not in ATTRIBUTES:
         hint = did_you_mean(element.tag, ATTRIBUTES)
         raise element.error(f"<{element.tag}> is not an MJML element", hint)
-    if tag[3] is None:
+    has_run_on = "<" in tag.text[1:] and any(map(_is_mangled, tag.attributes))
+    if tag.kind is TokenKind.UNFINISHED or has_run_on:
         raise element.error(f"<{element.tag} has no closing '>'", "Is a quote missing?")
+    if element.tag == "mj-include" and "path" in element.attributes:
+        hint = "Write the tag in a template. Its path may hold values."
+        raise element.error("this <mj-include> comes from a value, so it is not followed", hint)
     parent = stack[-1]
-    if parent.tag in CONTENT_TAGS | VOID_TAGS or parent.tag == element.tag:
+    if parent.tag in VOID_TAGS or (len(stack) > MAX_DEPTH and parent.tag == element.tag):
         raise _not_closed(parent)
     if len(stack) > MAX_DEPTH:
         raise element.error(f"MJML is nested over {MAX_DEPTH} deep")
     parent.children.append(element)
-    if not tag[4]:
+    if not tag.is_self_closing:
         stack.append(element)
-    return element
+
+
+@lru_cache(maxsize=1024)  # loops and layouts repeat their tags
+def _attributes(tag: str) -> dict[str, str]:
+    attributes: dict[str, str] = {}
+    for attribute in next(scan(tag)).attributes:
+        attributes.setdefault(attribute.spelling, attribute.raw_value)
+    return attributes
+
+
+def _is_mangled(attribute: Attribute) -> bool:
+    unquoted = attribute.spelling + ("" if attribute.quote else attribute.raw_value)
+    return any(character in unquoted for character in "\"'<")
 
 
 def _close(stack: list[Element], closing: Element) -> None:
-    if all(element.tag != closing.tag for element in stack):
-        hint = f"Did you mean </{stack[-1].tag}>?" if len(stack) > 1 else None
-        raise closing.error(f"</{closing.tag}> closes nothing", hint)
-    if stack[-1].tag != closing.tag:
+    if stack[-1].tag == closing.tag:
+        stack.pop()
+        return
+    # An included file cannot close what the file around it has opened.
+    own = list(takewhile(lambda element: element.tag != "mj-include", reversed(stack[1:])))
+    if own and (closing.tag == "mj-include" or any(each.tag == closing.tag for each in own)):
         raise _not_closed(stack[-1])
-    stack.pop()
+    hint = f"Did you mean </{stack[-1].tag}>?" if own else None
+    raise closing.error(f"</{closing.tag}> closes nothing", hint)
 
 
 def _add_text(parent: Element, text: str, path: Path, line: int) -> None:
     if parent.tag in CONTENT_TAGS:
         parent.content = text.strip()
-    elif stray := _PROLOGUE.sub("", text).strip():
-        line += text.count("\n", 0, len(text) - len(text.lstrip()))
-        parent.children.append(Element(STRAY, path, line, content=stray))
+    elif text.strip():
+        kept = (token.text for token in scan(text) if not _is_prologue(token))
+        if stray := "".join(kept).strip():
+            line += text.count("\n", 0, len(text) - len(text.lstrip()))
+            parent.children.append(Element(STRAY, path, line, content=stray))
+
+
+def _is_prologue(token: Token) -> bool:
+    return token.text.lower().startswith(("<?xml", "<!doctype"))
 
 
 def _root(document: Element) -> Element:
@@ -136,6 +153,45 @@ def _root(document: Element) -> Element:
             what = "this text" if child.tag == STRAY else f"<{child.tag}>"
             raise child.error(f"{what} stands outside <mjml>", "Move it inside, or remove it.")
     return roots[0]
+
+
+def _unwrap_includes(mjml: Element) -> None:
+    """Each `mj-include` holds its file, rendered. Put that where the reference compiler does."""
+    includes = [element for element in mjml.walk() if element.tag == "mj-include"]
+    styles = [each.children[0] for each in includes if _is_style_sheet(each)]
+    _unwrap(mjml)
+    mjml.children.append(Element("mj-head", mjml.path, mjml.line, children=styles))
+
+
+def _is_style_sheet(include: Element) -> bool:
+    return include.attributes.get("type") == "css" and bool(include.children)
+
+
+def _unwrap(parent: Element) -> list[Element]:
+    """Returns what has to move further out, to reach the head."""
+    children: list[Element] = []
+    outward: list[Element] = []
+    for child in parent.children:
+        for_head = _unwrap(child)
+        if child.tag != "mj-include":
+            children.append(child)
+        elif not _is_style_sheet(child):
+            is_whole = any(each.tag == "mjml" for each in child.children)
+            for part in _root(child).children if is_whole else child.children:
+                if part.tag == "mj-head":
+                    for_head += part.children
+                elif not is_whole:
+                    children.append(part)
+                elif part.tag == "mj-body":
+                    children += part.children
+        if parent.tag == "mj-head":
+            children += for_head
+        elif parent.tag == "mjml":
+            children.append(Element("mj-head", child.path, child.line, children=for_head))
+        else:
+            outward += for_head
+    parent.children = children
+    return outward
 
 
 def _not_closed(element: Element) -> TemplateError:

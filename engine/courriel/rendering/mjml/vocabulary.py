@@ -22,6 +22,7 @@ _ACCORDION_ICON = """icon-align icon-width icon-height icon-position icon-wrappe
 
 _ATTRIBUTES = {
     "mjml": "lang dir owa",
+    "mj-include": "path type css-inline",
     "mj-head": "",
     "mj-attributes": "",
     "mj-all": "",
@@ -85,13 +86,24 @@ _CHILDREN = {
     "mj-group": "mj-column mj-raw",
     "mj-column": _COMPONENTS,
     "mj-hero": _COMPONENTS,
-    "mj-social": "mj-social-element",
-    "mj-navbar": "mj-navbar-link",
-    "mj-accordion": "mj-accordion-element",
-    "mj-accordion-element": "mj-accordion-title mj-accordion-text",
+    "mj-social": "mj-social-element mj-raw",
+    "mj-navbar": "mj-navbar-link mj-raw",
+    "mj-accordion": "mj-accordion-element mj-raw",
+    "mj-accordion-element": "mj-accordion-title mj-accordion-text mj-raw",
     "mj-carousel": "mj-carousel-image",
 }
 CHILDREN = {tag: _names(names) for tag, names in _CHILDREN.items()}
+
+INHERITED = {
+    "mj-social-element": _names(
+        f"{_FONT} border border-radius icon-height icon-padding icon-size text-padding"
+    ),
+    "mj-accordion-element": _names(f"{_ACCORDION_ICON} border"),
+    "mj-accordion-title": _names(f"{_ACCORDION_ICON} border font-family"),
+    "mj-accordion-text": _names(f"{_ACCORDION_ICON} border font-family"),
+    "mj-carousel-image": _names("border-radius tb-border tb-border-radius tb-width"),
+}
+"""The attributes that an element takes from its parent."""
 
 CONTENT_TAGS = _names(
     """mj-accordion-text mj-accordion-title mj-button mj-navbar-link mj-preview mj-raw
@@ -102,10 +114,6 @@ CONTENT_TAGS = _names(
 VOID_TAGS = _names("mj-all mj-breakpoint mj-carousel-image mj-divider mj-font mj-image mj-spacer")
 
 UNSUPPORTED = {
-    "mj-include": (
-        "<mj-include> would be read after Jinja has run",
-        'Use {% include "_partials/name.mjml" %} instead.',
-    ),
     "mj-html-attributes": (
         "<mj-html-attributes> is not supported by mrml, the MJML compiler",
         "Use css-class, or write the HTML with its attributes in an mj-raw.",
@@ -117,12 +125,3 @@ UNSUPPORTED = {
 def where_it_goes(tag: str) -> str:
     parents = [f"<{parent}>" for parent, children in CHILDREN.items() if tag in children]
     return f"It goes inside {' or '.join(parents)}." if parents else "Remove it."
-
-
-# Valid MJML that mrml leaves out.
-NOT_IN_MRML = {
-    "mj-wrapper": _names("gap"),
-    "mj-section": _names("gutter"),
-    "mj-button": _names("title"),
-    "mj-hero": _names("border-radius inner-padding*"),
-}

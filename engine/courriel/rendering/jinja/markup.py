@@ -1,0 +1,126 @@
+"""What is done to the markup of an HTML part before Jinja compiles it.
+
+Values in unquoted attributes are refused, tags get their marks, and `mj-include` becomes Jinja.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from jinja2 import nodes
+
+from courriel.errors import TemplateError
+from courriel.html import Attribute, Token, TokenKind
+from courriel.rendering.mjml.marks import COMPUTED_LINK, ORIGIN, mark
+from courriel.rendering.outline import EXPRESSION, STATEMENT, Outline
+
+# An image or an icon means something with no link. These do not.
+_LINK_TAGS = ("a", "mj-button", "mj-navbar-link")
+
+
+@dataclass(frozen=True)
+class _Edit:
+    start: int
+    end: int
+    pieces: tuple[str | nodes.Expr, ...]
+
+
+def edited_output(outline: Outline, name: str) -> dict[int, list[nodes.Expr]]:
+    """What to print in place of each of the outline's nodes, by its `id`."""
+    includes = {tag.start for tag in outline.includes()}
+    edits: list[_Edit] = []
+    for tag in outline.scan(conditions=True):
+        if tag.start in includes:
+            edits.append(_include(tag, outline, name))
+        elif tag.name and tag.kind in (TokenKind.START_TAG, TokenKind.UNFINISHED):
+            edits += _marks(tag, outline, name)
+    edits.reverse()
+
+    printed: dict[int, list[nodes.Expr]] = {}
+    position = 0
+    for node, start, end in outline.spans:
+        pieces: list[str | nodes.Expr] = []
+        position = max(position, start)
+        while edits and edits[-1].start < end:
+            edit = edits.pop()
+            pieces += [outline.source[position : edit.start], *edit.pieces]
+            position = edit.end
+        if position < end:
+            is_text = isinstance(node, nodes.TemplateData)
+            pieces.append(outline.source[position:end] if is_text else node)
+        printed[id(node)] = list(_as_nodes(pieces, node.lineno))
+    return printed
+
+
+def _as_nodes(pieces: list[str | nodes.Expr], line: int) -> Iterator[nodes.Expr]:
+    text: list[str] = []
+    for piece in [*pieces, None]:
+        if isinstance(piece, str):
+            text.append(piece)
+            continue
+        if text:
+            yield nodes.TemplateData("".join(text), lineno=line)
+            text.clear()
+        if piece is not None:
+            yield piece
+
+
+def _marks(tag: Token, outline: Outline, name: str) -> Iterator[_Edit]:
+    opening = f"<{tag.spelling}"
+    name_end = tag.start + len(opening)
+    is_plain = not EXPRESSION.search(opening) and not tag.source.startswith(STATEMENT, name_end)
+    if tag.name.startswith(("mj-", "mjml")) and is_plain and tag.text.startswith(opening):
+        yield _Edit(tag.start, name_end, (opening, mark(ORIGIN, name, outline.line_at(tag.start))))
+    if not _holds_jinja(tag.text):
+        return
+    for attribute in tag.attributes:
+        line = outline.line_at(attribute.start)
+        if _may_be_unquoted(attribute, tag.source):
+            # Escaping leaves spaces alone, so such a value could add attributes of its own.
+            raise TemplateError(
+                f"the value of {attribute.spelling} has no quotes",
+                line=line,
+                hint=f'Write {attribute.spelling}="{{{{ ... }}}}".',
+            )
+        is_link = attribute.name == "href" and tag.name in _LINK_TAGS
+        if is_link and tag.kind is TokenKind.START_TAG and _holds_jinja(attribute.raw_value):
+            link_mark = mark(COMPUTED_LINK, name, line)
+            yield _Edit(attribute.end - 1, attribute.end, (attribute.quote, link_mark))
+
+
+def _holds_jinja(text: str) -> bool:
+    return STATEMENT in text or bool(EXPRESSION.search(text))
+
+
+def _may_be_unquoted(attribute: Attribute, source: str) -> bool:
+    if attribute.value_start is None:
+        return False
+    # A statement beside the value may print more of it, or choose another.
+    end = attribute.value_start if attribute.quote else attribute.end + 1
+    return _holds_jinja(source[attribute.start + len(attribute.spelling) : end])
+
+
+def _include(tag: Token, outline: Outline, name: str) -> _Edit:
+    """The file is rendered inside the tag, and the MJML parser moves it to where it belongs."""
+    if tag.kind is TokenKind.END_TAG:
+        return _Edit(tag.start, tag.end, ())
+    line, path = outline.line_at(tag.start), tag.get("path")
+    if STATEMENT in tag.text:
+        hint = "Put the {% if %} around the whole tag. Its path may hold {{ values }}."
+        raise TemplateError("<mj-include> holds a Jinja statement", line=line, hint=hint)
+    if not path:
+        raise TemplateError("<mj-include> has no path", line=line, hint='Add path="./name.mjml".')
+
+    parts = EXPRESSION.split(path)  # text, then an expression's index, and so on
+    joined = [outline.expressions[int(p)] if n % 2 else nodes.Const(p) for n, p in enumerate(parts)]
+    arguments = [nodes.Const(name), nodes.DerivedContextReference()]
+    content = nodes.Filter(nodes.Concat(joined), "include file", arguments, [], None, None)
+    content.set_lineno(line)
+
+    origin, opening, closing = mark(ORIGIN, name, line), ">", ""
+    if tag.get("type") == "html":
+        opening, closing = f"><mj-raw{origin}>", "</mj-raw>"
+    elif tag.get("type") == "css":
+        inline = ' inline="inline"' if tag.get("css-inline") == "inline" else ""
+        opening, closing = f' type="css"><mj-style{origin}{inline}>', "</mj-style>"
+    pieces = f"<mj-include{origin}{opening}", content, f"{closing}</mj-include>"
+    return _Edit(tag.start, tag.end, pieces)

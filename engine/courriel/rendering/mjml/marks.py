@@ -1,0 +1,27 @@
+"""Attributes that carry a tag's file and line through Jinja. None of them reaches the mail."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+ORIGIN = "_at"
+"""On each MJML tag."""
+COMPUTED_LINK = "_link"
+"""Straight after the `href` of a button or a link, where Jinja computes the address."""
+
+_PLACE = re.compile(r"(.*):([0-9]{1,9})")
+
+
+def mark(attribute: str, template: str, line: int) -> str:
+    return f' {attribute}="{quote(template)}:{line}"'
+
+
+@lru_cache(maxsize=4096)  # paths are slow to join, and loops and layouts repeat their marks
+def read_mark(value: str, root: Path) -> tuple[Path, int] | None:
+    place = _PLACE.fullmatch(value)
+    return (root / unquote(place[1]), int(place[2])) if place else None
+
+
+def mark_pattern(attribute: str) -> re.Pattern[str]:
+    return re.compile(f' {attribute}="([^"]*)"')

@@ -1,0 +1,85 @@
+"""A template as its author wrote it, with a stand-in for each piece of Jinja.
+
+What is read here covers every branch, has exact lines, and never meets MJML's own scaffolding.
+"""
+
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from pathlib import Path
+from urllib.parse import unquote
+
+from jinja2 import nodes
+
+from courriel.html import RAW_TEXT_TAGS, Token, TokenKind, scan
+from courriel.rendering.mjml.vocabulary import CONTENT_TAGS
+from courriel.rendering.syntax import parse
+
+EXPRESSION = re.compile("\ue000(\\d+)\ue001")
+"""Stands for a `{{ value }}`, and holds its index among the expressions."""
+STATEMENT = "\f"
+"""Stands for `{% tags %}`. It is white space to HTML and CSS, and no source keeps one."""
+
+_RAW_TEXT_TAGS = RAW_TEXT_TAGS | {"mj-style"}
+
+
+class Outline:
+    def __init__(self, tree: nodes.Template, path: Path) -> None:
+        self.tree, self.path = tree, path
+        self.expressions: list[nodes.Expr] = []
+        self.spans: list[tuple[nodes.Expr, int, int]] = []
+        """Each text and each expression that the template prints, with its place in `source`."""
+        pieces, size, line = [], 0, 1
+        for output in tree.find_all(nodes.Output):
+            gap = STATEMENT
+            for node in output.nodes:
+                if isinstance(node, nodes.TemplateData):
+                    text = node.data
+                else:
+                    text = f"\ue000{len(self.expressions)}\ue001"
+                    self.expressions.append(node)
+                if (skipped := (node.lineno or line) - line) > 0:
+                    gap = STATEMENT + "\n" * skipped
+                pieces += [gap, text]
+                self.spans.append((node, size + len(gap), size + len(gap) + len(text)))
+                size += len(gap) + len(text)
+                line += gap.count("\n") + text.count("\n")
+                gap = ""
+        self.source = "".join(pieces)
+
+    def line_at(self, offset: int) -> int:
+        return bisect_left(self._line_ends, offset) + 1
+
+    def scan(self, *, conditions: bool = False) -> Iterator[Token]:
+        if self.path.suffix.lower() == ".css":
+            return iter([Token(TokenKind.RAW_TEXT, self.source, 0, len(self.source), "style")])
+        return scan(self.source, raw=_RAW_TEXT_TAGS, conditions=conditions)
+
+    def includes(self) -> Iterator[Token]:
+        """The start and end tags of `mj-include`, but not inside content, where they are HTML."""
+        if "<mj-include" not in self.source or self.path.suffix.lower() == ".txt":
+            return
+        holder = ""
+        for tag in self.scan(conditions=True):
+            if tag.name == "mj-include" and not holder and tag.kind is not TokenKind.UNFINISHED:
+                yield tag
+            elif tag.kind is TokenKind.END_TAG and tag.name == holder:
+                holder = ""
+            elif tag.kind is TokenKind.START_TAG and not holder and not tag.is_self_closing:
+                holder = tag.name if tag.name in CONTENT_TAGS else ""
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.source)]
+
+
+@lru_cache(maxsize=256)
+def outline(data: bytes, path: Path) -> Outline:
+    return Outline(parse(data, path), path)
+
+
+def included_name(template: str, path: str) -> str:
+    """An `mj-include` names its file from the folder of the template that holds it."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(template), unquote(path.strip())))

@@ -146,3 +146,13 @@ def test_a_page_and_its_draft_outlive_a_restart_of_the_studio(page, tmp_path):
         write_file(folder / "body.mjml", mjml("Saved afterwards"))
         expect(mail_body(page)).to_have_text("Saved afterwards")
         expect(page.locator(".envelope .subject")).to_have_text("Unsaved")
+
+
+def test_a_save_of_an_included_file_repaints(studio, page, name):
+    body = '<mjml><mj-body><mj-include path="./part.mjml" /></mj-body></mjml>'
+    part = write_file(studio.root / "templates" / name / "part.mjml", mjml("Before"))
+    write_mail(name, body=body, root=studio.root)
+    open_mail(page, studio, name)
+    expect(mail_body(page)).to_contain_text("Before")
+    write_file(part, mjml("{{ _('Welcome') }}"))
+    expect(mail_body(page, "fr")).to_contain_text("Bienvenue")

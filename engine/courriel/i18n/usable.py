@@ -36,7 +36,7 @@ def is_usable(source: Source, entry: CatalogEntry, rule: PluralRule, counters: S
     """Whether mails use this translation, whatever their count."""
     for index in needed_forms(source, rule):
         form = offered_form(source, entry, rule, index)
-        if not form or not form[1].is_usable(counters):
+        if not form or (form[1] is not SOUND and not form[1].is_usable(counters)):
             return False
     return True
 
@@ -56,14 +56,19 @@ def offered_form(
     predates_plural = source.plural is not None and len(forms) < min(2, rule.size)
     if entry.fuzzy or predates_plural or not 0 <= index < len(forms) or not forms[index]:
         return None
-    return forms[index], compare(source, forms[index], serves_one=index == rule.form(1))
+    serves_one = source.plural is None or index == rule.form(1)
+    return forms[index], compare(source, forms[index], serves_one=serves_one)
+
+
+def compare(source: Source, text: str, *, serves_one: bool) -> Comparison:
+    """`serves_one`: this is the form for a count of one, which may follow the singular."""
+    if "%" in text or "<" in text or "%" in source.singular or "%" in (source.plural or ""):
+        return _compare(source, text, serves_one)
+    return SOUND
 
 
 @lru_cache(maxsize=2**14)
-def compare(source: Source, text: str, *, serves_one: bool) -> Comparison:
-    """`serves_one`: this is the form for a count of one, which may follow the singular."""
-    if "%" not in "".join((text, *source.texts)) and "<" not in text:
-        return SOUND
+def _compare(source: Source, text: str, serves_one: bool) -> Comparison:
     used = placeholders(text)
     models = [placeholders(model).keys() for model in source.texts]
     implied = set() if source.plural is None else {"num"}

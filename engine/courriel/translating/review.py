@@ -92,7 +92,7 @@ def assess(
     faults = find_faults(source, forms, rule, catalog.locale, counters, app_flags)
     if entry.fuzzy:
         state = State.FUZZY
-    elif any(fault.level == "error" for fault in faults):
+    elif faults and any(fault.level == "error" for fault in faults):
         state = State.BROKEN
     else:
         state = State.TRANSLATED if is_usable(source, entry, rule, counters) else State.MISSING

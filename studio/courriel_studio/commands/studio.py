@@ -1,4 +1,5 @@
 import errno
+import gc
 import signal
 import socket
 from contextlib import suppress
@@ -41,8 +42,13 @@ def studio(port: int | None, host: str) -> None:
                 hint="Set COURRIEL_ADMIN_PASSWORD, or leave out --host.",
             )
 
-        # This takes 270 ms, which a browser can now spend connecting.
+        # The import takes 270 ms, which a browser can now spend connecting. What it makes is
+        # never garbage: keeping the collector off it saves 30 ms, a tenth of the first page.
+        gc.disable()
         from courriel_studio.server import serve
+
+        gc.freeze()
+        gc.enable()
 
         url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
         # uvicorn stops cleanly on either signal, and then raises it again.

@@ -10,7 +10,7 @@ from courriel.project.files import Files
 from courriel.rendering.marked import Use, readable_uses
 from courriel.settings import Settings
 from courriel.translating.faults import SPACING
-from courriel.translating.review import LocaleCatalogs, State, load_language
+from courriel.translating.review import LocaleCatalogs, TranslationState, load_language
 
 
 def translation_findings(
@@ -33,19 +33,19 @@ def translation_findings(
 
 def _findings(use: Use, language: LocaleCatalogs) -> Iterator[Finding]:
     assessment = language.review(use.source, use.counters)
-    if assessment.state is State.TRANSLATED and not assessment.faults:
+    if assessment.state is TranslationState.TRANSLATED and not assessment.faults:
         return
     entry = assessment.entry
     path, line = (assessment.catalog.path, entry.line) if entry else (use.path, use.line)
     text = " ".join(use.source.singular.split())
     quoted = repr(text if len(text) <= 60 else f"{text[:59]}…")
     subject = f"the {assessment.catalog.locale} translation of {quoted}"
-    if assessment.state is State.MISSING:
+    if assessment.state is TranslationState.MISSING:
         is_partial = entry and any(entry.translations)
         message = f"{subject} {'lacks a plural form' if is_partial else 'is missing'}"
         hint = "Translate it in the studio" + ("." if entry else ", or run `courriel i18n update`.")
         yield Finding("missing-translation", "error", path, line, message, hint)
-    elif assessment.state is State.FUZZY:
+    elif assessment.state is TranslationState.FUZZY:
         hint = "Review it in the studio, or remove its fuzzy flag. Until then it is not used."
         yield Finding("fuzzy-translation", "error", path, line, f"{subject} is fuzzy", hint)
     else:

@@ -228,11 +228,16 @@ def _entry(
         tuple(",".join(flags).replace(",", " ").split()) if flags else (),
         tuple(fields.get("comments", ())),
         tuple(fields.get("notes", ())),
-        tuple(_LOCATION.findall(" ".join(locations))) if locations else (),
+        _locations(" ".join(locations)) if locations else (),
         _previous(fields["previous"], encoding) if "previous" in fields else None,
         obsolete,
         *place,
     )
+
+
+def _locations(text: str) -> tuple[str, ...]:
+    """gettext isolates a name that holds a space."""
+    return tuple(_LOCATION.findall(text) if "\u2068" in text else text.split())
 
 
 def _decoded(text: str, encoding: str, path: Path, line: int) -> str:

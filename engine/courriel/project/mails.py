@@ -3,6 +3,7 @@
 import os
 import re
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,9 @@ class Project:
                 f"there is no mail {name!r} in {location(self.root)}",
                 hint=did_you_mean(name, mails) or f"Create it with `courriel new {name}`.",
             )
-        near = [file for file in os.listdir(folder) if file.lower().startswith(missing[0])]
+        # Not `os.listdir`: the folder may just have gone, as in a `git checkout`.
+        present = [file for _, _, names in islice(os.walk(folder), 1) for file in names]
+        near = [file for file in present if file.lower().startswith(missing[0])]
         raise TemplateError(
             f"the mail {name!r} has no {missing[0]}",
             path=folder / missing[0],

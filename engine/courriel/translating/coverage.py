@@ -9,7 +9,7 @@ from courriel.i18n.po import CatalogEntry
 from courriel.project.files import Files
 from courriel.settings import Settings
 from courriel.translating.extract import Phrase
-from courriel.translating.review import Coverage, LocaleCatalogs, State, load_languages
+from courriel.translating.review import Coverage, LocaleCatalogs, TranslationState, load_languages
 from courriel.translating.strings import Strings
 
 
@@ -17,7 +17,7 @@ from courriel.translating.strings import Strings
 class TranslationUnit:
     """One string in one language."""
 
-    state: State
+    state: TranslationState
     entry: CatalogEntry
     """As it is in the catalog, or as an update would write it."""
     app_flags: tuple[str, ...]
@@ -47,7 +47,7 @@ class TranslationUnits:
         general = assessment.entry if assessment.catalog is not self._catalog else None
         inherited = general.translations if general else ()
         return TranslationUnit(
-            State.FUZZY if to_confirm else assessment.state, entry, app_flags, inherited
+            TranslationState.FUZZY if to_confirm else assessment.state, entry, app_flags, inherited
         )
 
 

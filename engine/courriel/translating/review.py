@@ -18,7 +18,7 @@ from courriel.translating.extract import Phrase, phrases_in
 from courriel.translating.faults import Fault, find_faults
 
 
-class State(StrEnum):
+class TranslationState(StrEnum):
     TRANSLATED = "translated"
     MISSING = "missing"
     FUZZY = "fuzzy"
@@ -27,7 +27,7 @@ class State(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
-    state: State
+    state: TranslationState
     catalog: Catalog
     entry: CatalogEntry | None
     faults: tuple[Fault, ...] = ()
@@ -41,7 +41,7 @@ class Coverage:
     broken: int = 0
 
     @classmethod
-    def of(cls, states: Iterable[State]) -> "Coverage":
+    def of(cls, states: Iterable[TranslationState]) -> "Coverage":
         return cls(**{str(state): count for state, count in Counter(states).items()})
 
     @property
@@ -69,9 +69,12 @@ class LocaleCatalogs:
         for catalog in self.catalogs:
             if entry := catalog.find(source):
                 found = assess(source, entry, catalog, counters, app_flags)
-                if found.state is not State.MISSING:
+                if found.state is not TranslationState.MISSING:
                     return found
-        state, nearest = State.TRANSLATED if self._is_source else State.MISSING, self.catalogs[0]
+        state, nearest = (
+            TranslationState.TRANSLATED if self._is_source else TranslationState.MISSING,
+            self.catalogs[0],
+        )
         return Assessment(state, nearest, nearest.find(source))
 
     def coverage(self, phrases: Iterable[Phrase]) -> Coverage:
@@ -88,14 +91,18 @@ def assess(
     """A broken one may still be used, as when it only leaves out a link."""
     forms, rule = entry.translations, catalog.rule
     if not any(forms):
-        return Assessment(State.MISSING, catalog, entry)
+        return Assessment(TranslationState.MISSING, catalog, entry)
     faults = find_faults(source, forms, rule, catalog.locale, counters, app_flags)
     if entry.fuzzy:
-        state = State.FUZZY
+        state = TranslationState.FUZZY
     elif faults and any(fault.level == "error" for fault in faults):
-        state = State.BROKEN
+        state = TranslationState.BROKEN
     else:
-        state = State.TRANSLATED if is_usable(source, entry, rule, counters) else State.MISSING
+        state = (
+            TranslationState.TRANSLATED
+            if is_usable(source, entry, rule, counters)
+            else TranslationState.MISSING
+        )
     return Assessment(state, catalog, entry, faults)
 
 

@@ -17,7 +17,7 @@ from courriel.i18n.source import N_
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from courriel.translating.faults import Fault
-from courriel.translating.review import Coverage, State
+from courriel.translating.review import Coverage, TranslationState
 from courriel.translating.update import add_locale
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.language import gettext_for
@@ -34,7 +34,7 @@ from courriel_studio.workspace.live import Changes, Topic
 from courriel_studio.workspace.renders import sample_names
 from courriel_studio.workspace.sending import relay_host
 
-_FILTERS = (State.MISSING, State.FUZZY, State.BROKEN)
+_FILTERS = (TranslationState.MISSING, TranslationState.FUZZY, TranslationState.BROKEN)
 _STATUS = {SaveOutcome.SAVED: 200, SaveOutcome.CONFLICT: 409, SaveOutcome.REFUSED: 422}
 
 

@@ -14,7 +14,7 @@ from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import N_, Source
 from courriel.i18n.usable import needed_forms
 from courriel.translating.faults import Fault, app_fields, find_faults
-from courriel.translating.review import State
+from courriel.translating.review import TranslationState
 from courriel.translating.typography import fix_spacing
 
 _LIKELY_COUNTER = re.compile(r"^n$|num|count|total|value|size")
@@ -40,7 +40,7 @@ class StringRow:
     entry: CatalogEntry
     """As it is in the catalog, or as `courriel i18n update` would write it."""
     catalog: Catalog
-    state: State
+    state: TranslationState
     counters: frozenset[str]
     app_flags: tuple[str, ...] = ()
     mails: tuple[str, ...] = ()

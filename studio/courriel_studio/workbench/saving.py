@@ -10,7 +10,7 @@ from courriel.project.saving import change_file
 from courriel.settings import Settings
 from courriel.translating.editing import Revision
 from courriel.translating.faults import app_fields
-from courriel.translating.review import State, assess
+from courriel.translating.review import TranslationState, assess
 from courriel_studio.workbench.rows import StringRow
 from courriel_studio.workbench.sheet import Sheet, catalog_path
 from courriel_studio.workspace.files import Folders
@@ -56,7 +56,7 @@ def _judge(
     if row.version != version and entry != row.entry:
         return SaveOutcome.CONFLICT, row
     state = assess(row.source, entry, row.catalog, row.counters, row.app_flags).state
-    if any(forms) and state not in (State.TRANSLATED, State.FUZZY):
+    if any(forms) and state not in (TranslationState.TRANSLATED, TranslationState.FUZZY):
         return SaveOutcome.REFUSED, row
     return SaveOutcome.SAVED, replace(row, entry=entry, state=state)
 

@@ -10,7 +10,7 @@ let shouldReveal = false;
 let adopted;
 
 export function showAnswer({ mail, error }) {
-  if (!byId("rehearsal")) return;
+  if (!byId("draft-preview")) return;
   byId("failure").hidden = !error;
   byId("failure").textContent = error ?? "";
   if (!mail) return;

@@ -7,7 +7,6 @@ network and PostgreSQL are modelled here; `test_holds.py` runs the same cases on
 import heapq
 import itertools
 import math
-import os
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,10 +23,12 @@ from courriel_worker.delivery.probing import Hold, Kind, choose_releases
 from courriel_worker.delivery.rate import Rate
 from courriel_worker.delivery.settlement import Settlement
 from courriel_worker.queue.claims import Claim
+from courriel_worker.transports.smtp.replies import Answer
 from courriel_worker.transports.smtp.session import Quirks, Session
 
 START = 1000.0
 CONNECTIONS = 8
+FEATURES = {"pipelining": ""}
 SETTINGS = Settings.isolated()
 
 
@@ -59,22 +60,17 @@ class Row:
         return Kind(self.mail.sender, self.held_domain, self.mail.template, self.cause)
 
 
-class Socket:
-    """Stands in for `smtplib.SMTP`, with a pipelining relay behind it. A write is a round trip."""
+class Network:
+    """In the place of a `Wire`, with a pipelining relay behind it. A write is a round trip."""
 
     timeout = 60
 
     def __init__(self, world):
-        self.world, self.replies, self.envelope = world, deque(), None
-        self.esmtp_features = {"pipelining": ""}
-        self.sock = SimpleNamespace(fileno=lambda: world.readable, setsockopt=lambda *_: None)
+        self.world, self.replies, self.envelope, self.is_open = world, deque(), None, True
         world.connections += 1
         world.now += 4 * world.round_trip
 
-    def has_extn(self, name):
-        return name in self.esmtp_features
-
-    def send(self, data):
+    def write(self, data):
         self.world.now += self.world.round_trip / 2
         self.replies.extend(filter(None, map(self.answer, data.decode().splitlines())))
         self.world.now += self.world.round_trip / 2
@@ -99,12 +95,15 @@ class Socket:
         self.envelope = None if refusal else self.envelope
         return refusal or "250 OK"
 
-    def getreply(self):
-        code, _, text = self.replies.popleft().partition(" ")
-        return int(code), text.encode()
+    def read(self, stage, timeout=None):
+        code, _, text = self.replies.popleft().partition(" ") if self.is_open else "0  "
+        return Answer(stage, int(code), text)
 
-    def close(self):
-        self.sock = None
+    def answers_within(self, seconds):
+        return True
+
+    def hang_up(self):
+        self.is_open = False
 
 
 class Worker:
@@ -114,7 +113,9 @@ class Worker:
         self.world, self.busy, self.last_served = world, 0, None
         self.passes, self.lifted_kinds, self.next_claim = [], Counter(), None
         self.breaker = Breaker(min(CONNECTIONS, math.ceil(rate or CONNECTIONS)), world.clock)
-        self.pool = Pool(SimpleNamespace(connect=lambda: Session(Socket(world), Quirks())))
+        self.pool = Pool(
+            SimpleNamespace(connect=lambda: Session(Network(world), FEATURES, Quirks()))
+        )
         feed = SimpleNamespace(
             take=self.take,
             take_next=lambda: None,
@@ -236,8 +237,6 @@ class World:
         heapq.heappush(self._events, (at or self.now, next(self._order), action, arguments))
 
     def run(self, seconds):
-        self.readable, other_end = os.pipe()
-        os.close(other_end)
         for row in self.rows.values():
             self.later(self.queue, row, at=START + row.mail.at)
         self.later(self.round)
@@ -246,9 +245,6 @@ class World:
             action(*arguments)
             for worker in self.workers:
                 worker.work()
-        for worker in self.workers:
-            worker.pool.close_idle(0)
-        os.close(self.readable)
         return self
 
     def round(self):

@@ -13,6 +13,7 @@ from courriel_worker.masking import mask, printable
 from courriel_worker.transports.seam import TransportError
 from courriel_worker.transports.smtp.replies import as_text
 from courriel_worker.transports.smtp.session import Quirks, Session
+from courriel_worker.transports.smtp.wire import Wire
 
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+insecure": 25}
 
@@ -42,7 +43,11 @@ class Relay:
         self._quirks = Quirks()
 
     def connect(self) -> Session:
-        return Session(self._sign_in(), self._quirks)
+        smtp = self._sign_in()
+        sock, smtp.sock = smtp.sock, None
+        assert sock
+        smtp.close()  # only its reader, now
+        return Session(Wire(sock, self._timeout), smtp.esmtp_features, self._quirks)
 
     def check(self, sender: str | None) -> None:
         # A relay that wants a login greets anyone, and objects only once a mail begins.

@@ -1,9 +1,8 @@
 """Mails on one connection to the relay: their commands, and what the answers settle."""
 
 import re
-import smtplib
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from courriel_worker.transports.seam import Parcel, Replies, Reply, Verdict
@@ -25,8 +24,6 @@ _STALL_SECONDS = 1.0
 _TARPIT_ERRORS, _TARPIT_SECONDS = 10, 0.9
 # A connection that has passed mail, then only been refused for this long, may itself be the cause.
 _SUSPECT_AFTER_SECONDS = 30
-# A socket's time-out covers a whole write, so a large body goes in pieces.
-_PIECE_BYTES = 256 * 2**10
 _UNTRIED = Reply(Verdict.UNTRIED, "not offered yet")
 _RESET = b"RSET\r\n"
 _LEADING_DOT = re.compile(rb"\n\.")  # five times faster than bytes.replace
@@ -48,11 +45,12 @@ class Quirks:
 class Session:
     """A `Connection`."""
 
-    def __init__(self, smtp: smtplib.SMTP, quirks: Quirks) -> None:
+    def __init__(self, wire: Wire, features: Mapping[str, str], quirks: Quirks) -> None:
         self.looks_ahead = False
-        self._wire = Wire(smtp)
+        self._wire = wire
         self._quirks = quirks
-        self._features = smtp.esmtp_features
+        self._features = features
+        self._pipelining = "pipelining" in features
         size = self._features.get("size", "")
         self._max_bytes = int(size) if size.isdecimal() else 0
         self._offers = self._errors = 0
@@ -84,10 +82,9 @@ class Session:
         written_at = time.monotonic()
         if stalled := not self._wire.answers_within(_STALL_SECONDS):
             on_stall()
-            self._wire.wait_longer(_BODY_TIMEOUT_FACTOR)
-        answer = self._wire.read("body")
+        answer = self._wire.read("body", self._wire.timeout * _BODY_TIMEOUT_FACTOR)
         is_quick = time.monotonic() - written_at < _STALL_SECONDS / 2
-        self.looks_ahead = self._wire.pipelining and is_quick
+        self.looks_ahead = self._pipelining and is_quick
         self._errors = 0 if answer.goes_on else self._errors + 1
         self._passed_at = written_at if answer.goes_on else self._passed_at
         self._needs_reset = not answer.goes_on
@@ -149,7 +146,7 @@ class Session:
             commands, resets = [], self._has_announced_reset
         else:
             commands, resets = self._envelope(parcel), self._needs_reset
-            if at_once := _RESET * resets + (b"".join(commands) if wire.pipelining else b""):
+            if at_once := _RESET * resets + (b"".join(commands) if self._pipelining else b""):
                 wire.write(at_once)
         self._announced, self._needs_reset = None, False
         if resets and not self._read("MAIL").goes_on:
@@ -159,7 +156,7 @@ class Session:
         last = len(parcel.recipients) + 1
         for number in range(last + 1):
             stage: Stage = "MAIL" if number == 0 else "DATA" if number == last else "RCPT"
-            if not wire.pipelining:
+            if not self._pipelining:
                 if _is_pointless(stage, answers):
                     break
                 wire.write(commands[number])
@@ -246,12 +243,9 @@ class Session:
     def _write_body(self, data: bytes) -> None:
         """With the next envelope in the same write, which saves a round trip: RFC 2920, 3.1."""
         body = _LEADING_DOT.sub(b"\n..", data)
-        last = max(0, len(body) - _PIECE_BYTES)
-        for start in range(0, last, _PIECE_BYTES):
-            self._wire.write(body[start : min(start + _PIECE_BYTES, last)])
         self._has_announced_reset = resets = self._quirks.stays_in_refused_mail
         envelope = [_RESET * resets, *self._envelope(self._announced)] if self._announced else []
-        self._wire.write(b"".join([body[last:], b".\r\n", *envelope]))
+        self._wire.write(b"".join([body, b".\r\n", *envelope]))
 
 
 def _needs_utf8(parcel: Parcel) -> bool:

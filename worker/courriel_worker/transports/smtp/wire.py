@@ -1,71 +1,101 @@
-"""The socket under a session. It raises nothing: once it breaks, each answer is `NO_REPLY`."""
+"""The socket under a session. It raises nothing: once it breaks, each answer is `NO_REPLY`.
 
+smtplib signs in, and then this takes over. Its own reads and writes poll first, and with eight
+threads each such call hands the GIL around.
+"""
+
+import re
 import selectors
-import smtplib
 import socket
-from contextlib import suppress
+import ssl
+import time
+from collections import deque
 
 from courriel_worker.transports.smtp.replies import NO_REPLY, Answer, Stage, as_text
 
 _QUICKACK: int | None = getattr(socket, "TCP_QUICKACK", None)
-_TIMED_OUT = "the relay timed out"
+_WOULD_BLOCK = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
+_REPLY_LINE = re.compile(rb"([2-5]\d\d)(-?)(.*)")
+_MOST_REPLY_BYTES = 2**16
+_TIMED_OUT, _CLOSED = "the relay timed out", "the relay closed the connection"
 
 
 class Wire:
-    def __init__(self, smtp: smtplib.SMTP) -> None:
-        assert smtp.sock
-        self.pipelining = smtp.has_extn("pipelining")
-        self._smtp = smtp
+    def __init__(self, sock: socket.socket, timeout: float) -> None:
+        self.is_open = True
+        self.timeout = timeout
+        self._socket = sock
+        self._socket.setblocking(False)
         self._selector = selectors.DefaultSelector()
-        self._selector.register(smtp.sock, selectors.EVENT_READ)
+        self._selector.register(sock, selectors.EVENT_READ)
+        self._replies: deque[tuple[int, bytes]] = deque()
+        self._unfinished_line = self._unfinished_text = b""
         self._failure = "the connection is closed"
 
-    @property
-    def is_open(self) -> bool:
-        return self._smtp.sock is not None
-
     def write(self, data: bytes) -> None:
-        if self.is_open:
+        rest = memoryview(data)
+        while rest and self.is_open:
             try:
-                self._smtp.send(data)
-                self._acknowledge_at_once()
-            except OSError as error:
-                self._break(error)
+                rest = rest[self._socket.send(rest) :]
+                # A relay that writes each reply apart waits for our ACK, which Linux delays 40 ms.
+                if _QUICKACK:
+                    self._socket.setsockopt(socket.IPPROTO_TCP, _QUICKACK, 1)
+            except _WOULD_BLOCK:
+                self._wait_for_room()
+            except OSError:
+                self.hang_up(_CLOSED)
 
-    def read(self, stage: Stage) -> Answer:
-        if self.is_open:
-            try:
-                code, text = self._smtp.getreply()
-            except OSError as error:
-                self._break(error)
-            else:
-                if code == 421:
-                    self.hang_up()
-                if 200 <= code < 600:
-                    return Answer(stage, code, as_text(text))
-                self.hang_up("the relay's reply is not SMTP")
-        return Answer(stage, NO_REPLY, f"{self._failure} (at {stage})")
+    def read(self, stage: Stage, timeout: float | None = None) -> Answer:
+        if not self._replies and not self.answers_within(timeout or self.timeout):
+            self.hang_up(_TIMED_OUT)
+        if not self._replies:
+            return Answer(stage, NO_REPLY, f"{self._failure} (at {stage})")
+        code, text = self._replies.popleft()
+        if code == 421:
+            self.hang_up()
+        return Answer(stage, code, as_text(text))
 
     def answers_within(self, seconds: float) -> bool:
         """Whether a `read` would now return without waiting."""
-        return not self.is_open or bool(self._selector.select(seconds))
-
-    def wait_longer(self, times: int) -> None:
-        """Give the next answer so many times the usual time-out."""
-        if not self.answers_within(self._smtp.timeout * times):
-            self.hang_up(_TIMED_OUT)
+        deadline = time.monotonic() + seconds
+        while self.is_open and not self._replies:
+            if not self._selector.select(deadline - time.monotonic()):
+                return False
+            try:
+                self._take_in(self._socket.recv(_MOST_REPLY_BYTES))
+            except _WOULD_BLOCK:  # TLS had only part of a record
+                continue
+            except OSError:
+                self.hang_up(_CLOSED)
+        return True
 
     def hang_up(self, failure: str | None = None) -> None:
-        self._failure = failure or self._failure
+        self.is_open, self._failure = False, failure or self._failure
+        self._replies.clear()
         self._selector.close()
-        with suppress(OSError):
-            self._smtp.close()
+        self._socket.close()
 
-    def _acknowledge_at_once(self) -> None:
-        """A relay that writes each reply apart waits for our ACK, which Linux delays by 40 ms."""
-        if _QUICKACK and self.pipelining and self._smtp.sock:
-            self._smtp.sock.setsockopt(socket.IPPROTO_TCP, _QUICKACK, 1)
+    def _take_in(self, data: bytes) -> None:
+        *lines, self._unfinished_line = (self._unfinished_line + data).split(b"\n")
+        for line in lines:
+            if not (found := _REPLY_LINE.match(line)):
+                break
+            code, continues, text = found.groups()
+            text = (self._unfinished_text + b" " + text.strip()).strip()
+            self._unfinished_text = text if continues else b""
+            if not continues:
+                self._replies.append((int(code), text))
+        else:
+            if data and len(self._unfinished_line + self._unfinished_text) < _MOST_REPLY_BYTES:
+                return
+        # What came before the fault stands: it may be the acceptance of a mail.
+        earlier = self._replies.copy()
+        self.hang_up("the relay's reply is not SMTP" if data else _CLOSED)
+        self._replies = earlier
 
-    def _break(self, error: OSError) -> None:
-        timed_out = isinstance(error.__context__, TimeoutError)
-        self.hang_up(_TIMED_OUT if timed_out else "the relay closed the connection")
+    def _wait_for_room(self) -> None:
+        self._selector.modify(self._socket, selectors.EVENT_WRITE)
+        if self._selector.select(self.timeout):
+            self._selector.modify(self._socket, selectors.EVENT_READ)
+        else:
+            self.hang_up(_TIMED_OUT)

@@ -25,7 +25,11 @@ _ATTRIBUTE = re.compile(
     re.ASCII | re.VERBOSE,
 )
 TAG_ATTRIBUTES = r"""
-    (?>(?: [\s/]++ | [^\s/>][^\s/>=]*+ (?:\s*+=\s*+ (?:"[^"]*+"?|'[^']*+'?|[^\s>]*+) )? )*)
+    (?>(?:
+        [ ][a-z-]++="[^"]*+"  # the usual case, which the lines below would also take, more slowly
+      | [\s/]++
+      | [^\s/>][^\s/>=]*+ (?:\s*+=\s*+ (?:"[^"]*+"?|'[^']*+'?|[^\s>]*+) )?
+    )*)
 """
 """What follows a tag's name, for re.ASCII and re.VERBOSE.
 

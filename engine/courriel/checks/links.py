@@ -62,7 +62,7 @@ def _is_encoded(value: nodes.Node, encoded_names: set[str]) -> bool:
 
 
 def unusable_links(rendered: Rendered) -> Iterator[Finding]:
-    in_html = [each.address for each in rendered.references]
+    in_html = [each.address for each in rendered.urls]
     for address in dict.fromkeys(in_html + _ADDRESS_IN_TEXT.findall(rendered.mail.text)):
         if fault := _fault(address):
             id, problem, hint = fault

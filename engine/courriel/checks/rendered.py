@@ -28,7 +28,7 @@ _MAY_HOLD_ADDRESS = re.compile(rf"(?:{'|'.join(_IN_HTML)})\s*=")
 
 
 @dataclass(frozen=True)
-class Reference:
+class MailUrl:
     """A link, or a file that the mail loads."""
 
     tag: str
@@ -48,21 +48,21 @@ class Rendered:
     """Names the locale and the sample, where they are not the default ones."""
 
     @cached_property
-    def references(self) -> list[Reference]:
+    def urls(self) -> list[MailUrl]:
         """Each once. They are read from the MJML, which is a tenth of the HTML."""
-        return list(dict.fromkeys(self._references(self.document.skeleton.root, "")))
+        return list(dict.fromkeys(self._urls(self.document.skeleton.root, "")))
 
-    def _references(self, element: Element, base: str) -> Iterator[Reference]:
+    def _urls(self, element: Element, base: str) -> Iterator[MailUrl]:
         filled = self.document.filled
         attributes = self.document.skeleton.cascade.body.get(element, element.attributes)
         for name in _IN_MJML.get(element.tag, ()):
             if value := attributes.get(name):
-                yield Reference(element.tag, name, attribute_text(filled(base + value)).strip())
+                yield MailUrl(element.tag, name, attribute_text(filled(base + value)).strip())
         if element.content and element.tag != "mj-style":
-            yield from _references_in(filled(element.content))
+            yield from _urls_in(filled(element.content))
         base = attributes.get("base-url", "") if element.tag == "mj-navbar" else ""
         for child in element.children if element.tag != "mj-attributes" else ():
-            yield from self._references(child, base)
+            yield from self._urls(child, base)
 
     def locate(self, text: str) -> tuple[Path, int]:
         """Where `text` was typed; failing that, the element that shows it."""
@@ -81,12 +81,12 @@ class Rendered:
         return self.folder / "body.mjml", 1
 
 
-def _references_in(html: str) -> Iterator[Reference]:
+def _urls_in(html: str) -> Iterator[MailUrl]:
     """With those that only Outlook sees."""
     for tag in scan(html, conditions=True) if _MAY_HOLD_ADDRESS.search(html.lower()) else ():
         for attribute in tag.attributes if tag.kind is TokenKind.START_TAG else ():
             if attribute.name in _IN_HTML:
-                yield Reference(tag.name, attribute.name, attribute.value.strip())
+                yield MailUrl(tag.name, attribute.name, attribute.value.strip())
 
 
 def inbox_findings(rendered: Rendered) -> Iterator[Finding]:

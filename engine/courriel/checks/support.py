@@ -63,7 +63,7 @@ def unsupported_features(excerpts: Excerpts) -> Iterator[Finding]:
 
 def unsupported_images(rendered: Rendered) -> Iterator[Finding]:
     """These may come from a sample, which the templates alone do not show."""
-    for each in rendered.references:
+    for each in rendered.urls:
         for slug in _image_kinds(each.address) if each.attribute != "href" else ():
             yield from _findings(slug, *rendered.locate(each.address))
 

@@ -14,7 +14,7 @@ _NOT_THE_MESSAGE = ("mj-social-element", "mj-font", "link", "base")
 
 
 def links_not_in_text(rendered: Rendered) -> Iterator[Finding]:
-    links = (each for each in rendered.references if each.tag not in _NOT_THE_MESSAGE)
+    links = (each for each in rendered.urls if each.tag not in _NOT_THE_MESSAGE)
     for address in dict.fromkeys(each.address for each in links if each.attribute == "href"):
         if address.lower().startswith("http") and address.rstrip("/") not in rendered.mail.text:
             yield Finding(

@@ -3,8 +3,12 @@
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from courriel.errors import TemplateError
 from courriel.html import start_tags
+from courriel.rendering.mjml.vocabulary import CHILDREN, CONTENT_TAGS
 from tests.support.rendering import check, document, render, visible
 
 IMAGE = 'src="https://example.com/a.png"'
@@ -127,6 +131,39 @@ def test_mjml_inside_a_text_is_sent_as_html(inner):
 def test_a_column_inside_a_column_renders():
     html = render(body=document("<mj-column><mj-text>Hi</mj-text></mj-column>")).html
     assert (visible(html), html.count("mj-outlook-group-fix mj-column")) == ("Hi", 2)
+
+
+MENDED = (
+    'id="a" title="a" width="90px" sizes="1px" font-weight="1" icon-position="right" href="#a" '
+    'full-width="full-width" mode="fluid-height" inner-border-radius="1px" css-class="a"'
+)
+IN_THE_BODY = sorted(
+    {tag for parent, tags in CHILDREN.items() for tag in tags if parent not in ("mjml", "mj-head")}
+    - {"mj-all", "mj-class"}
+)
+
+
+@st.composite
+def elements(draw, parent="mj-body", depth=0):
+    """Mostly in their place, and sometimes not."""
+    is_astray = parent not in CHILDREN or draw(st.integers(0, 5)) == 5
+    tag = draw(st.sampled_from(IN_THE_BODY if is_astray else sorted(CHILDREN[parent])))
+    inside = draw(st.sampled_from(["", "a"])) if tag in CONTENT_TAGS else ""
+    if tag in CHILDREN and depth < 5:
+        inside = "".join(draw(st.lists(elements(tag, depth + 1), max_size=3)))
+    return f"<{tag} {draw(st.sampled_from(['', MENDED]))}>{inside}</{tag}>"
+
+
+@given(elements() | elements("mj-column").map("<mj-hero>{}</mj-hero>".format))
+def test_mending_leaves_no_trace_and_no_tag_open(body):
+    try:
+        html = render(body=document(body=body)).html
+    except TemplateError as error:
+        html = error.message
+    assert html.isascii()
+    assert html.startswith("<!doctype") or html.endswith("cannot go here")
+    for name in ("table", "td", "div"):
+        assert len(re.findall(rf"<{name}\b", html)) == html.count(f"</{name}>")
 
 
 def test_inlined_sizes_and_backgrounds_are_repeated_as_attributes():

@@ -1,7 +1,7 @@
 """The regular expressions that run on every render, held against the scanner."""
 
 import css_inline
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from courriel.html import TokenKind, scan, start_tags
@@ -27,6 +27,7 @@ def elements(draw):
 
 
 @given(st.lists(elements(), max_size=3).map("".join))
+@example("<mj-text/>a</mj-text>")
 def test_contents_are_lifted_as_the_scanner_lifts_them(mjml):
     assert lifting.lift_contents(mjml) == lifting.lift_contents_by_scanning(mjml)
 

@@ -1,6 +1,6 @@
 """The Jinja environment of one kind of output: how it prints, translates and loops."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from enum import Enum
 from typing import Any
 
@@ -56,6 +56,9 @@ class Sandbox(GuardedEnvironment):
             "meter text": _meter_text,
         }
 
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return self.globals  # Jinja would build a map for each include, which the loader ignores
+
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         result = super().call(context, function, *args, **kwargs)
         if self.part is not MailPart.TEXT:
@@ -92,12 +95,11 @@ class Sandbox(GuardedEnvironment):
             values.setdefault("num", count)
         # Only a string that the template spells out may hold tags.
         html = literal and context.eval_ctx.autoescape
-        texts = {name: self._as_text(value) for name, value in values.items()}
-        if html:
-            texts = {name: escape(text) for name, text in texts.items()}
-            if "href" in source.singular:
-                _refuse_empty_link(source.singular, texts)
-        text = current.get().translator.translate(source, texts, count=count, html=html)
+        for name, value in values.items():
+            values[name] = escape(self._as_text(value)) if html else self._as_text(value)
+        if html and values and "href" in source.singular:
+            _refuse_empty_link(source.singular, values)
+        text = current.get().translator.translate(source, values, count=count, html=html)
         if self.part is MailPart.SUBJECT:
             return LINE_BREAK.sub(" ", text)
         return Markup(text) if html else text

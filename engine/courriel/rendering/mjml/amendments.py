@@ -22,7 +22,7 @@ _LABEL_IN_CLASS = re.compile(
 )
 
 
-class _Draft:
+class _MrmlOutput:
     """mrml's HTML, with the changes to make. A tag is known by its index among the tokens."""
 
     def __init__(self, html: str) -> None:
@@ -72,7 +72,7 @@ class _Draft:
         return self.tokens[index].kind is TokenKind.START_TAG
 
 
-_Mend = Callable[[_Draft, int], None]
+_Mend = Callable[[_MrmlOutput, int], None]
 
 
 class Amendments:
@@ -89,7 +89,7 @@ class Amendments:
             del given["font-family"]
         triggers, mend = _MENDS.get(element.tag, ((), None))
         if mend and any(name in given for name in triggers):
-            return self._labelled(given, lambda draft, at: mend(draft, at, given))
+            return self._labelled(given, lambda output, at: mend(output, at, given))
         return given
 
     def raw_child(self, html: str, parent: Element, given: Given) -> str:
@@ -97,17 +97,17 @@ class Amendments:
         # mrml wraps it as it would an icon, in a table and in a cell for Outlook.
         is_wrapped = parent.tag == "mj-social" and given.get("mode", "horizontal") == "horizontal"
         reach = 5 if is_wrapped else 0
-        label = self._label(lambda draft, at: draft.replace(at - reach, at + reach, html))
+        label = self._label(lambda output, at: output.replace(at - reach, at + reach, html))
         return f"<!--{label}-->"
 
     def raw_in_panel(self, given: dict[str, str], htmls: list[str]) -> dict[str, str]:
         """For an mj-accordion-element: what goes before its title, its text, and its end."""
 
-        def mend(draft: _Draft, at: int) -> None:
-            panel = draft.find(at, "div")
-            places = panel + 1, draft.end_of(panel + 1) + 1, draft.end_of(panel)
+        def mend(output: _MrmlOutput, at: int) -> None:
+            panel = output.find(at, "div")
+            places = panel + 1, output.end_of(panel + 1) + 1, output.end_of(panel)
             for place, html in zip(places, htmls, strict=True):
-                draft.insert(place, html)
+                output.insert(place, html)
 
         return self._labelled(given, mend)
 
@@ -117,15 +117,15 @@ class Amendments:
         is_for_owa = root.attributes.get("owa") == "desktop"
         if not self._mends and not is_for_owa:
             return html
-        draft, waiting = _Draft(html), dict(enumerate(self._mends))
-        for index, token in enumerate(draft.tokens):
+        output, waiting = _MrmlOutput(html), dict(enumerate(self._mends))
+        for index, token in enumerate(output.tokens):
             for number in _LABEL.findall(html, token.start, token.end):
                 if mend := waiting.pop(int(number), None):  # a class may be written twice
-                    mend(draft, index)
+                    mend(output, index)
             if is_for_owa and token.text.lstrip().startswith(".moz-text-html .mj-column"):
                 rules = token.text.replace(".moz-text-html", "[owa]")
-                draft.insert(index + 2, f'<style type="text/css">{rules}</style>')
-        return _LABEL_IN_CLASS.sub("", draft.finished())
+                output.insert(index + 2, f'<style type="text/css">{rules}</style>')
+        return _LABEL_IN_CLASS.sub("", output.finished())
 
     def _labelled(self, given: dict[str, str], mend: _Mend) -> dict[str, str]:
         return given | {"css-class": f"{given.get('css-class', '')} {self._label(mend)}".lstrip()}
@@ -144,79 +144,79 @@ def _number(text: str) -> int:
     return int(found[0]) if found else 0
 
 
-def _body(draft: _Draft, at: int, given: Given) -> None:
-    draft.change(at, _only(given, "id"), {})
+def _body(output: _MrmlOutput, at: int, given: Given) -> None:
+    output.change(at, _only(given, "id"), {})
 
 
-def _section(draft: _Draft, at: int, given: Given) -> None:
+def _section(output: _MrmlOutput, at: int, given: Given) -> None:
     """A full-width one, of which mrml treats the band as the box inside it."""
-    draft.change(at, {}, {"border-radius": None})
+    output.change(at, {}, {"border-radius": None})
     classes = " ".join(f"{name}-outlook" for name in given.get("css-class", "").split())
-    draft.change(draft.find(at + 1, "table"), {"class": classes}, {})
+    output.change(output.find(at + 1, "table"), {"class": classes}, {})
 
 
-def _column(draft: _Draft, at: int, given: Given) -> None:
-    table = draft.find(at, "table")
+def _column(output: _MrmlOutput, at: int, given: Given) -> None:
+    table = output.find(at, "table")
     if any(name.startswith("padding") for name in given):
         if "border-radius" not in given:
-            draft.change(table, {}, {"border-collapse": None})
-        table = draft.find(table + 1, "table")
-    draft.change(table, {}, {"border-collapse": "separate"})
+            output.change(table, {}, {"border-collapse": None})
+        table = output.find(table + 1, "table")
+    output.change(table, {}, {"border-collapse": "separate"})
 
 
-def _hero(draft: _Draft, at: int, given: Given) -> None:
-    cell, styles = draft.find(at, "td"), _only(given, "border-radius")
+def _hero(output: _MrmlOutput, at: int, given: Given) -> None:
+    cell, styles = output.find(at, "td"), _only(given, "border-radius")
     if given.get("mode") == "fluid-height":
         width, height = (_number(given.get(f"background-{n}", "")) for n in ("width", "height"))
         # A padding in percent is a share of the width, so these cells keep the image's ratio.
         ratio = f"padding-bottom:{int(height * 100 / width + 0.5)}%;" if width and height else ""
         strut = f'<td style="width:0.01%;{ratio}mso-padding-bottom-alt:0;"></td>'
-        draft.insert(cell, strut)
-        draft.insert(draft.end_of(cell) + 1, strut)
-        draft.change(cell, {"height": None}, {**styles, "height": None})
+        output.insert(cell, strut)
+        output.insert(output.end_of(cell) + 1, strut)
+        output.change(cell, {"height": None}, {**styles, "height": None})
     else:
-        draft.change(cell, {}, styles)
+        output.change(cell, {}, styles)
     inner = _only(given, *_INNER_PADDINGS)
     paddings = {name.removeprefix("inner-"): value for name, value in inner.items()}
     for name in ("td", "div"):
-        draft.change(draft.find(cell + 1, name), {}, paddings)
+        output.change(output.find(cell + 1, name), {}, paddings)
 
 
-def _button(draft: _Draft, at: int, given: Given) -> None:
-    link, styles = draft.find(at, "a", "p"), {}
-    if width := re.search(r"(?:^|;)width:(-?\d+)px", draft.tokens[link].get("style") or ""):
+def _button(output: _MrmlOutput, at: int, given: Given) -> None:
+    link, styles = output.find(at, "a", "p"), {}
+    if width := re.search(r"(?:^|;)width:(-?\d+)px", output.tokens[link].get("style") or ""):
         sides = (given.get(f"border-{n}") or given.get("border", "") for n in ("left", "right"))
         styles["width"] = f"{int(width[1]) - sum(map(_number, sides))}px"
-    draft.change(link, _only(given, "title"), styles)
+    output.change(link, _only(given, "title"), styles)
 
 
-def _image(draft: _Draft, at: int, given: Given) -> None:
-    draft.change(draft.find(at, "img"), _only(given, "sizes"), _only(given, *_BORDERS))
+def _image(output: _MrmlOutput, at: int, given: Given) -> None:
+    output.change(output.find(at, "img"), _only(given, "sizes"), _only(given, *_BORDERS))
     if given.get("href"):
-        draft.change(draft.find(at, "a"), _only(given, "title"), {})
+        output.change(output.find(at, "a"), _only(given, "title"), {})
 
 
-def _table(draft: _Draft, at: int, given: Given) -> None:
+def _table(output: _MrmlOutput, at: int, given: Given) -> None:
     is_spaced = _number(given.get("cellspacing", "")) > 0
     width = {"width": given["width"].removesuffix("px")} if "width" in given else {}
     styles = {"border-collapse": "separate" if is_spaced else None}
-    draft.change(draft.find(at, "table"), width, styles)
+    output.change(output.find(at, "table"), width, styles)
 
 
-def _social_element(draft: _Draft, at: int, given: Given) -> None:
-    draft.change(draft.find(at, "img"), _only(given, "srcset", "sizes"), {})
-    words, row_end = draft.end_of(at + 1) + 1, draft.end_of(at)
+def _social_element(output: _MrmlOutput, at: int, given: Given) -> None:
+    output.change(output.find(at, "img"), _only(given, "srcset", "sizes"), {})
+    words, row_end = output.end_of(at + 1) + 1, output.end_of(at)
     if given.get("icon-position") == "right" and words < row_end:
-        draft.insert(at + 1, draft.text(words, row_end - 1))
-        draft.replace(words, row_end - 1, "")
+        output.insert(at + 1, output.text(words, row_end - 1))
+        output.replace(words, row_end - 1, "")
 
 
-def _accordion_title(draft: _Draft, at: int, given: Given) -> None:
-    draft.change(at, {}, _only(given, "font-weight"))
+def _accordion_title(output: _MrmlOutput, at: int, given: Given) -> None:
+    output.change(at, {}, _only(given, "font-weight"))
 
 
 # For each element: the attributes that call for mending, and how.
-_MENDS: dict[str, tuple[tuple[str, ...], Callable[[_Draft, int, Given], None] | None]] = {
+_MENDS: dict[str, tuple[tuple[str, ...], Callable[[_MrmlOutput, int, Given], None] | None]] = {
     "mj-body": (("id",), _body),
     "mj-wrapper": (("full-width",), _section),
     "mj-section": (("full-width",), _section),

@@ -11,17 +11,17 @@ from courriel.rendering.limits import MAX_CHARACTERS, MAX_ELEMENTS, RunawayError
 from courriel.rendering.mjml import lifting
 from courriel.rendering.mjml.cascade import Cascade
 from courriel.rendering.mjml.links import defuse_links, refuse_empty_links
-from courriel.rendering.mjml.marks import ORIGIN, mark_pattern
+from courriel.rendering.mjml.marks import without_origins
 from courriel.rendering.mjml.skeleton import is_inline_style, skeleton_html
 from courriel.rendering.mjml.tree import SLOT, Element, parse_skeleton, slot, slot_index
 
 _MAX_CACHED_SKELETON = 100_000
 _ESCAPED_IN_CSS = re.compile("&(?:#39|#34|amp|gt);")
-_ORIGIN = mark_pattern(ORIGIN)
 
 # Inboxes fill their line with the words that follow a short preheader, unless blanks do first.
 _INBOX_LINE_CHARS = 120
 _FILLER = "&#847;&zwnj;&nbsp;"
+_FILLER_PLACE = "\x04"  # the filler goes in last, as it would slow the inliner by a third
 _BLANKS = " \t\xa0\xad\u034f\u2007\u200b\u200c\u200d\ufeff"
 
 
@@ -58,7 +58,7 @@ class Skeleton:
             raise too_large(self.root.path, self.root.line)
         html = "".join(parts)
         # An MJML tag inside HTML content passes through, as it does in the reference compiler.
-        return _ORIGIN.sub("", html) if "<mj" in "".join(contents) else html
+        return without_origins(html) if "<mj" in "".join(contents) else html
 
     def _compile(self, direction: str) -> tuple[list[str], list[int]]:
         """The HTML with a gap for each slot, and the index of the text that goes in each."""
@@ -98,13 +98,14 @@ def compile_mjml(mjml: str, root: Path, path: Path, language: DocumentLanguage) 
     make_skeleton = _cached_skeleton if len(text) < _MAX_CACHED_SKELETON else Skeleton
     skeleton = make_skeleton(text, root, path)
 
-    preheader, inlined = "", []
+    preheader, filler, inlined = "", "", []
     for element in skeleton.head:
         index = slot_index(element.content)
         if element.tag == "mj-preview":
             line = unescape(contents[index]).replace("\n", " ")
             preheader = line.rstrip(_BLANKS)  # the author may have added filler too
-            contents[index] += _FILLER * (_INBOX_LINE_CHARS - len(line))
+            filler = _FILLER * (_INBOX_LINE_CHARS - len(line))
+            contents[index] += _FILLER_PLACE
         elif element.tag == "mj-title":
             contents[index] = contents[index].replace('"', "&#34;")  # it is an aria-label too
         else:
@@ -117,7 +118,7 @@ def compile_mjml(mjml: str, root: Path, path: Path, language: DocumentLanguage) 
     if inlined:
         css = "\n".join(_fill(element.content, contents, values) for element in inlined)
         html = _inline(html, css, inlined[0])
-    return Document(html, preheader, skeleton, contents, values)
+    return Document(html.replace(_FILLER_PLACE, filler), preheader, skeleton, contents, values)
 
 
 def _refuse_too_many_elements(mjml: str, path: Path) -> None:

@@ -30,8 +30,7 @@ _CONTENT = re.compile(
     ( <mj-({"|".join(tag[3:] for tag in sorted(CONTENT_TAGS))}) (?=[\s/>]) {TAG_ATTRIBUTES}
       (?<![ \n"']/) >
     )
-    ( (?>(?: [^<]++ | <(?!/?[mM][jJ]) )*) )
-    ( </mj-\2> )?
+    (?: (?<!/>) ( (?>(?: [^<]++ | <(?!/?[mM][jJ]) )*) ) ( </mj-\2> ) )?  # or it needs the scanner
     """,
     re.ASCII | re.VERBOSE,
 )

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from courriel.errors import TemplateError
 from courriel.html import TokenKind, scan, splice
-from courriel.rendering.mjml.marks import COMPUTED_LINK, mark_pattern, read_mark
+from courriel.rendering.mjml.marks import COMPUTED_LINK, read_mark
 
-_COMPUTED_LINK = mark_pattern(COMPUTED_LINK)
 _LINK_ATTRIBUTES = ("href", "action", "formaction")
 # Browsers skip tabs and line ends inside a scheme, and spaces before it.
 _SCHEMES = "|".join(r"\s*".join(scheme) for scheme in ("javascript:", "vbscript:", "data:"))
@@ -29,12 +28,14 @@ def empty_link_error(path: Path | None = None, line: int | None = None) -> Templ
 
 def refuse_empty_links(mjml: str, root: Path) -> str:
     """Returns the MJML without the marks of its computed links."""
-    pieces = _COMPUTED_LINK.split(mjml)
-    for before, mark in zip(pieces[::2], pieces[1::2], strict=False):
+    pieces = mjml.split(f' {COMPUTED_LINK}="')
+    for index in range(1, len(pieces)):
+        before = pieces[index - 1]
+        mark, _, pieces[index] = pieces[index].partition('"')
         # `before` ends with the closing quote. If another comes just before, that one opened.
         if before[:-1].rstrip().endswith(before[-1:]) and (place := read_mark(mark, root)):
             raise empty_link_error(*place)
-    return "".join(pieces[::2])
+    return "".join(pieces)
 
 
 def defuse_links(markup: str) -> str:

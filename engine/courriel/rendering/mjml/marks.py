@@ -23,5 +23,5 @@ def read_mark(value: str, root: Path) -> tuple[Path, int] | None:
     return (root / unquote(place[1]), int(place[2])) if place else None
 
 
-def mark_pattern(attribute: str) -> re.Pattern[str]:
-    return re.compile(f' {attribute}="([^"]*)"')
+def without_origins(html: str) -> str:
+    return re.sub(f' {ORIGIN}="[^"]*"', "", html)

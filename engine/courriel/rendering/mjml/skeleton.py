@@ -13,7 +13,7 @@ from courriel.rendering.limits import MAX_CAROUSEL_IMAGES, MAX_CHARACTERS, too_l
 from courriel.rendering.mjml.amendments import Amendments
 from courriel.rendering.mjml.cascade import Cascade
 from courriel.rendering.mjml.tree import STRAY, Element
-from courriel.rendering.mjml.vocabulary import where_it_goes
+from courriel.rendering.mjml.vocabulary import CHILDREN, where_it_goes
 
 # By default mrml links to Google Fonts for five families, its default font among them.
 _OPTIONS = mrml.RenderOptions(fonts={})
@@ -73,11 +73,15 @@ class _Writer:
         self._size = 0
         self.amendments = Amendments()
 
-    def write(self, element: Element) -> Iterator[tuple[str, Element]]:
+    def write(self, element: Element, parent: str = "") -> Iterator[tuple[str, Element]]:
         tag = "mj-raw" if element.tag == STRAY else element.tag
         children = [child for child in element.children if not is_inline_style(child)]
         given = self._attributes(element) if tag != "mj-raw" else {}
-        if tag == "mj-accordion-element" and any(child.tag in _RAW for child in children):
+        # Out of its place, an element comes out in another form, and has a finding of its own.
+        is_in_place = tag in CHILDREN.get(parent, ())
+        if is_in_place:
+            given = self.amendments.for_mrml(element, given)
+        if is_in_place and tag == "mj-accordion-element" and any(c.tag in _RAW for c in children):
             given = self.amendments.raw_in_panel(given, _raw_around_title_and_text(children))
             children = [child for child in children if child.tag not in _RAW]
         if tag == "mj-carousel" and len(children) > MAX_CAROUSEL_IMAGES:
@@ -96,7 +100,7 @@ class _Writer:
             if child.tag in _RAW and tag in ("mj-social", "mj-navbar", "mj-accordion"):
                 yield self.amendments.raw_child(_content(child), element, given), child
             else:
-                yield from self.write(child)
+                yield from self.write(child, tag)
         yield f"</{tag}>", element
 
     def _attributes(self, element: Element) -> dict[str, str]:
@@ -106,7 +110,7 @@ class _Writer:
                 given[name] = f"{value}px"
             elif _XML_NAME.fullmatch(name) and (value or name != "href"):
                 given[name] = value.replace('"', "&quot;")
-        return self.amendments.for_mrml(element, given)
+        return given
 
 
 def _content(element: Element) -> str:

@@ -22,6 +22,8 @@ _BYTES = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "kib": 2**10, "mib": 2**20}
 
 
 def text(value: object) -> str:
+    if not isinstance(value, str) and hasattr(value, "casefold"):  # a lazy string, as Django's
+        return str(value)
     if not isinstance(value, str):
         raise ValueError("it must be text")
     return value

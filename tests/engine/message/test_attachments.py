@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from courriel.errors import MessageError
 from courriel.message.attachments import Attachment
 from courriel.message.reader import read_message
+from courriel.settings import Settings
 from tests.support.messages import build, parse
 
 INVITATION = "BEGIN:VCALENDAR\n{}\nBEGIN:VEVENT\nSUMMARY:Café\nEND:VEVENT\nEND:VCALENDAR\n"
@@ -60,6 +61,7 @@ def test_lazy_strings_are_text_and_are_checked_as_text():
     assert shown == ["Équipe <team@example.com>", "zoe@example.com", "al@example.com", "Reçu"]
     [file] = message.iter_attachments()
     assert (file.get_filename(), file.get_content()) == ("reçu.txt", "é")
+    assert Settings(sender=lazystr("a@example.com")).sender == "a@example.com"
     with pytest.raises(MessageError, match="line break"):
         build(headers={"X-Topic": lazystr("a\nBcc: x@example.com")})
 

@@ -196,5 +196,5 @@ def test_a_rule_that_cannot_be_inlined_stays_in_the_head(rule):
 def test_a_short_preheader_is_followed_by_filler(preview, preheader, is_filled):
     mail = render(body=document(head=f"<mj-preview>{preview}</mj-preview>"))
     assert mail.preheader == preheader
-    assert (f">{preview}{'&#847;&zwnj;&nbsp;' * 100}" in mail.html) == is_filled
+    assert (f">{preview}{'&#847;&zwnj;&nbsp;' * 90}" in mail.html) == is_filled
     assert ("&#847;" in mail.html) == is_filled

@@ -19,7 +19,7 @@ _MAX_CACHED_SKELETON = 100_000
 _ESCAPED_IN_CSS = re.compile("&(?:#39|#34|amp|gt);")
 
 # Inboxes fill their line with the words that follow a short preheader, unless blanks do first.
-_INBOX_LINE_CHARS = 120
+_INBOX_LINE_CHARS = 100
 _FILLER = "&#847;&zwnj;&nbsp;"
 _FILLER_PLACE = "\x04"  # the filler goes in last, as it would slow the inliner by a third
 _BLANKS = " \t\xa0\xad\u034f\u2007\u200b\u200c\u200d\ufeff"
@@ -118,7 +118,8 @@ def compile_mjml(mjml: str, root: Path, path: Path, language: DocumentLanguage) 
     if inlined:
         css = "\n".join(_fill(element.content, contents, values) for element in inlined)
         html = _inline(html, css, inlined[0])
-    return Document(html.replace(_FILLER_PLACE, filler), preheader, skeleton, contents, values)
+    html = html.replace(_FILLER_PLACE, filler, 1)  # of several previews, mrml keeps the last
+    return Document(html, preheader, skeleton, contents, values)
 
 
 def _refuse_too_many_elements(mjml: str, path: Path) -> None:

@@ -82,11 +82,14 @@ class _Stderr(logging.Handler):
 
 def _write(lines: list[str]) -> None:
     """In pieces that a pipe takes whole, so that the job process cannot cut into a line."""
-    pieces = [""] if lines else []
+    pieces, room = [], 0
     for line in lines:
-        if len((pieces[-1] + line).encode(errors="replace")) > _PIPE_BYTES:
+        size = len(line.encode(errors="replace"))
+        if size > room:
             pieces.append("")
+            room = _PIPE_BYTES
         pieces[-1] += line
+        room -= size
     try:
         for piece in pieces:
             sys.stderr.write(piece)
@@ -101,7 +104,7 @@ def _second(timestamp: int) -> str:
 
 
 def _as_text(event: str, fields: Mapping[str, object]) -> str:
-    return " ".join([event, *[f"{key}={_quoted(value)}" for key, value in fields.items()]])
+    return event + "".join([f" {key}={_quoted(value)}" for key, value in fields.items()])
 
 
 def _masked(value: object) -> object:

@@ -43,6 +43,8 @@ class Breaker(Pace):
 
     def answered(self) -> None:
         """A mail was accepted, or refused for a reason that may be its own."""
+        if not self.is_paused and not self._unanswered:
+            return
         with self._lock:
             self._unanswered = 0
             # A mail that was already on the wire when the pause began proves nothing.

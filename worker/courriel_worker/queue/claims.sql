@@ -42,7 +42,10 @@ FROM chosen LEFT JOIN LATERAL (
     SELECT array_agg(address) FILTER (WHERE in_envelope) AS envelope,
         json_object_agg(address, json_build_object('fate', fate, 'reply', reply))
             FILTER (WHERE fate IN ('accepted', 'refused')) AS settled
-    FROM (SELECT * FROM courriel.recipients WHERE outbox_id = chosen.id ORDER BY position) ordered
+    FROM (
+        SELECT * FROM courriel.recipients WHERE outbox_id = chosen.id AND %(first)s <> 'job'
+        ORDER BY position
+    ) ordered
 ) recipients ON true
 WHERE o.id = chosen.id
 RETURNING place, chosen.lane, o.id, name, attempts_spent + 1, sender, envelope, settled,

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 
 import psycopg
 
@@ -38,6 +39,7 @@ EXPOSED_PER_CONNECTION = 2
 # A relay that waits for a body hangs up in the end, which would cost the mail an attempt.
 _PATIENCE_SECONDS = 5
 _MOST_WAITING = 256
+_MOST_UNLOGGED = 100
 # Past this many, it is not the rows but the database, and sending stops.
 _MOST_UNRECORDABLE = 20
 _RETRY_UNRECORDABLE_SECONDS = 5
@@ -54,6 +56,7 @@ class Recorder:
         self._recorded = threading.Condition(threading.Lock())
         self._exposed = 0
         self._closed = False
+        self._unlogged: list[Result] = []
         self._unrecordable: list[Result] = []
         self._retry_at = 0.0
 
@@ -97,6 +100,9 @@ class Recorder:
                 self._record(results)
             if self._unrecordable and time.monotonic() >= self._retry_at:
                 self._retry_unrecordable()
+            # Senders wait for the next record, and not for the log. So under load it goes in bulk.
+            if self._results.empty() or len(self._unlogged) > _MOST_UNLOGGED:
+                self._finish()
 
     def close(self) -> None:
         self._closed = True
@@ -114,13 +120,13 @@ class Recorder:
             freed = sum(result.claim.exposed for result in results)
             self._exposed -= freed
             self._recorded.notify(freed)
-        self._finish(recorded)
+        self._unlogged += recorded
 
     def _retry_unrecordable(self) -> None:
         recorded = [result for result in self._unrecordable if self._write_alone(result)]
         self._unrecordable = [result for result in self._unrecordable if result not in recorded]
         self._retry_at = time.monotonic() + _RETRY_UNRECORDABLE_SECONDS
-        self._finish(recorded)
+        self._unlogged += recorded
 
     def _write_alone(self, result: Result) -> bool:
         """If PostgreSQL refuses it whole, the state alone keeps the row from running again."""
@@ -135,11 +141,13 @@ class Recorder:
 
     def _write(self, results: list[Result]) -> str | None:
         """Waits out an outage. Returns the error if PostgreSQL refuses these results."""
+        rows = list(map(_row, results))
+        query = _query(any(row["fates"] for row in rows), any("stand_in" in row for row in rows))
         # Escapes would not do: a SQL_ASCII database refuses them.
-        rows = json.dumps(list(map(_row, results)), ensure_ascii=False)
+        params = {"results": json.dumps(rows, ensure_ascii=False), "worker": self._worker_name}
         while not self._closed:
             try:
-                self._database.run(_SQL["record"], {"results": rows, "worker": self._worker_name})
+                self._database.run(query, params)
                 break
             except _OUTAGES:
                 time.sleep(RETRY_SECONDS)
@@ -147,11 +155,18 @@ class Recorder:
                 return first_line(error)
         return None
 
-    def _finish(self, results: list[Result]) -> None:
+    def _finish(self) -> None:
+        results, self._unlogged = self._unlogged, []
         with written_together():
             for result in results:
                 _log(result)
         self._claims.forget(result.claim for result in results)
+
+
+@cache
+def _query(has_fates: bool, has_stand_ins: bool) -> str:
+    also = _SQL["also_fates"] * has_fates + _SQL["also_stand_ins"] * has_stand_ins
+    return _SQL["record"].replace("{also}", also)
 
 
 def _row(result: Result) -> dict[str, object]:

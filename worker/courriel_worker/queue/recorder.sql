@@ -1,7 +1,8 @@
 -- name: record
 -- The token keeps a worker that stalled past its lease from overwriting a newer attempt. Clearing
 -- it makes this safe to run again when a commit's answer was lost. A row that is only handed back
--- keeps what is known of its last refusal.
+-- keeps what is known of its last refusal. Each part that writes costs time even with no rows, so
+-- the two below are added only to a batch that needs them.
 WITH recorded AS (
     UPDATE courriel.outbox o
     SET state = r.state,
@@ -29,11 +30,19 @@ WITH recorded AS (
     )
     WHERE o.id = r.id AND o.lease_token = r.token
     RETURNING r.id, r.state, r.seconds, r.reply, r.fates, r.stand_in
-), fates AS (
+) {also}
+INSERT INTO courriel.attempts (outbox_id, outcome, seconds, worker, reply, fates)
+SELECT id, state, seconds, %(worker)s, reply, fates FROM recorded WHERE state <> 'queued';
+
+-- name: also_fates
+, fates AS (
     UPDATE courriel.recipients
     SET fate = fates -> address ->> 'fate', reply = fates -> address ->> 'reply'
     FROM recorded WHERE outbox_id = id AND fates ? address
-), stand_ins AS (
+)
+
+-- name: also_stand_ins
+, stand_ins AS (
     -- The address of this worker's redirect_to, the first time that it is tried.
     INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope, fate, reply)
     SELECT id, last + 1, stand_in, false, fates -> stand_in ->> 'fate', fates -> stand_in ->> 'reply'
@@ -43,5 +52,3 @@ WITH recorded AS (
     ) others
     WHERE stand_in IS NOT NULL AND NOT is_known
 )
-INSERT INTO courriel.attempts (outbox_id, outcome, seconds, worker, reply, fates)
-SELECT id, state, seconds, %(worker)s, reply, fates FROM recorded WHERE state <> 'queued';

@@ -15,6 +15,7 @@ class Parcel:
     sender: str
     recipients: tuple[str, ...]
     data: bytes = field(repr=False)
+    """Every line of it ends with CRLF."""
 
 
 class Verdict(StrEnum):

@@ -30,16 +30,14 @@ class Wire:
         self._selector.register(sock, selectors.EVENT_READ)
         self._replies: deque[tuple[int, bytes]] = deque()
         self._unfinished_line = self._unfinished_text = b""
+        self._owes_ack = False
         self._failure = "the connection is closed"
 
     def write(self, data: bytes) -> None:
-        rest = memoryview(data)
+        rest, self._owes_ack = memoryview(data), False
         while rest and self.is_open:
             try:
                 rest = rest[self._socket.send(rest) :]
-                # A relay that writes each reply apart waits for our ACK, which Linux delays 40 ms.
-                if _QUICKACK:
-                    self._socket.setsockopt(socket.IPPROTO_TCP, _QUICKACK, 1)
             except _WOULD_BLOCK:
                 self._wait_for_room()
             except OSError:
@@ -59,8 +57,12 @@ class Wire:
         """Whether a `read` would now return without waiting."""
         deadline = time.monotonic() + seconds
         while self.is_open and not self._replies:
+            # A relay that writes each reply apart waits for our ACK, which Linux delays by 40 ms.
+            if self._owes_ack and _QUICKACK:
+                self._socket.setsockopt(socket.IPPROTO_TCP, _QUICKACK, 1)
             if not self._selector.select(deadline - time.monotonic()):
                 return False
+            self._owes_ack = True
             try:
                 self._take_in(self._socket.recv(_MOST_REPLY_BYTES))
             except _WOULD_BLOCK:  # TLS had only part of a record

@@ -95,7 +95,7 @@ class Dispatcher:
                 connection.close()
                 self._settlement.settle(attempt)
                 return None
-            is_last = not any(reply.verdict is Verdict.UNTRIED for reply in replies.values())
+            is_last = Verdict.UNTRIED not in [reply.verdict for reply in replies.values()]
             if is_last and (follower := self._follower(connection, attempt)):
                 followers.append(follower)
             following = followers[0].parcel if followers else None

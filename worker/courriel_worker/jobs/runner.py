@@ -145,7 +145,7 @@ class JobRunner:
             attempt = self._running.pop(claim, None)
         if attempt:
             result = Result(claim, State.SENT) if error is None else self._failure(claim, error)
-            self._record(result, attempt)
+            self._record(result, attempt, takes_next=attempt.on_thread)
         return attempt is not None
 
     def _failure(self, claim: Claim, error: BaseException) -> Result:
@@ -158,7 +158,7 @@ class JobRunner:
         log(logging.WARNING, "handler_raised", id=claim.id, name=claim.name, traceback=trace)
         return retried(claim, text, cause, self._settings.retry_delays)
 
-    def _record(self, result: Result, attempt: _Attempt) -> None:
+    def _record(self, result: Result, attempt: _Attempt, takes_next: bool = False) -> None:
         result.seconds = round(time.monotonic() - attempt.started_at, 4)
         self._feed.recorder.submit(result)
-        self._feed.release()
+        self._feed.release(takes_next=takes_next)

@@ -110,10 +110,11 @@ class Feed:
                 self._changed.wait()
         return None
 
-    def release(self) -> None:
+    def release(self, *, takes_next: bool = False) -> None:
+        """If this thread `takes_next`, no other need be woken to fill the slot."""
         with self._changed:
             self._busy -= 1
-            if self._ready:
+            if self._ready and not takes_next:
                 self._changed.notify()
             self._ask_for_more()
 

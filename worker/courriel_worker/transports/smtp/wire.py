@@ -10,7 +10,9 @@ import socket
 import ssl
 import time
 from collections import deque
+from functools import lru_cache
 
+from courriel_worker.masking import MAX_TEXT_CHARS
 from courriel_worker.transports.smtp.replies import NO_REPLY, Answer, Stage, as_text
 
 _QUICKACK: int | None = getattr(socket, "TCP_QUICKACK", None)
@@ -28,8 +30,8 @@ class Wire:
         self._socket.setblocking(False)
         self._selector = selectors.DefaultSelector()
         self._selector.register(sock, selectors.EVENT_READ)
-        self._replies: deque[tuple[int, bytes]] = deque()
-        self._unfinished_line = self._unfinished_text = b""
+        self._replies: deque[tuple[int, str]] = deque()
+        self._unfinished_line, self._unfinished_text = b"", ""
         self._owes_ack = False
         self._failure = "the connection is closed"
 
@@ -51,7 +53,7 @@ class Wire:
         code, text = self._replies.popleft()
         if code == 421:
             self.hang_up()
-        return Answer(stage, code, as_text(text))
+        return Answer(stage, code, text)
 
     def answers_within(self, seconds: float) -> bool:
         """Whether a `read` would now return without waiting."""
@@ -80,15 +82,16 @@ class Wire:
     def _take_in(self, data: bytes) -> None:
         *lines, self._unfinished_line = (self._unfinished_line + data).split(b"\n")
         for line in lines:
-            if not (found := _REPLY_LINE.match(line)):
+            if not (parsed := _parse(line)):
                 break
-            code, continues, text = found.groups()
-            text = (self._unfinished_text + b" " + text.strip()).strip()
-            self._unfinished_text = text if continues else b""
+            code, continues, text = parsed
+            if self._unfinished_text:
+                text = f"{self._unfinished_text} {text}"
+            self._unfinished_text = text if continues else ""
             if not continues:
-                self._replies.append((int(code), text))
+                self._replies.append((code, text[:MAX_TEXT_CHARS]))
         else:
-            if data and len(self._unfinished_line + self._unfinished_text) < _MOST_REPLY_BYTES:
+            if data and len(self._unfinished_line) + len(self._unfinished_text) < _MOST_REPLY_BYTES:
                 return
         # What came before the fault stands: it may be the acceptance of a mail.
         earlier = self._replies.copy()
@@ -101,3 +104,10 @@ class Wire:
             self._selector.modify(self._socket, selectors.EVENT_READ)
         else:
             self.hang_up(_TIMED_OUT)
+
+
+@lru_cache(64)  # a relay says the same few things over and over
+def _parse(line: bytes) -> tuple[int, bool, str] | None:
+    """The code, whether more lines follow, and the text."""
+    found = _REPLY_LINE.match(line)
+    return (int(found[1]), bool(found[2]), as_text(found[3].strip())) if found else None

@@ -25,11 +25,11 @@ _unwritten: ContextVar[list[str] | None] = ContextVar("unwritten", default=None)
 
 def log(level: int, event: str, /, **values: object) -> None:
     if logger.isEnabledFor(level):
-        fields = {key: _masked(value) for key, value in values.items() if value is not None}
-        extra = {"event": event, "fields": fields}
+        fields, text = _spell_out(event, values)
         # Not `logger.log`, which would walk the stack for each mail only to find this line.
-        text = _as_text(event, fields)
-        logger.handle(logger.makeRecord(logger.name, level, "", 0, text, (), None, extra=extra))
+        record = logger.makeRecord(logger.name, level, "", 0, text, (), None)
+        record.event, record.fields = event, fields
+        logger.handle(record)
 
 
 @contextmanager
@@ -68,13 +68,12 @@ class _Stderr(logging.Handler):
             lines.append(line)
 
     def _line(self, record: logging.LogRecord) -> str:
-        if record.name == logger.name and hasattr(record, "fields"):
-            event, fields, text = vars(record)["event"], record.fields, record.msg
+        if record.name == logger.name and hasattr(record, "fields") and hasattr(record, "event"):
+            event, fields, text = record.event, record.fields, record.msg
         else:
-            event, fields = record.name, {"message": mask(self.format(record))}
-            text = _as_text(event, fields)
-        moment = f"{_second(int(record.created))}.{int(record.msecs):03}Z"
-        level = record.levelname.lower()
+            event = record.name
+            fields, text = _spell_out(event, {"message": self.format(record)})
+        moment, level = _moment(int(record.created * 1000)), record.levelname.lower()
         if self._as_json:
             return json.dumps({"time": moment, "level": level, "event": event, **fields}) + "\n"
         return f"{moment} {level} {text}\n"
@@ -99,19 +98,22 @@ def _write(lines: list[str]) -> None:
 
 
 @lru_cache(1)
-def _second(timestamp: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(timestamp))
+def _moment(milliseconds: int) -> str:
+    second = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(milliseconds // 1000))
+    return f"{second}.{milliseconds % 1000:03}Z"
 
 
-def _as_text(event: str, fields: Mapping[str, object]) -> str:
-    return event + "".join([f" {key}={_quoted(value)}" for key, value in fields.items()])
-
-
-def _masked(value: object) -> object:
-    return mask(value) if isinstance(value, str) and ("@" in value or "%40" in value) else value
-
-
-def _quoted(value: object) -> object:
-    if isinstance(value, str) and not _NEEDS_NO_QUOTES(value):
-        return json.dumps(value, ensure_ascii=not value.isprintable())
-    return value
+def _spell_out(event: str, values: Mapping[str, object]) -> tuple[dict[str, object], str]:
+    """The fields that have a value, masked, and the same as one line."""
+    fields, text = {}, event
+    for key, value in values.items():
+        if value is None:
+            continue
+        written = value
+        if isinstance(value, str) and not value.isidentifier():
+            written = value = mask(value) if "@" in value or "%40" in value else value
+            if not _NEEDS_NO_QUOTES(value):
+                written = json.dumps(value, ensure_ascii=not value.isprintable())
+        fields[key] = value
+        text += f" {key}={written}"
+    return fields, text

@@ -113,11 +113,11 @@ class JobRunner:
         with self._lock:
             self._running[claim] = attempt
         try:
-            job = Job(claim.id, claim.name, json.loads(body), claim.attempt)
+            job = Job(claim.id, claim.name, json.loads(body.decode()), claim.attempt)
             returned = self._handlers[claim.name](job)
         except BaseException as error:  # sys.exit() in a handler fails its job, not the worker
             return self._finish(claim, error)
-        if not inspect.isawaitable(returned):
+        if returned is None or not inspect.isawaitable(returned):
             return self._finish(claim, None)
         with self._lock:
             attempt.on_thread = False

@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import sys
 from collections.abc import Callable
 
 import uvicorn
@@ -33,6 +34,9 @@ def serve(
 ) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     changes = Changes()
+    # A page gives up the interpreter at each file that it reads, then waits 5 ms for a thread that
+    # computes. Beside a template that runs away, that makes a preview take half a second.
+    sys.setswitchinterval(0.0005)
     config = uvicorn.Config(
         create_studio(settings, changes, password),
         interface="asgi3",

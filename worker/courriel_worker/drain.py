@@ -16,7 +16,7 @@ from courriel_worker.queue.database import DATABASE_ERRORS
 # Six tries at the relay, after which a cron job or a test run should end and say why.
 PATIENCE_SECONDS = 30
 # Each check is a query while only jobs are in hand, and takes its time from them.
-_CHECK_SECONDS = 0.1
+_FIRST_CHECK_SECONDS, _CHECK_SECONDS = 0.01, 0.1
 
 
 def drain_outbox(
@@ -26,8 +26,9 @@ def drain_outbox(
     status: Callable[[], Status],
     stopping: threading.Event,
 ) -> None:
-    moved_at = time.monotonic()
-    while not stopping.wait(_CHECK_SECONDS):
+    moved_at, wait = time.monotonic(), _FIRST_CHECK_SECONDS
+    while not stopping.wait(wait):
+        wait = min(2 * wait, _CHECK_SECONDS)
         if failure := jobs.failure:
             raise CourrielError(f"gave up draining: {mask(failure)}")
         with suppress(*DATABASE_ERRORS):

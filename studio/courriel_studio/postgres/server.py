@@ -100,9 +100,9 @@ class PrivatePostgres:
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while self._pid_file()[-1:] != ["ready"]:
             if self._supervisor.poll() is not None or time.monotonic() > deadline:
-                last_words = " ".join(log_path.read_text(errors="replace").splitlines()[-4:])
+                log_tail = " ".join(log_path.read_text(errors="replace").splitlines()[-4:])
                 raise CourrielError(
-                    f"PostgreSQL did not start: {last_words}",
+                    f"PostgreSQL did not start: {log_tail}",
                     path=self._folder,
                     hint="Deleting the folder starts afresh; it holds only test mails.",
                 )

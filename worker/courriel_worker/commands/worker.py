@@ -8,7 +8,6 @@ import click
 from courriel.settings import Settings
 from courriel_worker.jobs import JobProcess
 from courriel_worker.logs import log_to_stderr
-from courriel_worker.monitoring.probes import ProbeServer
 from courriel_worker.worker import Worker
 
 
@@ -30,6 +29,8 @@ def worker(drain: bool, port: int | None, host: str) -> None:
     running = Worker(settings, job_process)
     ready = "courriel worker ready"
     if port is not None:
+        from courriel_worker.monitoring.probes import ProbeServer  # 30 ms, with Prometheus
+
         server = ProbeServer(host, port, running.status)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         ready += f" at {server.url}"

@@ -103,7 +103,7 @@ def find_rows(
     where = {key: _CONDITIONS[key] for key in values}
     if only == Subset.SCHEDULED:
         where["only"] = IS_SCHEDULED
-    source, order = "courriel.outbox", "id DESC"
+    wanted, source, order = "id", "courriel.outbox", "id DESC"
     if before:
         where["before"] = "id < %(before)s"
 
@@ -112,6 +112,7 @@ def find_rows(
         if text:
             where["text"] = f"id IN ({_matches(text, values)})"
     elif text:
+        wanted = "DISTINCT id"
         source = f"({_matches(text, values)}) found JOIN courriel.outbox USING (id)"
     elif (column := _narrowest(conn, values)) in _LISTED:
         # Given `=`, the planner may walk back through every row in the hope of meeting a page
@@ -126,7 +127,7 @@ def find_rows(
             where["before"] = f"(created_at, id) < ({moment}, %(before)s)"
 
     query = (
-        f"SELECT id FROM {source} WHERE {' AND '.join(where.values()) or 'true'} "
+        f"SELECT {wanted} FROM {source} WHERE {' AND '.join(where.values()) or 'true'} "
         f"ORDER BY {order} LIMIT %(limit)s"
     )
     values |= {"before": min(before or LARGEST_ID, LARGEST_ID), "limit": limit + 1}
@@ -187,13 +188,16 @@ def _narrowest(conn: Connection[Any], values: dict[str, Any]) -> str | None:
 
 def _matches(text: str, values: dict[str, Any]) -> str:
     """A query for the ids that the text may mean. Adds its parameters to `values`."""
-    values["terms"] = list({search_term(text), search_term(bare_address(text))})
-    lookups = [
-        f"SELECT outbox_id AS id FROM {table} WHERE {term} = ANY (%(terms)s::text[])"
-        for table, term in _TERMS.items()
-    ]
+    lookups = []
+    for number, spelling in enumerate({search_term(text), search_term(bare_address(text))}):
+        values[f"term{number}"] = spelling
+        lookups += [
+            f"SELECT outbox_id AS id FROM {table} WHERE {term} = %(term{number})s"
+            for table, term in _TERMS.items()
+        ]
     digits = text.removeprefix("#")
     if digits.isdecimal() and len(digits) < len(str(LARGEST_ID)):
         values["id"] = int(digits)
         lookups.append("SELECT %(id)s::bigint")
-    return " UNION ".join(lookups)
+    # Plain UNION would read all of an address's mails before the first page.
+    return " UNION ALL ".join(lookups)

@@ -38,7 +38,9 @@ def test_two_workers_send_each_mail_once(outbox, relay):
 
 
 @pytest.mark.parametrize(
-    "name", ["<b>Zoé</b>", "a\n.\n..\n.b", "é" * 100_000], ids=["markup", "dots", "large"]
+    "name",
+    ["<b>Zoé</b>", "a\n.\n..\n.b", "é" * 100_000, "\n.a" * 200_000],
+    ids=["markup", "dots", "large", "many dots"],
 )
 def test_relay_gets_the_stored_bytes_and_they_hold_the_render(outbox, relay, name):
     write_mail("hello", text="{{ name }}")

@@ -41,12 +41,14 @@ class Dispatcher:
         while claim := self._feed.take():
             if self._rate and self._feed.stopping.wait(self._rate.seconds_to_turn()):
                 self._submit(handed_back(claim))
-            elif attempt := self._prepare(claim):
-                self._send(attempt)
+            else:
+                self._send(claim)
             self._feed.release()
 
-    def _send(self, attempt: Attempt | None) -> None:
+    def _send(self, claim: Claim) -> None:
         """Send a mail, and those that follow it on the same connection."""
+        if not (attempt := self._prepare(claim)):
+            return
         connection = self._pool.reuse()
         while attempt and (connection := connection or self._connect(attempt)):
             attempt = self._transact(connection, attempt)

@@ -50,6 +50,7 @@ _MOST_COMPLETIONS = 8
 
 # The tables that a search looks in, each with the expression that its index holds.
 _TERMS = {"courriel.recipients": 'lower(address COLLATE "C")', "courriel.search_terms": "term"}
+_ONE_PAGE = "AND outbox_id < %(before)s ORDER BY outbox_id DESC LIMIT %(limit)s"
 
 
 class Subset(StrEnum):
@@ -103,7 +104,7 @@ def find_rows(
     where = {key: _CONDITIONS[key] for key in values}
     if only == Subset.SCHEDULED:
         where["only"] = IS_SCHEDULED
-    wanted, source, order = "id", "courriel.outbox", "id DESC"
+    source, order = "courriel.outbox", "id DESC"
     if before:
         where["before"] = "id < %(before)s"
 
@@ -112,8 +113,9 @@ def find_rows(
         if text:
             where["text"] = f"id IN ({_matches(text, values)})"
     elif text:
-        wanted = "DISTINCT id"
-        source = f"({_matches(text, values)}) found JOIN courriel.outbox USING (id)"
+        # With no other filter, a page of an address's mails comes straight from the index.
+        page = "" if where.keys() - {"before"} else _ONE_PAGE
+        source = f"({_matches(text, values, page)}) found JOIN courriel.outbox USING (id)"
     elif (column := _narrowest(conn, values)) in _LISTED:
         # Given `=`, the planner may walk back through every row in the hope of meeting a page
         # of these soon. Written as a range, only the column's own index gives the order.
@@ -127,7 +129,7 @@ def find_rows(
             where["before"] = f"(created_at, id) < ({moment}, %(before)s)"
 
     query = (
-        f"SELECT {wanted} FROM {source} WHERE {' AND '.join(where.values()) or 'true'} "
+        f"SELECT id FROM {source} WHERE {' AND '.join(where.values()) or 'true'} "
         f"ORDER BY {order} LIMIT %(limit)s"
     )
     values |= {"before": min(before or LARGEST_ID, LARGEST_ID), "limit": limit + 1}
@@ -186,18 +188,17 @@ def _narrowest(conn: Connection[Any], values: dict[str, Any]) -> str | None:
     return min(reversed(ranges), key=size) if len(ranges) > 1 else next(iter(ranges), None)
 
 
-def _matches(text: str, values: dict[str, Any]) -> str:
+def _matches(text: str, values: dict[str, Any], page: str = "") -> str:
     """A query for the ids that the text may mean. Adds its parameters to `values`."""
     lookups = []
     for number, spelling in enumerate({search_term(text), search_term(bare_address(text))}):
         values[f"term{number}"] = spelling
         lookups += [
-            f"SELECT outbox_id AS id FROM {table} WHERE {term} = %(term{number})s"
+            f"(SELECT outbox_id AS id FROM {table} WHERE {term} = %(term{number})s {page})"
             for table, term in _TERMS.items()
         ]
     digits = text.removeprefix("#")
     if digits.isdecimal() and len(digits) < len(str(LARGEST_ID)):
         values["id"] = int(digits)
         lookups.append("SELECT %(id)s::bigint")
-    # Plain UNION would read all of an address's mails before the first page.
-    return " UNION ALL ".join(lookups)
+    return " UNION ".join(lookups)

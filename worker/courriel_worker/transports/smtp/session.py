@@ -23,6 +23,8 @@ _STALL_SECONDS = 1.0
 _TARPIT_ERRORS, _TARPIT_SECONDS = 10, 0.9
 # A connection that has passed mail, then only been refused for this long, may itself be the cause.
 _SUSPECT_AFTER_SECONDS = 30
+# A large body is written in pieces, so that memory does not hold copies of it.
+_PIECE_BYTES = 256 * 2**10
 _UNTRIED = Reply(Verdict.UNTRIED, "not offered yet")
 _RESET = b"RSET\r\n"
 
@@ -240,10 +242,19 @@ class Session:
 
     def _write_body(self, data: bytes) -> None:
         """With the next envelope in the same write, which saves a round trip: RFC 2920, 3.1."""
-        body = b"\r\n..".join(data.rsplit(b"\r\n."))  # twice as fast as `replace` or a regex
+        start = 0
+        # Each piece ends just before a line break, so that a leading dot stays with its own.
+        while (end := data.find(b"\r\n", start + _PIECE_BYTES)) > 0:
+            self._wire.write(_dot_stuffed(data[start:end]))
+            start = end
+        body = _dot_stuffed(data[start:])
         self._has_announced_reset = resets = self._quirks.stays_in_refused_mail
         envelope = [_RESET * resets, *self._envelope(self._announced)] if self._announced else []
         self._wire.write(b"".join([body, b".\r\n", *envelope]))
+
+
+def _dot_stuffed(data: bytes) -> bytes:
+    return b"\r\n..".join(data.rsplit(b"\r\n."))  # twice as fast as `replace` or a regex
 
 
 def _needs_utf8(parcel: Parcel) -> bool:

@@ -11,6 +11,8 @@ from courriel.settings import values as read
 from courriel.settings.keywords import SettingsKeywords
 from courriel.settings.sources import anchored, gather
 
+ENVIRONMENTS = ("development", "staging", "production")
+
 
 def _setting(
     reader: Callable[[object], object], default: object = None, *, secret: bool = False
@@ -42,7 +44,7 @@ class Settings:
     max_attachment_bytes: int = _setting(read.size, "10MiB")
     max_message_bytes: int = _setting(read.size, "20MiB")
 
-    environment: str = _setting(read.choice("development", "staging", "production"), "development")
+    environment: str = _setting(read.choice(*ENVIRONMENTS), "development")
     allowed_recipients: tuple[str, ...] = _setting(read.several(read.text), ())
     redirect_to: str | None = _setting(read.text)
 

@@ -8,14 +8,14 @@ from psycopg.rows import tuple_row
 
 from courriel.outbox.queries import load_queries
 from courriel.outbox.states import State
-from courriel.settings import Settings
+from courriel.settings import ENVIRONMENTS, Settings
 from courriel_worker.delivery.blame import ALL_MAIL, cause_scope
 from courriel_worker.monitoring import problems
 from courriel_worker.monitoring.problems import Backlog, HeldMails, LatestRow, LivingWorker, Problem
 
 _SQL = load_queries(__file__)
 _PARAMS = {
-    "environments": ["development", "staging", "production"],
+    "environments": list(ENVIRONMENTS),
     "all_mail": ALL_MAIL,
     "cause_prefix": cause_scope(""),
 }

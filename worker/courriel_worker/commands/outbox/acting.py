@@ -11,7 +11,7 @@ from dataclasses import asdict
 import click
 
 from courriel.outbox.states import State
-from courriel.settings import Settings
+from courriel.settings import ENVIRONMENTS, Settings
 from courriel_worker.commands.outbox.json_output import json_option, print_json
 from courriel_worker.operations.actions import Operator, successor_of
 from courriel_worker.operations.adopt import adopt
@@ -58,7 +58,7 @@ def cancel(row_id: int, as_json: bool) -> None:
 
 
 @click.command("adopt")
-@click.argument("environment", type=click.Choice(["development", "staging", "production"], False))
+@click.argument("environment", type=click.Choice(ENVIRONMENTS, False))
 @_yes_option
 @json_option
 def adopt_rows(environment: str, yes: bool, as_json: bool) -> None:

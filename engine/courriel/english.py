@@ -61,3 +61,8 @@ def joined(parts: Iterable[str | None], separator: str = " ") -> English:
     values = {f"part{index}": part for index, part in enumerate(parts) if part}
     pattern = "%(separator)s".join(f"%({name})s" for name in values)
     return English(pattern, separator=separator, **values)
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 mail` or `2 mails`, for what a command prints. It is not translated."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

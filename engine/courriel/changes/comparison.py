@@ -1,11 +1,8 @@
 """Rendering each mail at a revision and in the working tree, and keeping those that differ."""
 
-import hashlib
 import os
-import random
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -14,39 +11,17 @@ from typing import Literal, NamedTuple
 from courriel.changes.edits import IMAGE, PARTS, Edit, Part, mail_edits
 from courriel.changes.git import Repository, Revision
 from courriel.changes.inputs import mail_inputs
-from courriel.changes.snapshot import RENDERING_SETTINGS, Snapshot, without_folder
-from courriel.errors import CourrielError, TemplateError
-from courriel.i18n.languages import available_locales, catalog_paths
-from courriel.mail import InlineImage, Mail
+from courriel.changes.side import Failure, Rendering, Side, Variant
+from courriel.changes.snapshot import RENDERING_SETTINGS, Snapshot
+from courriel.mail import Mail
 from courriel.project.files import Files
 from courriel.project.mails import MAIL_FILES
-from courriel.project.samples import Sample
-from courriel.rendering.assets import IMAGE_TYPES, hosted_address
+from courriel.rendering.assets import hosted_address
 from courriel.rendering.renderer import Renderer
 
 SETTINGS_FILE = "pyproject.toml"
 
 _TOKEN = re.compile(r"""([^\s<>"']+)""")
-
-
-class Variant(NamedTuple):
-    mail: str
-    locale: str
-    sample: str
-
-
-class Failure(NamedTuple):
-    """Why a mail does not render."""
-
-    place: str
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.message}" if self.place else self.message
-
-
-Outcome = Mail | Failure | None
-"""None where that side has no such mail, locale or sample."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +37,7 @@ class Difference:
 
 
 class _Recorder(Files):
-    """Notes what one render reads from a view that many share."""
+    """Notes which files one render reads, while all renders share one view of the disk."""
 
     def __init__(self, files: Files) -> None:
         super().__init__()
@@ -74,84 +49,12 @@ class _Recorder(Files):
         return data
 
 
-class _Side:
-    """The working tree or the revision, as it is at one moment."""
+class _Compared(NamedTuple):
+    """A mail's last comparison, which holds while the same files exist and read the same."""
 
-    def __init__(self, renderer: Renderer, root: Path) -> None:
-        self.renderer, self.project, self.files = renderer, renderer.project, Files()
-        self.mails = set(self.project.mails())
-        self.locales = available_locales(renderer.settings)
-        self.catalogs = catalog_paths(renderer.settings)
-        self._root = root
-        self._listings: dict[str, list[str]] = {}
-        self._contexts: dict[tuple[str, str], tuple[Path, Sample]] = {}
-
-    def listing(self, mail: str) -> list[str]:
-        """What is in the mail's folder and in its samples, named from the templates folder."""
-        if mail not in self._listings:
-            names: list[str] = []
-            for folder in (mail, f"{mail}/samples"):
-                with suppress(OSError):
-                    names += (f"{folder}/{n}" for n in os.listdir(f"{self.project.root}/{folder}"))
-            self._listings[mail] = sorted(names)
-        return self._listings[mail]
-
-    def variants(self, mail: str) -> list[Variant]:
-        if mail not in self.mails:
-            return []
-        samples = ["default"]
-        with suppress(TemplateError):  # the render tells what is wrong with its name
-            samples = self.project.samples(mail) or samples
-        return [Variant(mail, locale, sample) for sample in samples for locale in self.locales]
-
-    def render(self, variant: Variant, files: Files) -> Mail | Failure:
-        state = random.getstate()
-        random.seed(repr(variant))  # so that Jinja's `random` picks the same on both sides
-        try:
-            context = self._context(variant.mail, variant.sample, files)
-            return self.renderer.render(variant.mail, context, locale=variant.locale, files=files)
-        except CourrielError as error:
-            place = self.name_of(error.path) + f":{error.line}" * bool(error.line)
-            return Failure(place, without_folder(error.message, self._root))
-        finally:
-            random.setstate(state)
-
-    def _context(self, mail: str, sample: str, files: Files) -> Sample:
-        """Parsed once for all locales, though each render is told that it reads the file."""
-        if (mail, sample) not in self._contexts:
-            path = self.project.sample_path(mail, sample)
-            self._contexts[mail, sample] = path, self.project.sample(mail, sample, files)
-        path, context = self._contexts[mail, sample]
-        files.read(path)
-        return context
-
-    def with_image_embedded(self, mail: Mail, name: str) -> Mail:
-        """A hosted image, as this side has it. Its address would show both sides the same file."""
-        base, path = self.renderer.settings.asset_url, self.project.root / "_assets" / name
-        data, kind = self.content(path), IMAGE_TYPES.get(path.suffix.lower())
-        if not (base and kind and isinstance(data, bytes)):
-            return mail
-        try:
-            self.project.refuse_link_out(path)  # a report must hold no file from elsewhere
-        except TemplateError:
-            return mail
-        image = InlineImage(f"{hashlib.sha256(data).hexdigest()[:16]}@courriel", name, kind, data)
-        address = re.escape(hosted_address(base, name)) + r"""(?:\?[^\s"')]*)?(?=[\s"')>])"""
-        html = re.sub(address, f"cid:{image.content_id}", mail.html)
-        return replace(mail, html=html, images=(*mail.images, image))
-
-    def content(self, path: Path) -> bytes | str | None:
-        try:
-            return self.files.read(path)
-        except TemplateError as error:
-            return error.message
-
-    def name_of(self, path: Path | None) -> str:
-        if path is None:
-            return ""
-        return (
-            path.relative_to(self._root) if path.is_relative_to(self._root) else path
-        ).as_posix()
+    existing: object
+    read: dict[Path, bytes | None]
+    differences: list[Difference]
 
 
 class Baseline:
@@ -163,14 +66,13 @@ class Baseline:
         self.snapshot = Snapshot(repository, revision, settings)
         root, top = settings.root.resolve(), repository.top
         inside = root.relative_to(top) if root.is_relative_to(top) else Path()
-        self.side = _Side(self.snapshot.renderer, self.snapshot.folder / inside)
-        # As written, since a mail prints 1, 1.0 and true differently, and a table in its order.
+        self.side = Side(self.snapshot.renderer, self.snapshot.folder / inside)
+        # By `repr`, since 1, 1.0 and True are equal but print differently, as do reordered tables.
         self.has_other_settings = any(
             repr(getattr(settings, name)) != repr(getattr(self.snapshot.settings, name))
             for name in RENDERING_SETTINGS
         )
-        self.known: dict[str, tuple[object, dict[Path, bytes | None], list[Difference]]] = {}
-        """For each mail, from its last comparison: what existed, what was read, and the result."""
+        self.known: dict[str, _Compared] = {}
 
 
 class Comparison:
@@ -179,7 +81,7 @@ class Comparison:
     def __init__(self, baseline: Baseline) -> None:
         self._baseline, self._old = baseline, baseline.side
         self.settings = baseline.renderer.settings
-        self._new = _Side(baseline.renderer, self.settings.root)
+        self._new = Side(baseline.renderer, self.settings.root)
         self._edited: dict[Path, bool] = {}
         self.revision, self.fault = baseline.revision, baseline.snapshot.fault
         self.templates = self._new.name_of(self.settings.templates)
@@ -187,7 +89,7 @@ class Comparison:
         self.mails = sorted(self._old.mails | self._new.mails)
         self.lasting_mails = self._old.mails & self._new.mails
         self.lasting_locales = set(self._old.locales) & set(self._new.locales)
-        # Otherwise two renders are the same if the files that one of them reads are.
+        # Unless one of these differs, a mail whose files are unchanged renders the same.
         self._compares_all = (
             baseline.has_other_settings
             or self._old.locales != self._new.locales
@@ -205,9 +107,9 @@ class Comparison:
         old, new = self._old.variants(mail), self._new.variants(mail)
         existing = new, self._new.catalogs, self._new.listing(mail)
         if known := self._baseline.known.get(mail):
-            is_fresh = all(self._new.content(path) == data for path, data in known[1].items())
-            if is_fresh and known[0] == existing:
-                return known[2]
+            is_fresh = all(self._new.content(path) == data for path, data in known.read.items())
+            if is_fresh and known.existing == existing:
+                return known.differences
         read: dict[Path, bytes | None] = {}
         found = []
         for variant in dict.fromkeys(new + old):
@@ -215,10 +117,10 @@ class Comparison:
             if difference := self._compare(variant, variant in old, variant in new, files):
                 found.append(difference)
             read |= files.seen
-        self._baseline.known[mail] = existing, read, found
+        self._baseline.known[mail] = _Compared(existing, read, found)
         return found
 
-    def outcomes(self, variant: Variant, earlier_name: str = "") -> tuple[Outcome, Outcome]:
+    def renderings(self, variant: Variant, earlier_name: str = "") -> tuple[Rendering, Rendering]:
         """The mail before and after."""
         earlier = variant._replace(mail=earlier_name or variant.mail)
         old, new = (
@@ -257,7 +159,7 @@ class Comparison:
         difference = _difference(variant, old, new, tuple(self._hosted_edits(old, new, files)))
         return difference and replace(difference, files=edited)
 
-    def _hosted_edits(self, old: Outcome, new: Outcome, files: Files) -> Iterator[Edit]:
+    def _hosted_edits(self, old: Rendering, new: Rendering, files: Files) -> Iterator[Edit]:
         """An image under `asset_url` keeps its address when edited, so the HTML is the same."""
         base = self._new.renderer.settings.asset_url
         if not (base and isinstance(old, Mail) and isinstance(new, Mail)):
@@ -271,10 +173,10 @@ class Comparison:
                     yield Edit("look", name, name, IMAGE)
 
     def _steadied(self, variant: Variant, old: Mail, new: Mail) -> tuple[Mail, Mail]:
-        """Without what differs at each render, such as the time that an app's filter prints."""
+        """Mask what differs at every render, such as the time that an app's filter prints."""
         for _ in range(2):  # the second turn is for a clock that ticked during the first
             last = old, new
-            again = self.outcomes(variant)
+            again = self.renderings(variant)
             if not isinstance(again[0], Mail) or not isinstance(again[1], Mail) or again == last:
                 return last
             old, new = again[0], again[1]
@@ -305,7 +207,7 @@ class Comparison:
 
 
 def _difference(
-    variant: Variant, old: Outcome, new: Outcome, hosted: tuple[Edit, ...]
+    variant: Variant, old: Rendering, new: Rendering, hosted: tuple[Edit, ...]
 ) -> Difference | None:
     if isinstance(old, Mail) and isinstance(new, Mail):
         edits = mail_edits(old, new) + hosted

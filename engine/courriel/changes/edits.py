@@ -17,7 +17,7 @@ Part = Literal["subject", "text", "links", "look"]
 PARTS: tuple[Part, ...] = ("subject", "text", "links", "look")
 
 ELEMENTS, MARKUP, IMAGE = "(elements)", "(markup)", "(image)"
-"""The names of the edits of the look that are to no one attribute or CSS property."""
+"""Names for the edits of the look that concern no single attribute or CSS property."""
 
 _BLOCK_END = "</div>"
 _CONTEXT_WORDS = 6
@@ -151,8 +151,8 @@ def _reworded(part: Part, was: str, now: str) -> list[Edit]:
         if removed.strip() != added.strip():
             removed, added = removed.strip(" \n"), added.strip(" \n")
         start, end = max(0, c - _CONTEXT_WORDS), d + _CONTEXT_WORDS
-        before = "… " * (start > 0) + ("".join(new[start:c]) + gap).lstrip()
-        after = "".join(new[d:end]) + " …" * (end < len(new))
+        before = ("… " if start else "") + ("".join(new[start:c]) + gap).lstrip()
+        after = "".join(new[d:end]) + (" …" if end < len(new) else "")
         edits.append(Edit(part, removed, added, before=before, after=after))
     return edits
 
@@ -173,7 +173,7 @@ def _look_edits(old: Reading, new: Reading) -> list[Edit]:
 
 @lru_cache(maxsize=256)
 def _restyled(gone: tuple[tuple[str, int], ...], come: tuple[tuple[str, int], ...]) -> list[Edit]:
-    """From the tags that only one side has, with their counts. This needs no alignment."""
+    """The edits between the tags that only the old side has, and those that only the new has."""
     old, new = (list(Counter(dict(tags)).elements()) for tags in (gone, come))
     old_names, new_names = (Counter(read_tag(tag).name for tag in tags) for tags in (old, new))
     del old_names[""], new_names[""]
@@ -182,7 +182,8 @@ def _restyled(gone: tuple[tuple[str, int], ...], come: tuple[tuple[str, int], ..
     else:
         lost, gained = old_names - new_names, new_names - old_names
         edits = [Edit("look", ", ".join(sorted(lost)), ", ".join(sorted(gained)), ELEMENTS)]
-        # What came or went with an element is no edit of its own, so only like tags are compared.
+        # The attributes of an added or removed element are not edits of their own, so only tags
+        # with the same name and the same attribute names are compared.
         was, now = (_grouped((_shape(tag), tag) for tag in tags) for tags in (old, new))
         for shape in filter(now.__contains__, was):
             edits += (e for e in _property_edits(was[shape], now[shape]) if e.removed and e.added)
@@ -226,7 +227,9 @@ def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
 
 
 def _quiet_edits(old: Reading, new: Reading, html: str) -> Iterator[Edit]:
-    """The same words in the same tags look different if a word changes tags, or spaces count."""
+    """For HTML with the same words and tags, where a word has moved into or out of a tag, or
+    white space has changed in a mail that shows it.
+    """
     shown = str if _KEPT_SPACES.search(html) else plain
     if list(map(shown, old.texts)) != list(map(shown, new.texts)):
         yield Edit("look", "", "", MARKUP)

@@ -26,9 +26,7 @@ class Revision:
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A file of a commit."""
-
+class CommittedFile:
     path: str
     blob: bytes
     is_link: bool
@@ -70,17 +68,17 @@ class Repository:
         options = "--count=30", "--sort=-creatordate", "--format=%(refname:short)"
         return self._git("for-each-ref", *options).decode(errors="replace").split()
 
-    def entries(self, commit: str, path: str) -> list[Entry]:
-        """The files at or below a path, but for those that are too large to be read."""
+    def entries(self, commit: str, path: str) -> list[CommittedFile]:
+        """The files at or below a path, except those that are too large to be read."""
         entries = []
         for line in self._git("ls-tree", "-r", "-l", "-z", commit, "--", path).split(b"\0")[:-1]:
             facts, _, name = line.partition(b"\t")
             mode, kind, blob, size = facts.split()
             if kind == b"blob" and not (size.isdigit() and int(size) > MAX_FILE_BYTES):
-                entries.append(Entry(os.fsdecode(name), blob, mode == _LINK_MODE))
+                entries.append(CommittedFile(os.fsdecode(name), blob, mode == _LINK_MODE))
         return entries
 
-    def contents(self, entries: Sequence[Entry]) -> list[bytes]:
+    def contents(self, entries: Sequence[CommittedFile]) -> list[bytes]:
         asked = b"".join(entry.blob + b"\n" for entry in entries)
         answers = io.BytesIO(self._git("cat-file", "--batch", "--buffer", stdin=asked))
         contents = []
@@ -102,7 +100,7 @@ class Repository:
     def _commit(self, name: str) -> str:
         if not name or name.startswith(("-", "^")) or not name.isprintable():
             return ""
-        # In two steps, since `:/some words` would take the suffix for more of its words.
+        # Two calls, since in `:/some words` git would read the suffix as part of the search.
         for suffix in ("", "^{commit}"):
             result = _run(self.top, "rev-parse", "--verify", "--quiet", name + suffix)
             if result.returncode:

@@ -7,19 +7,20 @@ from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
-from courriel.changes.comparison import Comparison, Difference, Variant
+from courriel.changes.comparison import Comparison, Difference
 from courriel.changes.edits import PARTS, Edit
+from courriel.changes.side import Variant
 
-Kind = Literal["broken", "edited", "mended", "renamed", "added", "removed"]
+ChangeKind = Literal["broken", "edited", "mended", "renamed", "added", "removed"]
 About = Literal["files", "mails", "locales", "samples"]
 
-_ORDER: tuple[Kind, ...] = ("broken", "edited", "mended", "renamed", "added", "removed")
+_ORDER: tuple[ChangeKind, ...] = ("broken", "edited", "mended", "renamed", "added", "removed")
 _WORDING = ("subject", "text")
 
 
 @dataclass(frozen=True)
 class Change:
-    kind: Kind
+    kind: ChangeKind
     about: About
     names: tuple[str, ...]
     """The edited files that explain it, or what came or went. A rename has both names."""
@@ -36,11 +37,14 @@ class Change:
         return self.names[0] if self.kind == "renamed" else ""
 
     def scope(self, variants: Sequence[Variant]) -> tuple[list[str], list[str]]:
-        """The mails and the locales of an edit's renders. Each is empty if it narrows nothing."""
+        """The mails and the locales that have an edit. A list is empty if all of them have it."""
         mails = list(dict.fromkeys(variant.mail for variant in variants))
         locales = list(dict.fromkeys(variant.locale for variant in variants))
         every_locale = {each.variant.locale for each in self.differences}
-        return mails * (len(mails) < len(self.mails)), locales * (len(locales) < len(every_locale))
+        return (
+            mails if len(mails) < len(self.mails) else [],
+            locales if len(locales) < len(every_locale) else [],
+        )
 
 
 def group(comparison: Comparison, differences: Sequence[Difference]) -> list[Change]:
@@ -54,7 +58,7 @@ def group(comparison: Comparison, differences: Sequence[Difference]) -> list[Cha
 
 
 def _failures(differences: Iterable[Difference]) -> Iterator[Change]:
-    groups: dict[tuple[Kind, str, str], list[Difference]] = defaultdict(list)
+    groups: dict[tuple[ChangeKind, str, str], list[Difference]] = defaultdict(list)
     for each in differences:
         if each.error:
             groups["broken", *each.error].append(each)
@@ -104,7 +108,10 @@ def _edited(differences: Sequence[Difference], templates: str) -> Iterator[Chang
 def _without_coincidences(
     holders: dict[Edit, list[Difference]],
 ) -> Iterator[tuple[Edit, list[Difference]]]:
-    """Two mails that each gain a paragraph of their own gain the same elements. That is no link."""
+    """Split an edit that several mails share by chance.
+
+    Two mails that each gain a paragraph of their own gain the same elements, with no common cause.
+    """
     lone = {mails[0] for mails in map(_mails, holders.values()) if len(mails) == 1}
     for edit, members in holders.items():
         shared = frozenset.intersection(*(each.files for each in members))
@@ -118,12 +125,12 @@ def _without_coincidences(
 def _cause(
     edit: Edit, members: Sequence[Difference], reworded: Collection[str], templates: str
 ) -> tuple[Hashable, set[str]]:
-    """What tells this edit's change from the others, and the files to name for it."""
+    """A key that is the same for all the edits of one change, and the files to name for it."""
     mails = frozenset(_mails(members))
     catalogs = [_catalogs(each.files) for each in members]
     read = set[str]().union(*catalogs)
     if all(catalogs) and edit.part in _WORDING and not mails.issubset(reworded):
-        return frozenset(read), read  # the source language says the same as before
+        return frozenset(read), read  # only translations differ, so the catalogs are the cause
     common = set(frozenset.intersection(*(each.files for each in members))) - read
     own = [
         {name for name in each.files if name.startswith(f"{templates}/{each.variant.mail}/")}
@@ -135,10 +142,10 @@ def _cause(
 
 
 def _arrivals(comparison: Comparison, differences: Sequence[Difference]) -> Iterator[Change]:
-    """What only one side has: whole mails, else whole locales, else samples."""
-    groups: dict[tuple[Kind, About, str], list[Difference]] = defaultdict(list)
+    """Renders that were added or removed, grouped by mail, or else by locale, or else by sample."""
+    groups: dict[tuple[ChangeKind, About, str], list[Difference]] = defaultdict(list)
     for each in differences:
-        kind: Kind = "added" if each.change == "added" else "removed"
+        kind: ChangeKind = "added" if each.change == "added" else "removed"
         mail, locale, sample = each.variant
         if mail not in comparison.lasting_mails:
             groups[kind, "mails", mail].append(each)

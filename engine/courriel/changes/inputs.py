@@ -1,6 +1,7 @@
-"""Which templates and images a mail may read, told without parsing, which costs most of a render.
+"""Which templates and images a mail may read, so that a diff can pass over the other mails.
 
-The answer may hold too much, but never too little.
+Patterns find them, since parsing would cost nearly as much as rendering. The answer may hold too
+many files, but never too few.
 """
 
 import re

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from courriel.changes.git import Entry, Repository, Revision
+from courriel.changes.git import CommittedFile, Repository, Revision
 from courriel.errors import SettingsError, TemplateError
 from courriel.i18n.languages import catalog_paths
 from courriel.project.files import Files
@@ -29,7 +29,7 @@ RENDERING_SETTINGS = (
     "markdown_layout",
     "asset_url",
 )
-"""With the two folders, what a revision decides. Not `filters`, which names code."""
+"""These, and the two folders, are read from the revision. `filters` is not, as it names code."""
 
 _INSTALLED = re.compile(r"\b(?:node_modules|site-packages|__pycache__)/")
 _LFS_POINTER = b"version https://git-lfs."
@@ -76,7 +76,7 @@ class Snapshot:
         return copy if copy.exists() else path
 
     def _with_earlier_values(self, settings: Settings) -> Settings:
-        """What the environment, `.env` or Django sets is in no commit, so it holds for both."""
+        """A value from the environment, `.env` or Django is in no commit, so both sides get it."""
         path = settings.root / "pyproject.toml"
         now, then = pyproject_table(path) or {}, pyproject_table(self._copy(path)) or {}
 
@@ -105,7 +105,7 @@ class Snapshot:
         return copy
 
     def _copy(self, path: Path) -> Path:
-        """Where the revision has this file or folder. Outside the repository, it is as it is."""
+        """The revision's copy of a file or folder. A path outside the repository is kept."""
         top, copy = self._repository.top, path
         # It may be a link today, and have been a folder then.
         for live in (path.parent.resolve() / path.name, path.resolve()):
@@ -158,7 +158,7 @@ class Snapshot:
                 self._folders.add(parts)
         return parts in self._folders
 
-    def _link(self, entry: Entry, copy: Path, target: str) -> None:
+    def _link(self, entry: CommittedFile, copy: Path, target: str) -> None:
         top = self._repository.top
         leads_to = Path(os.path.normpath((top / entry.path).parent / target))
         try:
@@ -175,7 +175,7 @@ class Snapshot:
 
 
 def without_folder(message: str, folder: Path) -> str:
-    """A message that does not name the folder stays as it is, for the studio to translate."""
+    """Make the paths in a message relative. One with no path stays translatable `English`."""
     prefix = f"{folder.as_posix()}/"
     return message.replace(prefix, "") if prefix in message else message
 

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 import click
 
-from courriel.changes.comparison import Variant
 from courriel.changes.diff import Diff
 from courriel.changes.edits import ELEMENTS, IMAGE, MARKUP, Edit
 from courriel.changes.grouping import Change
+from courriel.changes.side import Variant
+from courriel.english import counted
 
 MAX_MARKDOWN_BYTES = 60_000
 """A comment on GitHub holds 65,536 characters, and a job may add a few of its own."""
@@ -40,16 +41,16 @@ def as_text(diff: Diff) -> str:
 
 
 def as_markdown(diff: Diff) -> str:
-    """All that users wrote is in code spans, where it makes no link, mention or markup."""
+    """Users' text goes in code spans, where it cannot become a link, a mention or markup."""
     text = f"### Mail changes\n\n{_total(diff, _code)}\n"
     for shown, change in enumerate(diff.changes):
         details = "".join(f"- {line}\n" for line in _details(change, _code, _struck_in_markdown))
-        section = f"\n#### {_title(change, _code)}\n" + f"\n{details}" * bool(details)
+        section = f"\n#### {_title(change, _code)}\n" + (f"\n{details}" if details else "")
         if mails := _mails(change, _code):
-            count = _counted(len(change.mails), "mail")
+            count = counted(len(change.mails), "mail")
             section += f"\n<details><summary>{count}</summary>\n\n{mails}\n\n</details>\n"
         if len((text + section).encode(errors="replace")) > MAX_MARKDOWN_BYTES - 100:
-            rest = _counted(len(diff.changes) - shown, "more change")
+            rest = counted(len(diff.changes) - shown, "more change")
             return f"{text}\nAnd {rest}: run `courriel diff` to see all."
         text += section
     return text.rstrip()
@@ -63,13 +64,13 @@ _Quote = Callable[[str], str]
 def _total(diff: Diff, quote: _Quote) -> str:
     revision = diff.comparison.revision
     if not revision.commit:
-        return f"There is no commit yet, so all is new: {_counted(diff.mail_count, 'mail')}."
+        return f"There is no commit yet, so all is new: {counted(diff.mail_count, 'mail')}."
     base = quote(revision.name)
     if not revision.commit.startswith(revision.name):
         base += f" ({revision.commit[:7]})"
     if not diff.changes:
         return f"No mail differs from {base}."
-    changes, mails = _counted(len(diff.changes), "change"), _counted(diff.mail_count, "mail")
+    changes, mails = counted(len(diff.changes), "change"), counted(diff.mail_count, "mail")
     return f"{changes} to {mails} since {base}."
 
 
@@ -81,7 +82,7 @@ def _title(change: Change, quote: _Quote) -> str:
         noun = change.about.removesuffix("s") if len(change.names) == 1 else change.about
         return f"{change.kind.capitalize()} {noun} {names}"
     verb = {"edited": "Edited", "broken": "Broken by", "mended": "Mended"}[change.kind]
-    return f"{verb} {names or 'output'}: {_counted(len(change.mails), 'mail')}"
+    return f"{verb} {names or 'output'}: {counted(len(change.mails), 'mail')}"
 
 
 def _details(change: Change, quote: _Quote, struck: Callable[[Edit], str]) -> Iterator[str]:
@@ -96,13 +97,16 @@ def _details(change: Change, quote: _Quote, struck: Callable[[Edit], str]) -> It
         words = f"{quote(edit.added)} was edited" if edit.is_redrawn else struck(edit)
         yield f"{label}: " + " ".join(filter(None, [name, words]))
     if len(change.edits) > _MAX_EDITS:
-        yield f"and {_counted(len(change.edits) - _MAX_EDITS, 'more edit')}"
+        yield f"and {counted(len(change.edits) - _MAX_EDITS, 'more edit')}"
 
 
 def _scope(change: Change, variants: Sequence[Variant], quote: _Quote) -> str:
     mails, locales = change.scope(variants)
-    words = [quote(mails[0])] if len(mails) == 1 else [f"{len(mails)} mails"] * bool(mails)
-    words += [_listed(locales, _MAX_NAMES, quote)] * bool(locales)
+    words = []
+    if mails:
+        words.append(quote(mails[0]) if len(mails) == 1 else f"{len(mails)} mails")
+    if locales:
+        words.append(_listed(locales, _MAX_NAMES, quote))
     return f" ({'; '.join(words)})" if words else ""
 
 
@@ -132,14 +136,10 @@ def _line(text: str) -> str:
 def _code(text: str) -> str:
     line = _line(text)
     fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
-    gap = " " * ("`" in line)
+    gap = " " if "`" in line else ""
     return line and f"{fence}{gap}{line}{gap}{fence}"
 
 
 def _listed(names: Sequence[str], most: int, quote: _Quote) -> str:
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(map(quote, names[:most])) + rest
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

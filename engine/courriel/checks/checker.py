@@ -61,7 +61,7 @@ class Checker:
 
         findings = translation_findings(self._settings, list(every), files)
         findings += self._source_findings(by_part, files)
-        said = {finding.message for finding in findings}
+        reported = {finding.message for finding in findings}
         inputs = {each.path: each.data for each in _parsed(html | text)}
         for result in self._renders(name, parts, locales, inputs, files):
             if isinstance(result, Finding):
@@ -70,20 +70,10 @@ class Checker:
             findings += inbox_findings(result)
             findings += links.unusable_links(result)
             findings += links.missing_images(result)
-            findings += (each for each in unsupported_images(result) if each.message not in said)
+            findings += (f for f in unsupported_images(result) if f.message not in reported)
             if result.mail.locale != locales[0]:
                 continue  # a translation changes words only, so the rest would come out the same
-            painted = paints(result)
-            findings += low_contrast(result, painted)
-            findings += clients.dropped_by_gmail(result)
-            findings += clients.text_lost_in_the_dark(result, painted, self._settings, files)
-            findings += clients.images_lost_in_the_dark(result, painted, self._settings, files)
-            if result.document:
-                findings += markup.misplaced_mjml(result.document)
-                findings += markup.incomplete_elements(result.document)
-                findings += markup.ignored_attributes(result.document)
-            else:
-                findings += markup.mjml_in_html(result)
+            findings += self._design_findings(result, files)
             if html and text:
                 findings += text_part.links_not_in_text(result)
                 findings += text_part.variables_not_in_text(result, _parsed(html), _parsed(text))
@@ -92,7 +82,7 @@ class Checker:
         return distinct(finding for finding in findings if finding.id not in ignored)
 
     def ensure(self) -> None:
-        """Raise if a mail cannot render. What only falls back, or looks wrong, is no reason to."""
+        """Raise if a mail cannot render. A missing translation or a poor look does not raise."""
         locales, files = available_locales(self._settings), Files()
         found: list[Finding] = []
         for name in self.mails():
@@ -114,7 +104,7 @@ class Checker:
             return MailFiles(BodyFormat.MJML, has_text=False), {}
 
     def _source_findings(self, by_part: dict[str, _Usages], files: Files) -> Iterator[Finding]:
-        """What can be told without rendering, and so also of branches that no sample takes."""
+        """The findings that need no render. They also cover branches that no sample takes."""
         for file, usages in by_part.items():
             is_markup = file not in (SUBJECT_FILE, TEXT_FILE)
             if all(usages.values()):
@@ -123,6 +113,19 @@ class Checker:
                 yield from _template_findings(files.seen[path] or b"", path, is_markup)
                 if used:
                     yield from references.missing_files(used, self._project, files)
+
+    def _design_findings(self, rendered: Rendered, files: Files) -> Iterator[Finding]:
+        painted = paints(rendered)
+        yield from low_contrast(rendered, painted)
+        yield from clients.dropped_by_gmail(rendered)
+        yield from clients.text_lost_in_the_dark(rendered, painted, self._settings, files)
+        yield from clients.images_lost_in_the_dark(rendered, painted, self._settings, files)
+        if rendered.document:
+            yield from markup.misplaced_mjml(rendered.document)
+            yield from markup.incomplete_elements(rendered.document)
+            yield from markup.ignored_attributes(rendered.document)
+        else:
+            yield from markup.mjml_in_html(rendered)
 
     def _renders(
         self,
@@ -173,8 +176,9 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     """In the order of files and lines, with one finding where several renders made the same."""
     first: dict[tuple[object, ...], Finding] = {}
     for finding in findings:
-        # Reading a file, and rendering it, can come upon the same error.
+        # These messages quote the sample or the locale, and so differ for one and the same fault.
         varies = finding.id in ("long-subject", "gmail-clip", "link-not-in-text")
+        # Reading a file and rendering it can meet the same error, and give it different ids.
         kind = "fatal" if finding.id in _FATAL else (finding.id, "" if varies else finding.message)
         first.setdefault((finding.path, finding.line, kind), finding)
     return sorted(first.values(), key=lambda finding: (finding.path, finding.line, finding.id))

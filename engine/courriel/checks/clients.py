@@ -124,7 +124,7 @@ def _stops(gradient: str) -> list[str]:
 
 @lru_cache(maxsize=64)
 def _colors_of(data: bytes) -> list[str]:
-    """The opaque ones, from an even grid over the image."""
+    """The image's opaque colours, sampled on an even grid."""
     image = _opened(data, only_transparent=False) if data else None
     pixels = image.resize((16, 16)).tobytes() if image else b""
     return [f"#{pixels[i : i + 3].hex()}" for i in range(0, len(pixels), 4) if pixels[i + 3] > 200]
@@ -212,7 +212,8 @@ def _shows_on(color: str, background: str) -> bool:
 def _outline(data: bytes) -> dict[str, int]:
     """The colours of the pixels that touch transparency, counted.
 
-    A tile or a disc has none that matter, since it is the background of what it shows.
+    An image that fills most of its box, such as a tile or a disc, brings its own background. Its
+    edge may fade with no harm, so none of its pixels are counted.
     """
     from PIL import Image, ImageChops, ImageFilter
 

@@ -7,13 +7,11 @@ from functools import lru_cache
 from html import unescape
 from pathlib import Path
 
-from tinycss2.color3 import RGBA, parse_color
-
 from courriel.checks.findings import Finding
 from courriel.checks.rendered import Rendered
 from courriel.english import English
 from courriel.html import VOID_TAGS, TokenKind, attribute_text, scan
-from courriel.rendering.clients import UNREADABLE
+from courriel.rendering.clients.colors import luminance, parse
 from courriel.rendering.mjml.cascade import Cascade
 from courriel.rendering.mjml.compiler import Document
 from courriel.rendering.mjml.tree import Element
@@ -23,16 +21,18 @@ _MJML_DEFAULTS = {
     "mj-table": {"color": "#000000"},
     "mj-button": {"color": "#ffffff", "background-color": "#414141"},
 }
-_MAX_DEPTH = 200  # or each end tag would search all the tags that were left open
+_MAX_DEPTH = 200  # each end tag searches the open tags, so their number must be bounded
 _BACKGROUNDS = ("container-background-color", "background-color", "inner-background-color")
 
 
 @dataclass(frozen=True)
 class Paint:
-    """An empty colour is one that cannot be known. The background may be an image or a gradient."""
+    """The styles that decide whether a text or an image can be seen."""
 
     color: str = ""
+    """Empty if it cannot be known, as for a link in the client's own colour."""
     background: str = "#ffffff"
+    """A colour, an image or a gradient."""
     size: float = 13
     bold: bool = False
     is_hidden: bool = False
@@ -152,7 +152,7 @@ def _paints_in(content: str, paint: Paint) -> list[Paint]:
 def _paint_inside(start_tag: str, paint: Paint) -> Paint:
     tag = next(scan(start_tag))
     if tag.name == "a":
-        paint = replace(paint, color="")  # the client's own, unless it is set below
+        paint = replace(paint, color="")  # a link has the client's colour, unless it sets one
     elif tag.name in ("b", "strong", "th", "h1", "h2", "h3"):
         paint = replace(paint, bold=True, size=paint.size * {"h1": 2, "h2": 1.5}.get(tag.name, 1))
     styles = {"background-color": bgcolor} if (bgcolor := tag.get("bgcolor")) else {}
@@ -168,18 +168,9 @@ def _paint_inside(start_tag: str, paint: Paint) -> Paint:
 
 @lru_cache(maxsize=512)
 def contrast_ratio(color: str, background: str) -> float | None:
-    try:
-        text, behind = parse_color(color), parse_color(background)
-    except UNREADABLE:
+    """`None` unless both are opaque colours."""
+    text, behind = parse(color), parse(background)
+    if not (text and behind and text.alpha == behind.alpha == 1):
         return None
-    if not (
-        isinstance(text, RGBA) and isinstance(behind, RGBA) and text.alpha == behind.alpha == 1
-    ):
-        return None
-    dark, light = sorted((_luminance(text), _luminance(behind)))
+    dark, light = sorted((luminance(text), luminance(behind)))
     return (light + 0.05) / (dark + 0.05)
-
-
-def _luminance(color: RGBA) -> float:
-    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in color[:3]]
-    return float(0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2])

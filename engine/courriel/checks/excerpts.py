@@ -49,7 +49,7 @@ def read_excerpts(outline: Outline, *, html: bool) -> Excerpts:
 
 
 def _tag(tag: Token, outline: Outline) -> SourceTag:
-    is_mjml = tag.name.startswith("mj")  # which minds the case of an attribute
+    is_mjml = tag.name.startswith("mj")  # in MJML, the case of an attribute's name matters
     attributes = {
         each.spelling if is_mjml else each.name: _snippet(each.value, outline.line_at(each.start))
         for each in tag.attributes
@@ -58,4 +58,4 @@ def _tag(tag: Token, outline: Outline) -> SourceTag:
 
 
 def _snippet(text: str, line: int) -> Snippet:
-    return Snippet(text.replace(STATEMENT, " "), line)  # CSS would count it as a line end
+    return Snippet(text.replace(STATEMENT, " "), line)  # CSS reads STATEMENT as a line end

@@ -11,7 +11,7 @@ from courriel.rendering.sources import Usage
 
 
 def unknown_blocks(templates: list[Usage]) -> Iterator[Finding]:
-    """`templates` make one part. Jinja drops a block that none of its layouts has."""
+    """Jinja silently drops a block that no layout has. `templates` are those of one body."""
     for template in templates:
         known = {name for other in templates if other is not template for name in other.blocks}
         for name, line in template.overrides.items():

@@ -57,13 +57,13 @@ class Rendered:
 
     @cached_property
     def urls(self) -> list[MailUrl]:
-        """Each once. If there is MJML they are read from that, which is a tenth of the HTML."""
+        """Without repeats. They are read from the MJML if there is any, since it is far shorter."""
         if self.document is None:
             return list(dict.fromkeys(_urls_in(self.mail.html)))
         return list(dict.fromkeys(_urls_in_mjml(self.document, self.document.skeleton.root, "")))
 
     def locate(self, text: str, *, in_any_case: bool = False) -> tuple[Path, int]:
-        """Where `text` was typed; failing that, the element that shows it."""
+        """The file and line where `text` was typed, or else of the element that shows it."""
         for path, written in self.inputs.items():
             data = written.lower() if in_any_case else written
             for spelling in (f'"{text}"', f'"{escape(text)}"', text):
@@ -95,7 +95,7 @@ def _urls_in_mjml(document: Document, element: Element, base: str) -> Iterator[M
 
 
 def _urls_in(html: str) -> Iterator[MailUrl]:
-    """With those that only Outlook sees."""
+    """This includes those inside the conditional comments that only Outlook reads."""
     for tag in scan(html, conditions=True) if _MAY_HOLD_ADDRESS.search(html.lower()) else ():
         for attribute in tag.attributes if tag.kind is TokenKind.START_TAG else ():
             if attribute.name in _IN_HTML:

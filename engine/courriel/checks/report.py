@@ -7,6 +7,7 @@ from dataclasses import asdict
 import click
 
 from courriel.checks.findings import Finding
+from courriel.english import counted
 from courriel.errors import location
 
 
@@ -19,8 +20,8 @@ def as_text(findings: Sequence[Finding], mails: int) -> str:
         if finding.hint:
             lines.append(click.style(f"    {_one_line(finding.hint)}", dim=True))
     errors = sum(finding.level == "error" for finding in findings)
-    counts = f"{_count(errors, 'error')}, {_count(len(findings) - errors, 'warning')}"
-    lines.append(f"Checked {_count(mails, 'mail')}: {counts if findings else 'all is well'}.")
+    counts = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
+    lines.append(f"Checked {counted(mails, 'mail')}: {counts if findings else 'all is well'}.")
     return "\n".join(lines)
 
 
@@ -30,11 +31,12 @@ def as_json(findings: Sequence[Finding], _mails: int) -> str:
 
 
 def as_github(findings: Sequence[Finding], _mails: int) -> str:
-    return "\n".join(
-        f"::{finding.level} file={_property(location(finding.path))},line={finding.line},"
-        f"title={finding.id}::{_data(f'{finding.message}{chr(10)}{finding.hint}'.strip())}"
-        for finding in findings
-    )
+    lines = []
+    for finding in findings:
+        place = f"file={_property(location(finding.path))},line={finding.line}"
+        text = f"{finding.message}\n{finding.hint}".strip()
+        lines.append(f"::{finding.level} {place},title={finding.id}::{_data(text)}")
+    return "\n".join(lines)
 
 
 def _data(text: str) -> str:
@@ -47,10 +49,6 @@ def _property(text: str) -> str:
 
 def _one_line(text: str) -> str:
     return " ".join(text.splitlines())
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 FORMATS = {"text": as_text, "json": as_json, "github": as_github}

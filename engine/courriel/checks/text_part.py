@@ -10,7 +10,7 @@ from courriel.english import English
 from courriel.html import visible_text
 from courriel.rendering.sources import Usage
 
-# Icons that share or follow, and what the head loads.
+# Social icons, and the fonts and styles that the head loads, need no place in the text part.
 _NOT_THE_MESSAGE = ("mj-social-element", "mj-font", "link", "base")
 
 

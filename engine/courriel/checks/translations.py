@@ -56,7 +56,8 @@ def _findings(use: Use, language: LocaleCatalogs, glossary: Glossary) -> Iterato
     is_markdown = is_translated and use.path.suffix == ".md"
     markdown_fault = _markdown_fault(use.source, entry) if is_markdown and entry else None
     faults = assessment.faults
-    # Another package's wording is not ours to correct, and a parent's is checked as its own.
+    # The glossary is held only against the locale's own catalog. A parent's catalog is checked
+    # under the parent's locale, and another package's wording is not ours to correct.
     if entry and assessment.catalog is language.catalogs[0]:
         faults += (*glossary_faults(glossary, use.source, entry.translations, language.locale),)
     if is_translated and not faults and not markdown_fault:

@@ -4,16 +4,16 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from courriel.changes.comparison import Variant
 from courriel.changes.diff import Diff
 from courriel.changes.grouping import Change
+from courriel.changes.side import Variant
 from courriel.errors import CourrielError, location
-from courriel_studio.changes.scene import Scene, page_context
+from courriel_studio.changes.scene import BeforeAndAfter, page_context
 from courriel_studio.shell.assets import static_folders
 from courriel_studio.shell.rendering import render_text
 
 MAX_PAGES = 250
-"""Each holds a mail twice. Past this, only a change's first render has one."""
+"""A page holds a mail twice, so their number is limited. Every change still gets its first."""
 
 _MARK = ".courriel-diff"
 _PAGES = "change-*.html"
@@ -38,7 +38,7 @@ def write_report(diff: Diff, folder: Path, language: str) -> None:
         write("index.html", {"changes": []})
     for index, variant in names:
         change = diff.changes[index]
-        scene = Scene(diff.comparison, variant, change.earlier_name)
+        scene = BeforeAndAfter(diff.comparison, variant, change.earlier_name)
         write(str(address(change, variant)), page_context(diff, change, scene, address))
 
 
@@ -48,7 +48,7 @@ def _chosen(diff: Diff) -> list[tuple[int, Variant]]:
     for index, change in enumerate(diff.changes):
         mails: set[str] = set()
         for variant in (each.variant for each in change.differences):
-            ranks[index, variant] = bool(mails) + (variant.mail in mails)
+            ranks[index, variant] = 2 if variant.mail in mails else 1 if mails else 0
             mails.add(variant.mail)
     return sorted(ranks, key=ranks.__getitem__)[: max(MAX_PAGES, len(diff.changes))]
 

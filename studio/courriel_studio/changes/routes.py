@@ -8,13 +8,20 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from courriel.changes.comparison import Baseline, Comparison, Variant
+from courriel.changes.comparison import Baseline, Comparison
 from courriel.changes.diff import compare
 from courriel.changes.git import Repository
 from courriel.changes.grouping import Change
+from courriel.changes.side import Variant
 from courriel.errors import CourrielError
 from courriel.rendering.renderer import Renderer
-from courriel_studio.changes.scene import Scene, change_id, nearest, page_context, short_hash
+from courriel_studio.changes.scene import (
+    BeforeAndAfter,
+    change_id,
+    nearest,
+    page_context,
+    short_hash,
+)
 from courriel_studio.shell.rendering import render
 from courriel_studio.workspace.documents import frame_response
 
@@ -46,7 +53,7 @@ class ChangesPage:
         if diff.changes:
             wanted, id = _variant(request), request.query_params.get("change")
             change = max(diff.changes, key=lambda c: (change_id(c) == id, wanted.mail in c.mails))
-            scene = Scene(diff.comparison, nearest(change, wanted), change.earlier_name)
+            scene = BeforeAndAfter(diff.comparison, nearest(change, wanted), change.earlier_name)
 
             def address(change: Change, variant: Variant) -> str:
                 query = {"rev": name, "change": change_id(change), **variant._asdict()}
@@ -60,7 +67,7 @@ class ChangesPage:
         repository = Repository.holding(self._renderer.settings.templates)
         with self._lock:
             comparison = self._comparison(repository, _revision_name(request))
-        scene = Scene(comparison, _variant(request), request.query_params.get("was", ""))
+        scene = BeforeAndAfter(comparison, _variant(request), request.query_params.get("was", ""))
         return frame_response(scene.documents[request.query_params.get("side") == "after"])
 
     def _comparison(self, repository: Repository, name: str) -> Comparison:
@@ -82,8 +89,8 @@ def _variant(request: Request) -> Variant:
     return Variant(*(request.query_params.get(field, "") for field in Variant._fields))
 
 
-def _frames(revision: str, scene: Scene) -> list[str]:
-    """A frame repaints when its address changes, so that holds a hash of what it shows."""
+def _frames(revision: str, scene: BeforeAndAfter) -> list[str]:
+    """A frame repaints when its address changes, so the address holds a hash of its content."""
     query = {"rev": revision, "was": scene.earlier_name, **scene.variant._asdict()}
     return [
         "/changes/frame?" + urlencode(query | {"side": side, "v": short_hash(document)})

@@ -7,33 +7,34 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from courriel.changes.comparison import Comparison, Outcome, Variant
+from courriel.changes.comparison import Comparison
 from courriel.changes.diff import Diff
 from courriel.changes.edits import ELEMENTS, IMAGE, MARKUP, struck
 from courriel.changes.grouping import Change
 from courriel.changes.outlines import outlined
+from courriel.changes.side import Rendering, Variant
 from courriel.mail import Mail
 from courriel_studio.workspace.documents import in_scheme, text_page, with_images_embedded
 
 _COLOR = re.compile(r"#(?:[0-9a-f]{3,4}){1,2}|rgba?\([\d.,%\s]+\)", re.IGNORECASE)
 
-Address = Callable[[Change, Variant], str | None]
+PageAddress = Callable[[Change, Variant], str | None]
 """The page of a render. None if a report leaves it out."""
 
 
 @dataclass(frozen=True)
-class Scene:
+class BeforeAndAfter:
     comparison: Comparison
     variant: Variant
     earlier_name: str
 
     @cached_property
-    def outcomes(self) -> tuple[Outcome, Outcome]:
-        return self.comparison.outcomes(self.variant, self.earlier_name)
+    def renderings(self) -> tuple[Rendering, Rendering]:
+        return self.comparison.renderings(self.variant, self.earlier_name)
 
     @cached_property
     def mails(self) -> list[Mail | None]:
-        return [each if isinstance(each, Mail) else None for each in self.outcomes]
+        return [each if isinstance(each, Mail) else None for each in self.renderings]
 
     @cached_property
     def documents(self) -> list[str]:
@@ -68,12 +69,14 @@ def change_id(change: Change) -> str:
 
 
 def nearest(change: Change, wanted: Variant) -> Variant:
-    """The render of this change that has the mail, then the locale, then the sample."""
+    """The render of this change that best matches: first by mail, then locale, then sample."""
     variants = (each.variant for each in change.differences)
     return max(variants, key=lambda variant: tuple(map(str.__eq__, variant, wanted)))
 
 
-def page_context(diff: Diff, change: Change, scene: Scene, address: Address) -> dict[str, Any]:
+def page_context(
+    diff: Diff, change: Change, scene: BeforeAndAfter, address: PageAddress
+) -> dict[str, Any]:
     shown = scene.variant
     by_mail: dict[str, list[Variant]] = {}
     for each in change.differences:

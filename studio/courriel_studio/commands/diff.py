@@ -40,7 +40,7 @@ def diff(revision: str, output: str, folder: Path | None, exit_code: bool) -> No
     It compares what readers get, in every locale and with every sample. With three dots, as in
     `main...`, it compares with the commit where this branch left that one.
     """
-    # Compiling makes many objects that last, and looking them over took a fifth of the time.
+    # Compiling makes many long-lived objects, and collecting as usual takes a fifth of the time.
     gc.set_threshold(1_000_000)
     try:
         renderer = Renderer(Settings())

@@ -144,6 +144,8 @@ def test_contrast_follows_classes_and_the_section_behind():
 def test_contrast_ratios_are_wcags():
     assert contrast_ratio("black", "#fff") == pytest.approx(21)
     assert contrast_ratio("#767676", "white") == pytest.approx(4.54, abs=0.01)
+    assert contrast_ratio("rgb(118 118 118)", "hsl(0 0% 100%)") == pytest.approx(4.54, abs=0.01)
+    assert contrast_ratio("rgb(0 0 0 / 50%)", "white") is None
 
 
 def test_css_is_reported_at_its_line_but_not_inside_a_media_rule():

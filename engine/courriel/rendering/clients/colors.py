@@ -29,7 +29,7 @@ _KNEE = 6 / 29
 
 
 def parse(color: Any) -> RGBA | None:
-    """Of a string or a token. `None` for what is no colour, or one that paints nothing."""
+    """Read a string or a CSS token. `None` if it is not a colour, or is fully transparent."""
     try:
         parsed = parse_color(color) or _without_commas(color)
     except UNREADABLE:
@@ -44,6 +44,12 @@ def _without_commas(color: Any) -> RGBA | None:
         return None
     red, green, blue = (part or 0 for part in parsed.to("srgb").coordinates)
     return RGBA(red, green, blue, parsed.alpha)
+
+
+def luminance(color: RGBA) -> float:
+    """WCAG 2's relative luminance, from 0 for black to 1 for white."""
+    red, green, blue = map(_linear, color[:3])
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
 @lru_cache(maxsize=1024)

@@ -1,4 +1,4 @@
-"""Taking out of CSS what a client does not read. What loses nothing stays as it was written."""
+"""Removing the CSS that a client does not read. CSS that loses nothing is left as written."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -25,7 +25,7 @@ class Declaration(NamedTuple):
     is_important: bool = False
 
     def __str__(self) -> str:
-        return f"{self.name}:{self.value}{' !important' * self.is_important}"
+        return f"{self.name}:{self.value}{' !important' if self.is_important else ''}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Dialect:
     selectors: tuple[Rule, ...] = ()
     declarations: tuple[Rule, ...] = ()
     read: Callable[[Declaration, str], Declaration] = lambda declaration, tag: declaration
-    """What a declaration that is kept comes to. In a style sheet, the tag is empty."""
+    """How it reads a declaration that it keeps, on this tag. In a style sheet, the tag is empty."""
 
 
 def first_match(rules: Iterable[Rule], text: str, tag: str = "") -> Rule | None:

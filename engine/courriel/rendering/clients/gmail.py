@@ -31,7 +31,7 @@ OVER_BUDGET = Rule(Reason.OVER_BUDGET, GOOGLE)
 SHEET_IN_BODY = Rule(Reason.SHEET_IN_BODY, GOOGLE)
 SYNTAX_ERROR = Rule(Reason.SYNTAX_ERROR, GOOGLE)
 NESTED_AT_RULE = Rule(Reason.NESTED_AT_RULE, email_bugs(21))
-# Each of these two takes the whole sheet or attribute with it.
+# Either of these makes Gmail drop the whole sheet or attribute that holds it.
 UPPERCASE_IMPORTANT = Rule(
     Reason.UPPERCASE_IMPORTANT, email_bugs(13), r"!\s*+(?!important)(?i:important)"
 )
@@ -110,7 +110,7 @@ def gmail(html: str, weigh: Callable[[str], int]) -> ClientView:
 
 
 def gmail_basic(html: str) -> ClientView:
-    """It is also how Gmail shows the whole of a clipped mail, so it has no clip."""
+    """Gmail with no style sheets. It never clips, since "View entire message" is this view too."""
     sieve = Sieve(DIALECT)
     for token in scan(html):
         if token.kind is TokenKind.START_TAG and token.name == "style":
@@ -127,7 +127,7 @@ def gmail_basic(html: str) -> ClientView:
 def dropped_styles(html: str) -> Iterator[Dropped]:
     spent, is_in_body = 0, False
     tag = None
-    # Most mails have all of these in their head, so `check` need not scan their body.
+    # The scan stops after the last of these, which in most mails is still in the head.
     lowered = html.lower()
     last = max(map(lowered.rfind, ("<style", "important", "rgb(", "rgba(")))
     for token in scan(html):
@@ -174,7 +174,8 @@ def _fatal_spelling(css: str) -> Lost | None:
 
 @lru_cache(maxsize=256)
 def _fault_in_sheet(sheet: str) -> Lost | None:
-    # The parser closes what a sheet leaves open, and would then take this last rule into it.
+    # The parser silently closes a brace that was left open. To notice that, we add a last rule,
+    # which stands alone only if all the braces were closed.
     try:
         *parsed, last = tinycss2.parse_stylesheet(sheet + _LAST_RULE, skip_whitespace=True)
     except UNREADABLE:
@@ -183,7 +184,7 @@ def _fault_in_sheet(sheet: str) -> Lost | None:
     is_closed = last.source_line == len(lines)
     rule, node = next(_faults(parsed), (None if is_closed else SYNTAX_ERROR, last))
     if rule:
-        # A brace on a line of its own tells nothing, so the words before it stand for it.
+        # If the fault is at a brace on a line of its own, quote the nearest words before it.
         *before, line = lines[: node.source_line]
         near = (line[max(node.source_column - 40, 0) :], *reversed(before))
         return rule, excerpt(next((each for each in near if re.search(r"\w", each)), line))

@@ -86,7 +86,7 @@ DIALECT = Dialect(
         rules.DARK_META,
         rules.SCRIPT_ELEMENTS,
         *unsupported(Reason.ELEMENT, rules.MODERN_ELEMENTS),
-        # We fetch no sheet, so one of web fonts is told by its address.
+        # We fetch no sheet, so we recognise a sheet of web fonts by its address.
         Rule(Reason.ELEMENT, caniemail("css-at-font-face"), r"^<link\b.*font"),
     ),
     attributes=(
@@ -173,7 +173,7 @@ def _take(sieve: Sieve, token: Token) -> None:
         sieve.skip(token)  # Word's settings, which a browser would print
     elif token.name in _SHAPES and is_start:
         sieve.note(VML, f"<{token.spelling}", token)
-        sieve.write(_box_for(token) + "</div>" * token.is_self_closing)
+        sieve.write(_box_for(token) + ("</div>" if token.is_self_closing else ""))
     elif token.name in _SHAPES:
         sieve.write("</div>")
     elif token.name.startswith(("v:", "w:", "o:")):

@@ -53,7 +53,7 @@ def _shared(cells: list[Token], default: str) -> Iterator[tuple[int, int, str]]:
 @lru_cache(maxsize=1024)
 def _vertical_padding(style: str, default: str) -> tuple[float, float] | None:
     sides = {"-top": default, "-bottom": default}
-    # Those that are important come last, and so win.
+    # The sort puts `!important` declarations last, so that they win.
     for side, value, _ in sorted(_PADDING.findall(style.lower()), key=lambda found: found[2]):
         lengths = value.split() or [""]
         if side:

@@ -29,30 +29,32 @@ class Reason(StrEnum):
     VALUE = "value"
 
 
-class Source(NamedTuple):
+class Citation(NamedTuple):
+    """Where a rule is published."""
+
     name: str
     url: str = ""
 
 
-def caniemail(feature: str) -> Source:
-    return Source("Can I email", f"https://www.caniemail.com/features/{feature}/")
+def caniemail(feature: str) -> Citation:
+    return Citation("Can I email", f"https://www.caniemail.com/features/{feature}/")
 
 
-def email_bugs(number: int) -> Source:
-    return Source("email-bugs", f"https://github.com/hteumeuleu/email-bugs/issues/{number}")
+def email_bugs(number: int) -> Citation:
+    return Citation("email-bugs", f"https://github.com/hteumeuleu/email-bugs/issues/{number}")
 
 
-GOOGLE = Source("Google", "https://developers.google.com/workspace/gmail/design/css")
-MJML = Source("MJML")
+GOOGLE = Citation("Google", "https://developers.google.com/workspace/gmail/design/css")
+MJML = Citation("MJML")
 """What MJML writes for Outlook, and relies on it to read."""
-OURS = Source("courriel")
+OURS = Citation("courriel")
 """What we take for granted of every client."""
 
 
 @dataclass(frozen=True)
 class Rule:
     reason: Reason
-    source: Source
+    source: Citation
     pattern: str = ""
     """Searched in lower case. A declaration reads `name:value`, and a tag `<name attributes>`."""
     on: str = ""

@@ -14,7 +14,9 @@ from courriel.rendering.clients.rules import ClientView
 def client_view(
     html: str, client: Client, as_sent: Callable[[str], str] = lambda html: html
 ) -> ClientView:
-    """If the HTML has marks that no sent mail has, `as_sent` takes them out of a piece of it."""
+    """`as_sent` removes the studio's marks from a piece of HTML, so that Gmail's clip falls where
+    it would in the mail that is sent.
+    """
     if not html:
         return ClientView("", ())
     try:

@@ -18,7 +18,7 @@ _NAME = re.compile(r"[a-z][a-z0-9-]*")
 _ASSET = re.compile(rf"\{{\{{\s*asset\(\s*({STRING})\s*\)\s*\}}\}}")
 
 
-class Form(Enum):
+class ValueForm(Enum):
     LITERAL = "literal"
     VARIABLES = "variables"
     """Text and variables that are printed as they are: `{{ url }}/orders`."""
@@ -27,15 +27,15 @@ class Form(Enum):
 
 
 @dataclass(frozen=True)
-class Written:
-    form: Form
+class WrittenAttribute:
+    form: ValueForm
     text: str
     """As a person would type it; an asset's name; or the Jinja that computes it."""
     start: int
     end: int
 
 
-def written_attributes(tree: Tree, node: Node) -> dict[str, Written]:
+def written_attributes(tree: Tree, node: Node) -> dict[str, WrittenAttribute]:
     return {each.name: _written(tree, node, each) for each in reversed(_attributes(node))}
 
 
@@ -81,7 +81,7 @@ def _source(tree: Tree, attribute: Attribute) -> str:
     return tree.text[start : start + len(attribute.raw_value)]
 
 
-def _written(tree: Tree, node: Node, attribute: Attribute) -> Written:
+def _written(tree: Tree, node: Node, attribute: Attribute) -> WrittenAttribute:
     source, start = _source(tree, attribute), attribute.value_start or attribute.end
     span = start, start + len(source)
     # Between two statements, as in `{% if wide %}width="90%"{% endif %}`, it may not be there.
@@ -91,14 +91,14 @@ def _written(tree: Tree, node: Node, attribute: Attribute) -> Written:
     )
     is_conditional = attribute.name in bare[bare.find(STATEMENT) : bare.rfind(STATEMENT)].split()
     if is_conditional or STATEMENT in attribute.raw_value:
-        return Written(Form.COMPUTED, source, *span)
+        return WrittenAttribute(ValueForm.COMPUTED, source, *span)
     if asset := _ASSET.fullmatch(source):
-        return Written(Form.ASSET, string_value(asset[1]), *span)
+        return WrittenAttribute(ValueForm.ASSET, string_value(asset[1]), *span)
     if VALUE not in attribute.raw_value:
-        return Written(Form.LITERAL, read_markup(source, in_attribute=True), *span)
+        return WrittenAttribute(ValueForm.LITERAL, read_markup(source, in_attribute=True), *span)
     if "{{" in VARIABLE.sub("", source):
-        return Written(Form.COMPUTED, source, *span)
-    return Written(Form.VARIABLES, read_markup(source, in_attribute=True), *span)
+        return WrittenAttribute(ValueForm.COMPUTED, source, *span)
+    return WrittenAttribute(ValueForm.VARIABLES, read_markup(source, in_attribute=True), *span)
 
 
 def _changeable(tree: Tree, node: Node, name: str) -> Attribute | None:
@@ -107,7 +107,7 @@ def _changeable(tree: Tree, node: Node, name: str) -> Attribute | None:
             English("<%(tag)s> cannot have an attribute %(name)r", tag=node.tag, name=name)
         )
     old = next((each for each in _attributes(node) if each.name == name), None)
-    if old and _written(tree, node, old).form is Form.COMPUTED:
+    if old and _written(tree, node, old).form is ValueForm.COMPUTED:
         line = tree.line_at(old.start)
         raise TemplateError(
             English("Jinja computes this %(name)s", name=name),

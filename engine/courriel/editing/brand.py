@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from courriel.editing.colors import Written, is_literal, markup_of, written_colors
+from courriel.editing.colors import WrittenValue, is_literal, markup_of, written_colors
 from courriel.editing.jinja import STRING
 from courriel.editing.notation import literal, string_value
 from courriel.errors import TemplateError
@@ -165,19 +165,21 @@ class Brand:
     def _edited(self, name: str, edits: list[tuple[int, int, str]]) -> Self:
         return replace(self, texts={**self.texts, name: splice(self.texts[name], edits)})
 
-    def _written_text(self, key: str) -> Written | None:
+    def _written_text(self, key: str) -> WrittenValue | None:
         pattern = rf"""["']{key}["']\s*:\s*(?:\w+\s*\|\s*default\(\s*)?({STRING})\s*[,)}}]"""
         found = re.search(pattern, self.texts.get(BRAND_FILE, ""))
         return _written_string(found) if found else None
 
-    def _written_font(self) -> Written | None:
+    def _written_font(self) -> WrittenValue | None:
         for tag in markup_of(self._layout_text):
             for each in tag.attributes if tag.name == "mj-all" else ():
                 if each.name == "font-family" and each.quote and is_literal(each.raw_value):
-                    return Written(each.end - 1 - len(each.raw_value), each.end - 1, each.raw_value)
+                    return WrittenValue(
+                        each.end - 1 - len(each.raw_value), each.end - 1, each.raw_value
+                    )
         return None
 
-    def _logo_tag(self) -> tuple[Token, Written] | None:
+    def _logo_tag(self) -> tuple[Token, WrittenValue] | None:
         """The layout's first image from `_assets/`."""
         for tag in markup_of(self._layout_text):
             is_image = tag.kind is TokenKind.START_TAG and tag.name in ("img", "mj-image")
@@ -206,5 +208,5 @@ def _set_attributes(tag: Token, **values: str) -> list[tuple[int, int, str]]:
     ]
 
 
-def _written_string(found: re.Match[str]) -> Written:
-    return Written(*found.span(1), string_value(found[1]))
+def _written_string(found: re.Match[str]) -> WrittenValue:
+    return WrittenValue(*found.span(1), string_value(found[1]))

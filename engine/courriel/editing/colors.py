@@ -47,7 +47,7 @@ _BEFORE_BRACE = re.compile(r"([^{}]*)([{}]|\Z)")
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenValue:
     """Where a template spells a value."""
 
     start: int
@@ -76,7 +76,7 @@ def as_hex(color: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def written_colors(text: str) -> list[tuple[str, Written]]:
+def written_colors(text: str) -> list[tuple[str, WrittenValue]]:
     """The colours of the brand that one template spells, each with its role."""
     found = []
     for subjects, name, start, value in _declarations(text):
@@ -85,7 +85,9 @@ def written_colors(text: str) -> list[tuple[str, Written]]:
         if is_literal(value) and (role := next(filter(None, roles), None)):
             for word in _COLOR.finditer(value):
                 if color := as_hex(word[0]):
-                    found.append((role, Written(start + word.start(), start + word.end(), color)))
+                    found.append(
+                        (role, WrittenValue(start + word.start(), start + word.end(), color))
+                    )
     return found
 
 

@@ -7,12 +7,12 @@ from typing import Literal
 
 from courriel.checks.markup import CHOICES
 from courriel.editing.jinja import STRING, masked, pieces_of
-from courriel.editing.names import Names, open_elements
+from courriel.editing.names import TemplateNames, open_elements
 from courriel.html import VOID_TAGS as VOID_HTML_TAGS
 from courriel.html import Token, TokenKind, scan
 from courriel.rendering.mjml.vocabulary import ATTRIBUTES, CHILDREN, CONTENT_TAGS, VOID_TAGS
 
-Kind = Literal["element", "attribute", "value", "variable", "function", "statement", "file"]
+OptionKind = Literal["element", "attribute", "value", "variable", "function", "statement", "file"]
 
 _HTML_ATTRIBUTES = {
     "a": "href title target",
@@ -65,7 +65,7 @@ _IMPORT = re.compile(rf"(?:import|from)\s+({STRING})\s+(as|import)\s+([\w, ]+)")
 @dataclass(frozen=True)
 class Option:
     label: str
-    kind: Kind
+    kind: OptionKind
     detail: str = ""
     snippet: str = ""
     """What to insert, if more than the label. Each `${}` is a place that Tab leads to."""
@@ -78,7 +78,7 @@ class Completions:
     options: list[Option]
 
 
-def complete(before: str, suffix: str, names: Names) -> Completions:
+def complete(before: str, suffix: str, names: TemplateNames) -> Completions:
     pieces = list(pieces_of(f"{before} "))  # the space tells a closed tag from one still open
     if pieces and pieces[-1].end > len(before):
         tags = [before[piece.start : piece.end] for piece in pieces]
@@ -88,11 +88,11 @@ def complete(before: str, suffix: str, names: Names) -> Completions:
     return _in_markup(before, masked(before, pieces), suffix, names)
 
 
-def _options(kind: Kind, labels: Iterable[str]) -> list[Option]:
+def _options(kind: OptionKind, labels: Iterable[str]) -> list[Option]:
     return [Option(label, kind) for label in labels]
 
 
-def _in_jinja(tag: str, earlier: list[str], names: Names) -> Completions:
+def _in_jinja(tag: str, earlier: list[str], names: TemplateNames) -> Completions:
     if tag.startswith("{#") or not (code := _CODE.match(tag)):
         return Completions("", [])
     if code.end() < len(tag):
@@ -102,7 +102,7 @@ def _in_jinja(tag: str, earlier: list[str], names: Names) -> Completions:
     return Completions(typed, _in_code(lead, _Scope(earlier, names), names))
 
 
-def _in_string(lead: str, names: Names) -> list[Option]:
+def _in_string(lead: str, names: TemplateNames) -> list[Option]:
     if re.search(r"\basset\s*\($", lead):
         return _options("file", names.assets)
     if re.search(r"%[-+]?\s*(include|extends|import|from)$", lead):
@@ -110,7 +110,7 @@ def _in_string(lead: str, names: Names) -> list[Option]:
     return _options("value", _DATE_FORMATS if re.search(r"(date|time)\s*\($", lead) else ())
 
 
-def _in_code(lead: str, scope: "_Scope", names: Names) -> list[Option]:
+def _in_code(lead: str, scope: "_Scope", names: TemplateNames) -> list[Option]:
     if re.fullmatch(r"\{%[-+]?", lead):
         ends = [f"end{keyword}" for keyword in scope.open_statements[-1:]]
         return _options("statement", dict.fromkeys([*ends, *_STATEMENTS, *_ENDED]))
@@ -150,7 +150,7 @@ def _preview(value: object) -> str:
 class _Scope:
     """The variables after these Jinja tags, each with an example of its value."""
 
-    def __init__(self, tags: list[str], names: Names) -> None:
+    def __init__(self, tags: list[str], names: TemplateNames) -> None:
         self.values = dict(names.variables)
         self.open_statements: list[str] = []
         outer_values = []
@@ -174,7 +174,7 @@ class _Scope:
                 value = value.get(step) if isinstance(value, Mapping) else None
         return value
 
-    def _bound_by(self, keyword: str, code: str, names: Names) -> dict[str, object]:
+    def _bound_by(self, keyword: str, code: str, names: TemplateNames) -> dict[str, object]:
         if binding := _BINDING.match(code):
             targets, is_loop = re.findall(r"\w+", binding[1]), keyword == "for"
             value = self.value_of(f"{binding[2] or '0'}{'[0]' * is_loop}")
@@ -191,7 +191,7 @@ class _Scope:
         return {}
 
 
-def _in_markup(before: str, mask: str, suffix: str, names: Names) -> Completions:
+def _in_markup(before: str, mask: str, suffix: str, names: TemplateNames) -> Completions:
     opening = re.search(r"</?([\w-]*)\Z", mask[-60:])
     *_, last = scan(f"{mask}x", raw=("style", "mj-style"))
     if last.kind is not TokenKind.UNFINISHED or not last.name:
@@ -234,7 +234,7 @@ def _element(name: str) -> Option:
     return Option(name, "element", snippet=f"{opening}>{content}</{name}>")
 
 
-def _in_tag(tag: Token, around: list[str], names: Names) -> Completions:
+def _in_tag(tag: Token, around: list[str], names: TemplateNames) -> Completions:
     """The tag ends in an `x`, which stands for what is typed next."""
     if not tag.attributes:
         return Completions("", [])

@@ -23,14 +23,14 @@ _IMPORT = re.compile(r"\{%[-+]?\s*(?:import\b[^%]*?\bas|from\b[^%]*?\bimport)\b(
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class JinjaPiece:
     start: int
     end: int
     keyword: str
     """A statement's first word; `{` for a value, and `#` for a comment."""
 
 
-def pieces_of(text: str) -> Iterator[Piece]:
+def pieces_of(text: str) -> Iterator[JinjaPiece]:
     """A piece that is never closed runs to the end of the text."""
     position = 0
     while opening := _OPENING.search(text, position):
@@ -41,14 +41,14 @@ def pieces_of(text: str) -> Iterator[Piece]:
         else:
             position = _end(text, opening.end(), "}}" if opening[0] == "{{" else "%}")
         statement = _KEYWORD.match(text, start)
-        piece = Piece(start, position, statement[1] if statement else opening[0][1])
+        piece = JinjaPiece(start, position, statement[1] if statement else opening[0][1])
         yield piece
         if piece.keyword == "raw":
             end_of_raw = _END_OF_RAW.search(text, position)
             position = end_of_raw.start() if end_of_raw else len(text)
 
 
-def masked(text: str, pieces: list[Piece]) -> str:
+def masked(text: str, pieces: list[JinjaPiece]) -> str:
     """The text at the same length, with no Jinja for an HTML scanner to trip on."""
     fills = ((piece, VALUE if piece.keyword == "{" else STATEMENT) for piece in pieces)
     return splice(text, ((p.start, p.end, fill * (p.end - p.start)) for p, fill in fills))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from jinja2 import nodes
 
-from courriel.editing.jinja import VALUE, Piece
+from courriel.editing.jinja import VALUE, JinjaPiece
 from courriel.editing.sentences import INLINE, Passage, Prose
 from courriel.html import splice
 from courriel.i18n.markup import ENTITY, Vocabulary
@@ -62,7 +62,7 @@ class _Marker:
         self.passages = prose.passages()
         self._prose, self._suffix = prose, suffix
         labels = (passage for passage in self.passages if passage.attribute)
-        self._parts: list[Piece | Passage] = [*labels, *prose.pieces]
+        self._parts: list[JinjaPiece | Passage] = [*labels, *prose.pieces]
         self._parts.sort(key=lambda part: part.start)
 
     def wrapped(self, passage: Passage) -> str | None:
@@ -82,7 +82,7 @@ class _Marker:
         message, position, strips = "", passage.start, False
         for part in self._parts_of(passage):
             written = self._prose.text[part.start : part.end]
-            if isinstance(part, Piece):
+            if isinstance(part, JinjaPiece):
                 code, name = _value(written)
             else:
                 assert part.attribute
@@ -114,7 +114,7 @@ class _Marker:
         )
         return any(unescape(each) != each or each.endswith(VALUE) for each in loose)
 
-    def _parts_of(self, passage: Passage) -> Iterator[Piece | Passage]:
+    def _parts_of(self, passage: Passage) -> Iterator[JinjaPiece | Passage]:
         """Its values, and the labels of the tags in it."""
         position = passage.start
         first = bisect_left(self._parts, position, key=lambda part: part.start)

@@ -29,7 +29,7 @@ _CLASS = re.compile(r"""<mj-class\b[^<>]*?\sname=["']([\w-]+)""")
 
 
 @dataclass
-class Names:
+class TemplateNames:
     settings: Settings
     files: Files
     mail: str

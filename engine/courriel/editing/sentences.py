@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from html import unescape
 from itertools import pairwise
 
-from courriel.editing.jinja import STATEMENT, VALUE, Piece, masked, pieces_of
+from courriel.editing.jinja import STATEMENT, VALUE, JinjaPiece, masked, pieces_of
 from courriel.html import RAW_TEXT_TAGS, VOID_TAGS, Attribute, Token, TokenKind, scan
 from courriel.rendering.syntax import GETTEXT_SIGNATURES
 
@@ -107,7 +107,7 @@ class Prose:
         self._cells[start:end] = kind * (end - start)
 
     def _mask_jinja(self) -> None:
-        opened: list[Piece] = []
+        opened: list[JinjaPiece] = []
         for piece in self.pieces:
             keyword = piece.keyword.removeprefix("end")
             is_assignment = piece.keyword == "set" and "=" in self.text[piece.start : piece.end]

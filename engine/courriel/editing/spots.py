@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 from urllib.parse import quote, unquote
 
 from courriel.editing.jinja import STATEMENT, VALUE
-from courriel.editing.tree import Kind, Node, Tree, tree_of
+from courriel.editing.tree import Node, NodeKind, Tree, tree_of
 from courriel.english import English
 from courriel.errors import TemplateError
 from courriel.html import TokenKind, scan, splice
@@ -85,7 +85,7 @@ def _marked(data: bytes, path: Path, templates: Path) -> bytes:
     sealed_until = 0
     for node in tree.nodes:
         # A mark would change a string that is translated, or that a filter works on.
-        if node.kind is Kind.CONTROL and node.tag in ("trans", "filter"):
+        if node.kind is NodeKind.CONTROL and node.tag in ("trans", "filter"):
             sealed_until = max(sealed_until, node.end)
         is_left_out = extends and node.parent is tree.root and tree.suffix != ".md"
         if node.start >= sealed_until and not is_left_out:
@@ -97,16 +97,16 @@ def _marked(data: bytes, path: Path, templates: Path) -> bytes:
 def _marks(tree: Tree, node: Node, spot: Spot) -> Iterator[tuple[int, str]]:
     mark, after_name = f"{_OPEN}{spot}{_CLOSE}", node.start + 1 + len(node.tag)
     is_name_computed = VALUE in node.tag or tree.masked.startswith(STATEMENT, after_name)
-    if node.kind is Kind.CALL and node.is_whole:
+    if node.kind is NodeKind.CALL and node.is_whole:
         # What the call prints is caught, so that its spot can be put before each one in there.
         before = "-" * tree.text.startswith("-", node.start + 2)
         after = "-" * tree.text.startswith("-", node.end - 3)
         printed = f'_printed.replace("{_OPEN}", "{_OPEN}{spot},")'
         yield node.start, f"{{%{before} set _printed %}}"
         yield node.end, f"{{% endset %}}{{{{ {printed} {after}}}}}"
-    elif node.kind is Kind.ELEMENT and not node.token:
+    elif node.kind is NodeKind.ELEMENT and not node.token:
         yield node.content_end, f" {mark}"
-    elif node.kind is Kind.ELEMENT and not is_name_computed:
+    elif node.kind is NodeKind.ELEMENT and not is_name_computed:
         attribute = SPOT if node.tag.startswith(("mj-", "mjml")) else "data-spot"
         yield after_name, f' {attribute}="{mark}"'
 

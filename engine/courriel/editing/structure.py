@@ -7,7 +7,7 @@ from itertools import pairwise
 from textwrap import dedent
 
 from courriel.editing.jinja import imports_in
-from courriel.editing.tree import Kind, Node, Tree, tree_of
+from courriel.editing.tree import Node, NodeKind, Tree, tree_of
 from courriel.english import English
 from courriel.errors import TemplateError
 from courriel.html import splice
@@ -103,7 +103,7 @@ def insert(tree: Tree, beside: Node | None, source: str, tag: str = "") -> Edite
 
     `tag` is the element that it begins with, if it is an include or a call.
     """
-    first = next((node for node in tree_of(source).nodes if node.kind is Kind.ELEMENT), None)
+    first = next((node for node in tree_of(source).nodes if node.kind is NodeKind.ELEMENT), None)
     tag = tag or (first.tag if first else "mj-text")
     holder, after = _place(tree, beside, tag)
     # What holds a block is in the layout. Beside a section, it is something that takes sections.
@@ -116,7 +116,7 @@ def insert(tree: Tree, beside: Node | None, source: str, tag: str = "") -> Edite
         fitted = _fitted(text, source, gap.rpartition("\n")[2])
         return Edited(splice(text, [(after.end, after.end, gap + fitted)]), after.end + len(gap))
     outer = _indent_of(text, holder.start)
-    indent = outer + _indent_unit(text) * (holder.kind is Kind.ELEMENT)
+    indent = outer + _indent_unit(text) * (holder.kind is NodeKind.ELEMENT)
     start, end = holder.content_start, holder.content_end
     if holder.content_start == holder.end:  # `<mj-column />`
         start, opening, closing = len(text[: end - 2].rstrip()), ">", f"</{holder.tag}>"
@@ -154,7 +154,7 @@ def without_idle_imports(before: Tree, text: str, others: Iterable[Tree]) -> str
 
 def content_of(tree: Tree) -> Node | None:
     """The element or the block that holds a mail's own content."""
-    blocks = [node for node in tree.nodes if node.kind is Kind.FIXED and node.tag == "block"]
+    blocks = [node for node in tree.nodes if node.kind is NodeKind.FIXED and node.tag == "block"]
     named = (node for node in blocks if block_name(tree, node) == "content")
     bodies = (node for node in tree.nodes if node.tag in ("mj-body", "body"))
     return next(named, None) or next(bodies, None) or next(reversed(blocks), None)
@@ -188,10 +188,10 @@ def _place(tree: Tree, beside: Node | None, tag: str) -> tuple[Node, Node | None
     holder = beside if beside and _takes(beside, tag) else None
     if beside and not holder:
         for node, parent in pairwise([beside, *beside.ancestors()]):
-            around = next((n for n in node.ancestors() if n.kind is Kind.ELEMENT), None)
+            around = next((n for n in node.ancestors() if n.kind is NodeKind.ELEMENT), None)
             if around and tag in CHILDREN.get(around.tag, ()):
                 return around, node
-            is_inside = around or (tag in CHILDREN["mj-body"] and parent.kind is Kind.CALL)
+            is_inside = around or (tag in CHILDREN["mj-body"] and parent.kind is NodeKind.CALL)
             if not is_inside and node.is_whole and node.tag != "mj-column":
                 return parent, node
     holder = holder or content_of(tree)
@@ -209,7 +209,7 @@ def _place(tree: Tree, beside: Node | None, tag: str) -> tuple[Node, Node | None
 
 def _takes(node: Node, tag: str) -> bool:
     """Whether the tag can go in it, be it inside a new section or column."""
-    is_container = node.kind is Kind.ELEMENT and node.is_whole and node.tag not in CONTENT_TAGS
+    is_container = node.kind is NodeKind.ELEMENT and node.is_whole and node.tag not in CONTENT_TAGS
     return is_container and (tag in CHILDREN.get(node.tag, ()) or bool(_wrappers(node.tag, tag)))
 
 
@@ -222,7 +222,7 @@ def _wrappers(holder: str, tag: str) -> tuple[str, ...]:
 
 
 def _is_movable(node: Node) -> bool:
-    return node.is_whole and node.kind is not Kind.FIXED and node.tag not in _ONE_OF_A_KIND
+    return node.is_whole and node.kind is not NodeKind.FIXED and node.tag not in _ONE_OF_A_KIND
 
 
 def _require_detachable(tree: Tree, node: Node) -> None:

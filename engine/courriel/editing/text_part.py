@@ -9,10 +9,10 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import count
 
-from courriel.editing.attributes import Form, written_attributes
+from courriel.editing.attributes import ValueForm, written_attributes
 from courriel.editing.jinja import STATEMENT, VARIABLE
 from courriel.editing.structure import content_of, swapped, without
-from courriel.editing.tree import Kind, Node, Tree
+from courriel.editing.tree import Node, NodeKind, Tree
 from courriel.editing.wording import (
     Span,
     Wording,
@@ -180,8 +180,8 @@ def _twin_include(html: Tree, text: Tree, node: Node) -> Span | None:
 
 
 def _link(html: Tree, node: Node) -> str:
-    href = written_attributes(html, node).get("href") if node.kind is Kind.ELEMENT else None
-    return href.text if href and href.form in (Form.LITERAL, Form.VARIABLES) else ""
+    href = written_attributes(html, node).get("href") if node.kind is NodeKind.ELEMENT else None
+    return href.text if href and href.form in (ValueForm.LITERAL, ValueForm.VARIABLES) else ""
 
 
 def _occurrences(text: Tree, typed: str) -> list[Span]:
@@ -199,7 +199,7 @@ def _twins(html: Tree, text: Tree, node: Node) -> list[tuple[int, Span]]:
     elements = (each for each in html.nodes if node.start <= each.start < node.end)
     twins = [(each.start, _twin(html, text, each)) for each in wordings]
     for each in elements:
-        find = _twin_include if each.kind is Kind.CALL else _twin_link
+        find = _twin_include if each.kind is NodeKind.CALL else _twin_link
         twins.append((each.start, find(html, text, each)))
     return [(at, span) for at, span in twins if span]
 

@@ -8,7 +8,7 @@ from enum import Enum
 from functools import lru_cache
 from itertools import accumulate, islice, takewhile
 
-from courriel.editing.jinja import STATEMENT, VALUE, Piece, masked, pieces_of
+from courriel.editing.jinja import STATEMENT, VALUE, JinjaPiece, masked, pieces_of
 from courriel.html import RAW_TEXT_TAGS, VOID_TAGS, Token, TokenKind, scan, splice
 from courriel.rendering.syntax import GETTEXT_SIGNATURES
 
@@ -23,7 +23,7 @@ _INCLUDED = re.compile(r"""["'/]([^"'/]+)["']""")
 _REACH = 100
 
 
-class Kind(Enum):
+class NodeKind(Enum):
     ELEMENT = "element"
     CALL = "call"
     """An include, or the call of a macro."""
@@ -35,7 +35,7 @@ class Kind(Enum):
 
 @dataclass(eq=False)
 class Node:
-    kind: Kind
+    kind: NodeKind
     tag: str
     """An element's name, a statement's keyword, or the name of what is called."""
     start: int
@@ -64,7 +64,7 @@ class Tree:
         self.suffix = suffix
         self.pieces = list(pieces_of(text))
         self.masked = masked(text, self.pieces)
-        self.root = Node(Kind.FIXED, "", 0, 0, len(text), len(text))
+        self.root = Node(NodeKind.FIXED, "", 0, 0, len(text), len(text))
         self.nodes: list[Node] = []
         """All but the root, in the order of the text."""
         self.tokens: list[Token] = []
@@ -85,7 +85,9 @@ class Tree:
         line = self.text[line_start:].partition("\n")[0]
         first, last = len(line) - len(line.lstrip()), len(line.rstrip()) - 1
         offset = line_start + max(min(offset - line_start, last), first)
-        return next((n for n in self.around(offset) if n.kind in (Kind.ELEMENT, Kind.CALL)), None)
+        return next(
+            (n for n in self.around(offset) if n.kind in (NodeKind.ELEMENT, NodeKind.CALL)), None
+        )
 
     def around(self, offset: int) -> list[Node]:
         """The nodes that hold this offset, from the innermost outward."""
@@ -132,7 +134,9 @@ class Tree:
                 continue
             words_end = starts[last] + len(shown[last].rstrip(f" \t|#{STATEMENT}"))
             end = starts[token.map[1]] - 1
-            node = Node(Kind.ELEMENT, "p", starts[first], starts[last], words_end, end, self.root)
+            node = Node(
+                NodeKind.ELEMENT, "p", starts[first], starts[last], words_end, end, self.root
+            )
             node.index, node.is_whole = len(self.nodes), False
             self.nodes.append(node)
 
@@ -155,9 +159,9 @@ class _Builder:
     def start_tag(self, token: Token) -> None:
         if token.name == "mj-include":
             name = (token.get("path") or "").rpartition("/")[2].replace(VALUE, "")
-            node = self._add(Kind.CALL, name, token.start, token.end)
+            node = self._add(NodeKind.CALL, name, token.start, token.end)
         else:
-            node = self._add(Kind.ELEMENT, token.name, token.start, token.end)
+            node = self._add(NodeKind.ELEMENT, token.name, token.start, token.end)
         node.token = token
         if not token.is_self_closing and token.name not in VOID_TAGS:
             self._open.append(node)
@@ -173,24 +177,24 @@ class _Builder:
                     self._close(len(self._open) - 1 - depth, token.start, token.end)
                     return
             self._open[-1].is_whole = False
-        self._add(Kind.FIXED, f"/{token.name}", token.start, token.end)
+        self._add(NodeKind.FIXED, f"/{token.name}", token.start, token.end)
 
-    def jinja(self, piece: Piece) -> None:
+    def jinja(self, piece: JinjaPiece) -> None:
         keyword, source = piece.keyword, self._tree.text[piece.start : piece.end]
         call = _CALL.match(source)
         if keyword == "{":
             is_macro = call and call[1].partition(".")[0] not in _NO_MACRO
             if call and is_macro and source.rstrip("}-+ \n").endswith(")"):
-                self._add(Kind.CALL, call[1], piece.start, piece.end)
+                self._add(NodeKind.CALL, call[1], piece.start, piece.end)
         elif keyword == "include":
             name = _INCLUDED.search(source)
-            self._add(Kind.CALL, name[1] if name else keyword, piece.start, piece.end)
+            self._add(NodeKind.CALL, name[1] if name else keyword, piece.start, piece.end)
         elif keyword == "call":
-            self._begin(Kind.CALL, call[1] if call else keyword, piece)
+            self._begin(NodeKind.CALL, call[1] if call else keyword, piece)
         elif keyword in _CONTROLS:
-            self._begin(Kind.CONTROL, keyword, piece)
+            self._begin(NodeKind.CONTROL, keyword, piece)
         elif keyword in _DEFINITIONS and (keyword != "set" or _SET_BLOCK.match(source)):
-            self._begin(Kind.FIXED, keyword, piece)
+            self._begin(NodeKind.FIXED, keyword, piece)
         elif keyword != "#":
             self._branch_or_end(piece)
 
@@ -201,7 +205,7 @@ class _Builder:
             node.is_whole = False
         del self._open[depth:]
 
-    def _branch_or_end(self, piece: Piece) -> None:
+    def _branch_or_end(self, piece: JinjaPiece) -> None:
         depths = islice(range(len(self._open) - 1, 0, -1), _REACH)
         depth = next((n for n in depths if self._open[n] in self._ends), 0)
         block, left_open = self._open[depth], [node.tag for node in self._open[depth + 1 :]]
@@ -213,14 +217,14 @@ class _Builder:
             self._close(depth, piece.start, piece.end)
             self._owed.setdefault(self._open[-1], []).extend(left_open)
         else:
-            self._add(Kind.FIXED, piece.keyword, piece.start, piece.end)
+            self._add(NodeKind.FIXED, piece.keyword, piece.start, piece.end)
 
-    def _begin(self, kind: Kind, tag: str, piece: Piece) -> None:
+    def _begin(self, kind: NodeKind, tag: str, piece: JinjaPiece) -> None:
         node = self._add(kind, tag, piece.start, piece.end)
         self._ends[node] = f"end{piece.keyword}"
         self._open.append(node)
 
-    def _add(self, kind: Kind, tag: str, start: int, end: int) -> Node:
+    def _add(self, kind: NodeKind, tag: str, start: int, end: int) -> Node:
         parent, nodes = self._open[-1], self._tree.nodes
         node = Node(kind, tag, start, end, end, end, parent, index=len(nodes))
         parent.children.append(node)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from courriel.editing.jinja import STATEMENT, STRING, VALUE, VARIABLE, Piece
+from courriel.editing.jinja import STATEMENT, STRING, VALUE, VARIABLE, JinjaPiece
 from courriel.editing.notation import (
     FIELD,
     SlipError,
@@ -19,7 +19,7 @@ from courriel.editing.notation import (
     write_markup,
     write_string,
 )
-from courriel.editing.tree import Kind, Node, Tree
+from courriel.editing.tree import Node, NodeKind, Tree
 from courriel.english import English
 from courriel.errors import TemplateError
 from courriel.html import TokenKind, splice
@@ -57,7 +57,7 @@ class Wording:
 
 @lru_cache(maxsize=256)
 def wordings_of(tree: Tree) -> list[Wording]:
-    blocks = [node for node in tree.nodes if node.kind is Kind.CONTROL and node.tag == "trans"]
+    blocks = [node for node in tree.nodes if node.kind is NodeKind.CONTROL and node.tag == "trans"]
     found = [call for piece in tree.pieces for call in _calls(tree.text, piece)]
     found += (wording for block in blocks for wording in _translated_block(tree, block))
     found += _plain_texts(tree, blocks)
@@ -67,7 +67,9 @@ def wordings_of(tree: Tree) -> list[Wording]:
 
 def holder_of(tree: Tree, wording: Wording) -> Node | None:
     """The element of its own file that it is in, or in an attribute of."""
-    return next((node for node in tree.around(wording.start) if node.kind is Kind.ELEMENT), None)
+    return next(
+        (node for node in tree.around(wording.start) if node.kind is NodeKind.ELEMENT), None
+    )
 
 
 def reword(
@@ -125,7 +127,7 @@ def _left_open(text: str) -> Counter[str]:
     return counts
 
 
-def _calls(text: str, piece: Piece) -> Iterator[Wording]:
+def _calls(text: str, piece: JinjaPiece) -> Iterator[Wording]:
     tokens = list(_TOKEN.finditer(text, piece.start, piece.end)) if piece.keyword != "#" else []
     for index, (name, following) in enumerate(pairwise(tokens)):
         if name[0] not in GETTEXT_SIGNATURES or following[0] != "(":
@@ -178,7 +180,7 @@ def _plain_texts(tree: Tree, translated: list[Node]) -> Iterator[Wording]:
         for piece in tree.pieces
         if piece.keyword == "{" and not VARIABLE.fullmatch(tree.text, piece.start, piece.end)
     ]
-    raw = [node for node in tree.nodes if node.kind is Kind.CONTROL and node.tag == "raw"]
+    raw = [node for node in tree.nodes if node.kind is NodeKind.CONTROL and node.tag == "raw"]
     mask = list(tree.masked)
     for start, end in [*computed, *((node.start, node.end) for node in [*translated, *raw])]:
         mask[start:end] = STATEMENT * (end - start)

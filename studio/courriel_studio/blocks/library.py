@@ -14,7 +14,7 @@ from courriel.editing.brand import Brand
 from courriel.editing.jinja import imports_in
 from courriel.editing.notation import literal
 from courriel.editing.structure import block_name
-from courriel.editing.tree import Kind, Node, tree_of
+from courriel.editing.tree import Node, NodeKind, tree_of
 from courriel.english import English
 from courriel.errors import TemplateError
 from courriel.project.files import Files
@@ -124,7 +124,9 @@ class Library:
     def _room_for_content(self) -> str:
         """Where sections may go, `body`; in the starter's card, `card`; or else `column`."""
         tree = tree_of(self.document_text)
-        blocks = (node for node in tree.nodes if node.kind is Kind.FIXED and node.tag == "block")
+        blocks = (
+            node for node in tree.nodes if node.kind is NodeKind.FIXED and node.tag == "block"
+        )
         content = next((node for node in blocks if block_name(tree, node) == "content"), None)
         around = [node.tag for node in content.ancestors()] if content else []
         if not {"mj-column", "mj-hero"}.intersection(around):
@@ -199,11 +201,11 @@ def imported_names(text: str) -> frozenset[str]:
 def _first_tag(node: Node) -> str:
     """The element that it begins with, be it inside a condition or a loop."""
     for child in node.children:
-        if child.kind is Kind.ELEMENT:
+        if child.kind is NodeKind.ELEMENT:
             return child.tag
-        if child.kind is Kind.CALL and child.tag == "columns":
+        if child.kind is NodeKind.CALL and child.tag == "columns":
             return "mj-section"
-        if child.kind is not Kind.FIXED and (tag := _first_tag(child)):
+        if child.kind is not NodeKind.FIXED and (tag := _first_tag(child)):
             return tag
     return ""
 

@@ -18,7 +18,7 @@ from courriel.rendering.sources import mail_sources
 from courriel.translating.strings import Strings
 from courriel.utf8 import decode
 from courriel_studio.design.fields import shorthand_of, tidy
-from courriel_studio.design.scene import Place, Scene
+from courriel_studio.design.scene import DesignScene, TemplateNode
 from courriel_studio.shell.forms import Form
 from courriel_studio.workspace.steps import Step
 
@@ -27,7 +27,7 @@ from courriel_studio.workspace.steps import Step
 class Actions:
     """Each one gives the spots to select afterwards, or None to leave the selection as it is."""
 
-    scene: Scene
+    scene: DesignScene
     step: Step
     form: Form
     text_is_behind: bool = False
@@ -53,7 +53,7 @@ class Actions:
     def _spots(self) -> list[str]:
         return self.form["spots"].split()
 
-    def _selected(self) -> Place:
+    def _selected(self) -> TemplateNode:
         return self.scene.require(self._spots, self.form["element"], self.form["size"])
 
     def _set_attribute(self) -> None:
@@ -164,7 +164,9 @@ class Actions:
         node = next((each for each in nodes if each.start >= (edited.start or 0)), None)
         return [*calls, str(Spot(template, node.index))] if node else []
 
-    def _follow_element(self, place: Place, change: Callable[..., str], *arguments: object) -> None:
+    def _follow_element(
+        self, place: TemplateNode, change: Callable[..., str], *arguments: object
+    ) -> None:
         self._follow(place.template, change, place.node, *arguments)
         if twin := self.scene.text_part_of(place.template):
             is_same = self.step.read(self.scene.project.path(twin)) == self.scene.tree(twin).text

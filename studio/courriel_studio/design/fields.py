@@ -5,13 +5,19 @@ from dataclasses import dataclass
 
 from tinycss2.color4 import parse_color
 
-from courriel.editing.attributes import SIDES, Form, Written, sides_of, written_attributes
+from courriel.editing.attributes import (
+    SIDES,
+    ValueForm,
+    WrittenAttribute,
+    sides_of,
+    written_attributes,
+)
 from courriel.editing.colors import as_hex
 from courriel.editing.inspection import Setting
 from courriel.editing.notation import SlipError
 from courriel.editing.wording import wordings_of
 from courriel.rendering.mjml.vocabulary import ATTRIBUTES
-from courriel_studio.design.scene import Place, Scene, Selection
+from courriel_studio.design.scene import DesignScene, Selection, TemplateNode
 from courriel_studio.design.texts import Text
 
 _SECTION = "background-color border-radius padding"
@@ -62,13 +68,13 @@ _LENGTH = re.compile(r"(-?\d{1,5}(?:[.,]\d{1,4})?) ?(px|%|em|)|auto|normal|none"
 
 
 @dataclass(frozen=True)
-class Field:
+class AttributeField:
     name: str
     kind: str
     value: str
-    written: Written | None
+    written: WrittenAttribute | None
     """As the element itself has it."""
-    origin: Place | None = None
+    origin: TemplateNode | None = None
     """The rule that it inherits the value from."""
     text: Text | None = None
     """The string, if the value is a translated one."""
@@ -76,9 +82,9 @@ class Field:
 
     @property
     def is_computed(self) -> bool:
-        if not self.written or self.written.form is Form.LITERAL:
+        if not self.written or self.written.form is ValueForm.LITERAL:
             return False
-        editable = {Form.ASSET: ("image",), Form.VARIABLES: ("link", "image", "text")}
+        editable = {ValueForm.ASSET: ("image",), ValueForm.VARIABLES: ("link", "image", "text")}
         return self.kind not in editable.get(self.written.form, ())
 
     @property
@@ -91,7 +97,9 @@ class Field:
         return as_hex(self.value) or ""
 
 
-def fields_of(scene: Scene, selection: Selection) -> tuple[list[Field], list[Field]]:
+def fields_of(
+    scene: DesignScene, selection: Selection
+) -> tuple[list[AttributeField], list[AttributeField]]:
     """The foremost ones, and the others."""
     place = selection.place
     if place.is_call:
@@ -109,7 +117,7 @@ def fields_of(scene: Scene, selection: Selection) -> tuple[list[Field], list[Fie
     )
 
 
-def shorthand_of(place: Place, name: str, settings: dict[str, Setting]) -> str:
+def shorthand_of(place: TemplateNode, name: str, settings: dict[str, Setting]) -> str:
     """The `padding` or `inner-padding` that holds for the element."""
     written = written_attributes(place.tree, place.node).get(name)
     usual = _PADDINGS.get(place.node.tag, _USUAL_PADDING)
@@ -152,8 +160,12 @@ def _kind_of(name: str) -> str:
 
 
 def _field(
-    scene: Scene, place: Place, name: str, written: Written | None, settings: dict[str, Setting]
-) -> Field:
+    scene: DesignScene,
+    place: TemplateNode,
+    name: str,
+    written: WrittenAttribute | None,
+    settings: dict[str, Setting],
+) -> AttributeField:
     kind, setting = _kind_of(name), settings.get(name)
     value = written.text if written else setting.value if setting else ""
     is_inherited = setting and not written and setting.origin not in ("", place.spot)
@@ -166,4 +178,4 @@ def _field(
         shorthand = sides_of(shorthand_of(place, name, settings))
         longhands = (settings.get(f"{name}-{side}") for side in SIDES)
         sides = [a.value if a else b for a, b in zip(longhands, shorthand, strict=True)]
-    return Field(name, kind, value, written, origin, text, tuple(sides))
+    return AttributeField(name, kind, value, written, origin, text, tuple(sides))

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from courriel.editing.inspection import Shown
-from courriel_studio.design.scene import Place, Scene, Selection
+from courriel_studio.design.scene import DesignScene, Selection, TemplateNode
 
 _MAX_LISTED = 60
 
 
 @dataclass(frozen=True)
-class Entry:
+class OutlineEntry:
     spots: tuple[str, ...]
-    place: Place
+    place: TemplateNode
     text: str = ""
 
 
-def around(scene: Scene, selection: Selection) -> list[Entry]:
+def around(scene: DesignScene, selection: Selection) -> list[OutlineEntry]:
     """From the outermost inward, with the includes and macro calls that the selection came by."""
     if not selection.shown:
         return []
@@ -33,7 +33,7 @@ def around(scene: Scene, selection: Selection) -> list[Entry]:
     return _entries(scene, chains)
 
 
-def inside(scene: Scene, selection: Selection | None) -> list[Entry]:
+def inside(scene: DesignScene, selection: Selection | None) -> list[OutlineEntry]:
     """With no selection, all that the mail shows. For a rule, the elements that inherit it."""
     if not selection:
         every = scene.inspection.shown if scene.inspection else []
@@ -63,7 +63,7 @@ def _innermost(elements: list[Shown]) -> Iterator[Shown]:
     return (each for each in blocks if each not in holders)
 
 
-def _entries(scene: Scene, texts: dict[tuple[str, ...], str]) -> list[Entry]:
+def _entries(scene: DesignScene, texts: dict[tuple[str, ...], str]) -> list[OutlineEntry]:
     listed = list(texts.items())[:_MAX_LISTED]
     places = ((spots, scene.place(spots[-1]), text) for spots, text in listed)
-    return [Entry(spots, place, text[:80]) for spots, place, text in places if place]
+    return [OutlineEntry(spots, place, text[:80]) for spots, place, text in places if place]

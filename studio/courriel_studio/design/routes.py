@@ -12,7 +12,7 @@ from courriel.settings import Settings
 from courriel_studio.design.actions import Actions
 from courriel_studio.design.fields import fields_of
 from courriel_studio.design.outline import around, inside
-from courriel_studio.design.scene import Scene, Selection
+from courriel_studio.design.scene import DesignScene, Selection
 from courriel_studio.design.texts import inbox_texts, text_at, text_field, texts_in
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.rendering import render
@@ -84,17 +84,17 @@ class Design:
             spots=None if spots is None else " ".join(spots), textIsBehind=actions.text_is_behind
         )
 
-    def _scene(self, request: Request, form: Form) -> Scene:
+    def _scene(self, request: Request, form: Form) -> DesignScene:
         drafts = self.drafts.contents(page_of(request))
         frame = Frame.from_url(form["frame"])
-        return Scene(self.settings, self.folders, self.previews, frame, drafts)
+        return DesignScene(self.settings, self.folders, self.previews, frame, drafts)
 
 
-def _shared(scene: Scene) -> Mapping[str, object]:
+def _shared(scene: DesignScene) -> Mapping[str, object]:
     return {"scene": scene, "text_field": lambda text: text_field(scene, text)}
 
 
-def _about(scene: Scene, selection: Selection) -> Mapping[str, object]:
+def _about(scene: DesignScene, selection: Selection) -> Mapping[str, object]:
     tree, node = selection.place.tree, selection.place.node
     foremost, others = fields_of(scene, selection)
     has_words = selection.shown and not selection.place.is_call and node.tag not in CHILDREN

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from courriel.editing.inspection import Inspection, Setting, Shown
 from courriel.editing.spots import Spot
-from courriel.editing.tree import Kind, Node, Tree, tree_of
+from courriel.editing.tree import Node, NodeKind, Tree, tree_of
 from courriel.english import English
 from courriel.errors import CourrielError, TemplateError
 from courriel.i18n.catalogs import Catalog, load_catalog
@@ -26,7 +26,7 @@ _MAX_VARIABLES = 100
 
 
 @dataclass(frozen=True)
-class Place:
+class TemplateNode:
     """A node of a template."""
 
     template: str
@@ -44,7 +44,7 @@ class Place:
 
     @property
     def is_call(self) -> bool:
-        return self.node.kind is Kind.CALL
+        return self.node.kind is NodeKind.CALL
 
     @property
     def is_rule(self) -> bool:
@@ -54,12 +54,12 @@ class Place:
 @dataclass(frozen=True)
 class Selection:
     spots: tuple[str, ...]
-    place: Place
+    place: TemplateNode
     shown: list[Shown]
     """Empty for a rule in `mj-attributes`, or in a branch that this sample does not take."""
 
 
-class Scene:
+class DesignScene:
     def __init__(
         self,
         settings: Settings,
@@ -129,12 +129,15 @@ class Scene:
     def template_of(self, path: Path) -> str:
         return path.relative_to(self.project.root).as_posix()
 
-    def place(self, spot: str) -> Place | None:
+    def place(self, spot: str) -> TemplateNode | None:
         template, index = Spot.parse(spot)
         tree = self.tree(template)
-        if index >= len(tree.nodes) or tree.nodes[index].kind not in (Kind.ELEMENT, Kind.CALL):
+        if index >= len(tree.nodes) or tree.nodes[index].kind not in (
+            NodeKind.ELEMENT,
+            NodeKind.CALL,
+        ):
             return None
-        return Place(template, self.project.path(template), tree, tree.nodes[index])
+        return TemplateNode(template, self.project.path(template), tree, tree.nodes[index])
 
     def spot_at(self, file: str, line: int, column: int) -> list[str]:
         """What a cursor in the code is on."""
@@ -169,7 +172,7 @@ class Scene:
         same = [node.index for node in tree.nodes if tree.source_of(node).split() == words]
         return [str(Spot(template, min(same, key=lambda n: abs(n - index))))] if same else []
 
-    def require(self, spots: Sequence[str], tag: str, size: str) -> Place:
+    def require(self, spots: Sequence[str], tag: str, size: str) -> TemplateNode:
         """The place that a panel was showing. It takes no render, so a colour follows at once."""
         place = self.place(spots[-1]) if spots else None
         if not place or (place.node.tag, str(len(place.tree.nodes))) != (tag, size):

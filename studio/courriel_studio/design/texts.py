@@ -16,7 +16,7 @@ from courriel.editing.wording import Wording, holder_of, wordings_of
 from courriel.project.mails import SUBJECT_FILE
 from courriel.rendering.marked import readable_uses
 from courriel.rendering.sources import usages
-from courriel_studio.design.scene import Scene
+from courriel_studio.design.scene import DesignScene
 
 _MAX_SEARCHED = 20_000
 # White space, and the Markdown in a string, which the mail does not show.
@@ -50,7 +50,7 @@ class TextField:
     """The text part, if it words this in its own way and a change would not reach it."""
 
 
-def text_field(scene: Scene, text: Text) -> TextField:
+def text_field(scene: DesignScene, text: Text) -> TextField:
     source, catalog = text.wording.source, scene.catalog
     if not source or not catalog:
         mails = scene.mails_using(scene.project.path(text.template))
@@ -67,7 +67,7 @@ def text_field(scene: Scene, text: Text) -> TextField:
     return TextField(text, forms, mails, True, is_fuzzy, counts if source.plural else ())
 
 
-def texts_in(scene: Scene, shown: Shown) -> list[Text]:
+def texts_in(scene: DesignScene, shown: Shown) -> list[Text]:
     """In reading order. They are found by their words, so the mail needs no marks around them."""
     assert scene.inspection
     inner, outer = set(_spots_in(shown)), {each.spots[-1] for each in shown.lineage()}
@@ -96,7 +96,7 @@ def texts_in(scene: Scene, shown: Shown) -> list[Text]:
     return sorted((text for text in held + passed if text.spans), key=lambda text: min(text.spans))
 
 
-def text_at(scene: Scene, shown: Shown, before: str) -> list[Text]:
+def text_at(scene: DesignScene, shown: Shown, before: str) -> list[Text]:
     """The text that a click fell on, if any, given all that the element shows before the click."""
     at = min(len(_squeezed(before)), len(_squeezed(shown.text)) - 1)
     texts = texts_in(scene, shown)
@@ -110,7 +110,7 @@ def text_at(scene: Scene, shown: Shown, before: str) -> list[Text]:
     ]
 
 
-def inbox_texts(scene: Scene) -> dict[str, list[Text]]:
+def inbox_texts(scene: DesignScene) -> dict[str, list[Text]]:
     """Those of the subject and of the preheader, which are in no element."""
     if not scene.inspection:
         return {}
@@ -121,7 +121,7 @@ def inbox_texts(scene: Scene) -> dict[str, list[Text]]:
     }
 
 
-def _left_behind(scene: Scene, text: Text) -> Path | None:
+def _left_behind(scene: DesignScene, text: Text) -> Path | None:
     twin = scene.text_part_of(text.template)
     # A title, a preheader and an image's description are not expected in a text part.
     holder = holder_of(text.tree, text.wording)
@@ -131,12 +131,12 @@ def _left_behind(scene: Scene, text: Text) -> Path | None:
     return None if is_there else scene.project.path(twin)
 
 
-def _texts_of(scene: Scene, template: str) -> list[Text]:
+def _texts_of(scene: DesignScene, template: str) -> list[Text]:
     tree = scene.tree(template)
     return [Text(template, tree, wording) for wording in wordings_of(tree)]
 
 
-def _texts_of_html(scene: Scene) -> Iterator[Text]:
+def _texts_of_html(scene: DesignScene) -> Iterator[Text]:
     # A Markdown body does not name its layout, but that is where the outermost element comes from.
     outermost = scene.inspection.shown[:1] if scene.inspection else []
     starts = [scene.body, *(Spot.parse(each.spots[0]).template for each in outermost)]

@@ -14,7 +14,7 @@ from courriel.checks.findings import Finding
 from courriel.editing.completion import complete
 from courriel.editing.fixes import Located
 from courriel.editing.marking import mark_text
-from courriel.editing.names import Names
+from courriel.editing.names import TemplateNames
 from courriel.english import English
 from courriel.errors import TemplateError
 from courriel.project.mails import Project
@@ -50,7 +50,7 @@ class Assistant:
 
     def completions(self, request: Request, form: Form) -> Response:
         path, files = editable(self.folders, form["file"]), self._step(request).files
-        names = Names(self.settings, files, form["mail"], form["sample"], path)
+        names = TemplateNames(self.settings, files, form["mail"], form["sample"], path)
         return JSONResponse(asdict(complete(form["before"], path.suffix.lower(), names)))
 
     async def underlines(self, request: Request) -> Response:

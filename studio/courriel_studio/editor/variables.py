@@ -16,13 +16,13 @@ _LONGEST_SHOWN = 200
 
 
 @dataclass(frozen=True)
-class Variable:
+class SampleVariable:
     name: str
     value: str | None
     """As JSON. None if the sample lacks it."""
 
 
-def variables_of(project: Project, mail: str, sample: str, files: Files) -> list[Variable]:
+def variables_of(project: Project, mail: str, sample: str, files: Files) -> list[SampleVariable]:
     try:
         values: Mapping[str, object] = project.sample(mail, sample, files)
     except CourrielError:  # the page shows it
@@ -32,7 +32,9 @@ def variables_of(project: Project, mail: str, sample: str, files: Files) -> list
         for name, value in values.items()
     }
     shapes = mail_variables(project, mail, files)
-    return [Variable(name, shown.get(name)) for name, shape in shapes.items() if shape.is_required]
+    return [
+        SampleVariable(name, shown.get(name)) for name, shape in shapes.items() if shape.is_required
+    ]
 
 
 def add_variable(

@@ -5,7 +5,7 @@ import pytest
 from courriel.checks.checker import Checker
 from courriel.editing.completion import complete
 from courriel.editing.fixes import Located
-from courriel.editing.names import Names
+from courriel.editing.names import TemplateNames
 from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
@@ -29,7 +29,7 @@ def folder():
 
 def completions(folder, before, file="body.mjml"):
     path = folder / file
-    names = Names(Settings(), Files({path: before.encode()}), "hello", "default", path)
+    names = TemplateNames(Settings(), Files({path: before.encode()}), "hello", "default", path)
     return complete(before, path.suffix, names)
 
 

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from courriel.editing import structure
-from courriel.editing.attributes import Form, set_attribute, written_attributes
+from courriel.editing.attributes import ValueForm, set_attribute, written_attributes
 from courriel.editing.inspection import Inspection
 from courriel.editing.spots import Spot, without_spot_attributes
-from courriel.editing.tree import Kind, tree_of
+from courriel.editing.tree import NodeKind, tree_of
 from courriel.editing.wording import reword, wordings_of
 from courriel.errors import TemplateError
 from courriel.project.files import Files
@@ -104,7 +104,9 @@ TEMPLATES = _texts_in(REPOSITORY / "templates") + GENERATED + FIXTURES
 
 def elements():
     for tree in map(tree_of, TEMPLATES):
-        yield from ((tree, node) for node in tree.nodes if node.kind in (Kind.ELEMENT, Kind.CALL))
+        yield from (
+            (tree, node) for node in tree.nodes if node.kind in (NodeKind.ELEMENT, NodeKind.CALL)
+        )
 
 
 def assert_only_changes(tree, text, start, end):
@@ -121,10 +123,10 @@ def at(edited):
 
 def test_an_attribute_changes_only_its_tag_and_reads_back_as_typed():
     rng, count = random.Random(1), 0
-    for tree, node in ((tree, node) for tree, node in elements() if node.kind is Kind.ELEMENT):
+    for tree, node in ((tree, node) for tree, node in elements() if node.kind is NodeKind.ELEMENT):
         before = written_attributes(tree, node)
         name, typed = rng.choice([*before, "name"]), rng.choice(TYPED)
-        if name in before and before[name].form is Form.COMPUTED:
+        if name in before and before[name].form is ValueForm.COMPUTED:
             with pytest.raises(TemplateError, match="Jinja computes"):
                 set_attribute(tree, node, name, typed)
             continue
@@ -219,7 +221,7 @@ def assert_marks_add_nothing(renderer, name, context, locale):
     for shown in inspection.shown:
         template, index = Spot.parse(shown.spots[-1])
         node = tree_of(renderer.project.path(template).read_text("utf-8-sig")).nodes[index]
-        assert node.kind is Kind.ELEMENT
+        assert node.kind is NodeKind.ELEMENT
         assert node.tag.startswith("mj-") == shown.is_block
     return inspection
 

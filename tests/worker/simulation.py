@@ -17,7 +17,7 @@ from courriel.outbox.recipients import RecipientGuard
 from courriel_worker.delivery import blame
 from courriel_worker.delivery.dispatch import Dispatcher
 from courriel_worker.delivery.judge import ROUND_SECONDS
-from courriel_worker.delivery.probing import Hold, Kind, choose_releases
+from courriel_worker.delivery.probing import Hold, HoldKind, choose_releases
 from courriel_worker.delivery.rate import Rate
 from courriel_worker.delivery.routes import Routes
 from courriel_worker.delivery.settlement import Settlement
@@ -56,7 +56,7 @@ class Row:
 
     @property
     def kind(self):
-        return Kind(self.mail.sender, self.held_domain, self.mail.template, self.cause)
+        return HoldKind(self.mail.sender, self.held_domain, self.mail.template, self.cause)
 
 
 class Network:
@@ -147,9 +147,20 @@ class Worker:
             began, mail = world.now, row.mail
             self.busy += 1
             self.next_claim = Claim(
-                *(mail.id, mail.template, row.attempts + 1, mail.sender, [mail.to], {}),
-                *(b"\r\nSubject: Hi\r\n", "", 0, math.inf, None),
-                *(row.cause, row.refused_at, row.held_since, row.held_domain),
+                id=mail.id,
+                name=mail.template,
+                attempt=row.attempts + 1,
+                token="",
+                claimed_at=0,
+                leased_until=math.inf,
+                body=b"\r\nSubject: Hi\r\n",
+                sender=mail.sender,
+                recipients=[mail.to],
+                settled={},
+                cause=row.cause,
+                refused_at=row.refused_at,
+                held_since=row.held_since,
+                held_domain=row.held_domain,
             )
             self.dispatcher.run()
             world.later(self.free, self.pool.reuse())  # it is in use until then

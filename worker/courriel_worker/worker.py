@@ -93,7 +93,7 @@ class Worker:
     def _start(self, cleanup: ExitStack) -> None:
         threads = self._threads
         if mail := self._mail:
-            mail.start(threads, self._stopped)
+            mail.start(threads)
             threads.start("listen", partial(listen, self._url, mail.feed.wake, self._stopping))
             renew = partial(self._claims.renew, self._recording)
             threads.repeat("renew", renew, self._settings.lease.total_seconds() / 8, self._stopped)

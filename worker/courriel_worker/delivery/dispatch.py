@@ -62,7 +62,7 @@ class Dispatcher:
 
     def _prepare(self, claim: Claim) -> Attempt | None:
         """None when the claim is settled without a word to the transport."""
-        if _has_expired(claim):
+        if claim.has_expired:
             self._submit(failed(claim, "expired before it could be sent", "expired"))
             return None
         try:
@@ -139,7 +139,7 @@ class Dispatcher:
             is_ours = time.monotonic() < claim.leased_until
         else:
             is_ours = self._feed.recorder.expose(claim, self._routes.connections)
-        return is_ours and not _has_expired(claim)
+        return is_ours and not claim.has_expired
 
     def _follower(self, route: Route, connection: Connection, leader: Attempt) -> Attempt | None:
         # Behind a large mail, a saved round trip is not worth a second body in memory.
@@ -157,7 +157,3 @@ class Dispatcher:
     def _put_back(self, followers: list[Attempt]) -> None:
         while followers:
             self._feed.put_back(followers.pop().claim)
-
-
-def _has_expired(claim: Claim) -> bool:
-    return claim.expires_at is not None and time.monotonic() >= claim.expires_at

@@ -10,6 +10,8 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
+from psycopg.rows import dict_row
+
 from courriel.outbox.queries import load_queries
 from courriel_worker.delivery.blame import (
     ALL_MAIL,
@@ -26,7 +28,7 @@ from courriel_worker.delivery.blame import (
     rule_on,
     sender_scope,
 )
-from courriel_worker.delivery.probing import Hold, Kind, choose_releases
+from courriel_worker.delivery.probing import Hold, HoldKind, choose_releases
 from courriel_worker.queue.database import DATABASE_ERRORS, Database
 
 _SQL = load_queries(__file__)
@@ -46,7 +48,8 @@ class Judge:
         """As of the last review."""
         self.owes_a_try = False
         """Whether mail that met the transport's own trouble has not been tried since."""
-        self.started_at = 0.0
+        self._created_at = time.monotonic()
+        self._closed = False
         self._database = database
         self._clock = clock
         self._params = {
@@ -58,7 +61,7 @@ class Judge:
         self._news = threading.Condition(threading.Lock())
         self._passes: dict[tuple[str, str | None], list[float]] = defaultdict(list)
         self._doubts: list[tuple[Doubt, OnRuling]] = []
-        self._lifted: Counter[Kind] = Counter()
+        self._lifted: Counter[HoldKind] = Counter()
         self._ruling, self._reviewing = threading.Lock(), threading.Lock()
         self._review_at = 0.0
 
@@ -66,7 +69,7 @@ class Judge:
         with self._news:
             self._passes[sender, earlier_cause].append(began_at)
 
-    def lifted(self, kind: Kind) -> None:
+    def lifted(self, kind: HoldKind) -> None:
         """A mail that was refused in doubt has passed."""
         with self._news:
             self._lifted[kind] += 1
@@ -76,11 +79,17 @@ class Judge:
             self._doubts.append((doubt, on_ruling))
             self._news.notify()
 
-    def run(self, stopped: threading.Event) -> None:
-        while not stopped.is_set():
+    def run(self) -> None:
+        while not self._closed:
             with self._news:
-                self._news.wait_for(lambda: self._doubts, ROUND_SECONDS)
+                self._news.wait_for(lambda: self._doubts or self._closed, ROUND_SECONDS)
             self.rule()
+
+    def close(self) -> None:
+        with self._news:
+            self._closed = True
+            self._news.notify()
+        self.rule()
 
     def rule(self) -> None:
         """Share what has been seen since the last call, and rule on the refusals among it."""
@@ -112,16 +121,16 @@ class Judge:
             return {}
         rows = [{"scope": scope, **asdict(evidence)} for scope, evidence in news.items()]
         params = self._params | {"news": json.dumps(rows, ensure_ascii=False)}
-        return _ledger(self._database.run(_SQL["add_evidence"], params))
+        return _ledger(self._database.run(_SQL["add_evidence"], params, dict_row))
 
     def _release(self, database: Database, is_busy: bool) -> bool:
         with self._news:
             lifted, self._lifted = self._lifted, Counter()
         lanes, holds = {}, []
-        for lane, sender, domain, name, cause, *facts in database.run(_SQL["holds"], self._params):
-            kind = Kind(sender, domain, name, cause)
-            lanes[kind] = lane
-            holds.append(Hold(kind, *facts))
+        for row in database.run(_SQL["holds"], self._params, dict_row):
+            kind = HoldKind(**{name: row.pop(name) for name in HoldKind._fields})
+            lanes[kind] = row.pop("lane")
+            holds.append(Hold(kind, **row))
         self.has_holds = bool(holds)
         self.owes_a_try = any(not hold.kind.domain and not hold.repeated_at for hold in holds)
         if not holds:
@@ -131,13 +140,15 @@ class Judge:
         for kind in lanes:
             scopes |= {sender_scope(kind.sender), cause_scope(kind.cause)}
         params = self._params | {"scopes": list(scopes)}
-        ledger = _ledger(database.run(_SQL["read_evidence"], params))
+        ledger = _ledger(database.run(_SQL["read_evidence"], params, dict_row))
+        now = self._clock()
+        started_at = now - (time.monotonic() - self._created_at)
         chosen = choose_releases(
-            holds, ledger, lifted, now=self._clock(), started_at=self.started_at, is_busy=is_busy
+            holds, ledger, lifted, now=now, started_at=started_at, is_busy=is_busy
         )
         params = self._params | {"lanes": [lanes[k] for k in chosen], "counts": [*chosen.values()]}
         return bool(chosen and database.run(_SQL["release"], params))
 
 
-def _ledger(rows: Iterable[Any]) -> Ledger:
-    return {scope: Evidence(*facts) for scope, *facts in rows}
+def _ledger(rows: Iterable[dict[str, Any]]) -> Ledger:
+    return {row.pop("scope"): Evidence(**row) for row in rows}

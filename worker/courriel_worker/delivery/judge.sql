@@ -1,6 +1,6 @@
 -- name: add_evidence
--- One statement, in the order of the scopes, so that workers neither deadlock nor lose a count.
--- Passes are written only for a while after a refusal: healthy mail writes nothing.
+-- This is one statement, and it locks the scopes in order, so that workers neither deadlock nor lose
+-- a count. Passes are written only for a while after a refusal, so healthy mail writes nothing.
 INSERT INTO courriel.evidence AS e (environment, scope, passed_at, refused_at, refusals, allowance)
 SELECT %(environment)s, scope, to_timestamp(passed_at), to_timestamp(refused_at), refusals, allowance
 FROM json_to_recordset(%(news)s::json)
@@ -24,17 +24,21 @@ SET passed_at = greatest(e.passed_at, excluded.passed_at),
         %(most_allowance)s,
         excluded.allowance + CASE WHEN excluded.refusals = '{}' THEN greatest(e.allowance, 0) ELSE 0 END
     )
-RETURNING scope, date_part('epoch', passed_at), date_part('epoch', refused_at), refusals, allowance;
+RETURNING scope, date_part('epoch', passed_at) AS passed_at,
+    date_part('epoch', refused_at) AS refused_at, refusals, allowance;
 
 -- name: read_evidence
-SELECT scope, date_part('epoch', passed_at), date_part('epoch', refused_at), refusals, allowance
+SELECT scope, date_part('epoch', passed_at) AS passed_at,
+    date_part('epoch', refused_at) AS refused_at, refusals, allowance
 FROM courriel.evidence WHERE environment = %(environment)s AND scope = ANY (%(scopes)s::text[]);
 
 -- name: holds
--- The lane, then the fields of `Kind` and of `Hold`, in their order. Past the limit, those that were
--- tried last wait for a later round; the latest of all is kept, since it sets the next probe's time.
+-- One row for each kind of held mail, with its lane and the fields of `HoldKind` and `Hold`. If there are
+-- more kinds than the limit, those that were tried most recently are left for a later round. The
+-- very last one tried for each cause is kept, since the time of the next probe depends on it.
 SELECT * FROM (
-    SELECT min(lane) FILTER (WHERE parked) AS lane, sender, held_domain, name, cause,
+    SELECT min(lane) FILTER (WHERE parked) AS lane,
+        sender, held_domain AS domain, name AS template, cause,
         count(*) FILTER (WHERE parked) AS parked,
         count(*) FILTER (WHERE NOT parked) AS released,
         date_part('epoch', min(held_since)) AS held_since,

@@ -2,9 +2,7 @@
 
 import logging
 import math
-import threading
 from datetime import timedelta
-from functools import partial
 
 from courriel.outbox.recipients import RecipientGuard
 from courriel.settings import Settings
@@ -67,12 +65,11 @@ class MailDelivery:
     def owes_a_try(self) -> bool:
         return self._judge.owes_a_try or self._routes.is_failing_over
 
-    def start(self, threads: Threads, stopped: threading.Event) -> None:
+    def start(self, threads: Threads) -> None:
         self._clock.set_by(self._chores)
-        self._judge.started_at = self._clock()
         threads.start("record", self.feed.recorder.run)
         threads.start("claim", self.feed.supply)
-        threads.start("judge", partial(self._judge.run, stopped))
+        threads.start("judge", self._judge.run)
         threads.repeat("holds", self._review, judge.ROUND_SECONDS, self.feed.stopping)
         for _ in range(self._routes.most):
             threads.start("send", self._dispatcher.run)
@@ -98,7 +95,7 @@ class MailDelivery:
             feed.recorder.withdraw(feed.claims.unfinished())
             if not feed.wait_until_recorded(0 if in_haste else GRACE_SECONDS - ENVELOPE_SECONDS):
                 log(logging.WARNING, "left_to_the_sweeper", rows=len(feed.claims.unfinished()))
-        self._judge.rule()
+        self._judge.close()
         for route in self._routes.all:
             route.pool.close_idle(0)
         feed.recorder.close()

@@ -16,7 +16,7 @@ _MOST_TRIALS = 16
 _RELEASED_PER_PASS, _MOST_RELEASED = 4, 5000
 
 
-class Kind(NamedTuple):
+class HoldKind(NamedTuple):
     """What makes held mails alike."""
 
     sender: str
@@ -30,7 +30,7 @@ class Kind(NamedTuple):
 class Hold:
     """The held mails of one kind."""
 
-    kind: Kind
+    kind: HoldKind
     parked: int
     released: int
     """On their way to another try."""
@@ -47,12 +47,12 @@ class Hold:
 def choose_releases(
     holds: Sequence[Hold],
     ledger: Ledger,
-    passed: Mapping[Kind, int],
+    passed: Mapping[HoldKind, int],
     *,
     now: float,
     started_at: float,
     is_busy: bool,
-) -> Counter[Kind]:
+) -> Counter[HoldKind]:
     """How many mails of each kind to try now. `passed` counts those that were just accepted.
 
     While the worker `is_busy` with a backlog, mail that will likely be refused again stays put.
@@ -72,10 +72,10 @@ def choose_releases(
 
 def _to_probe(
     holds: Sequence[Hold], idle: Sequence[Hold], now: float, started_at: float
-) -> Counter[Kind]:
+) -> Counter[HoldKind]:
     """A few for each cause. Each wait is as long as the trouble has lasted, so the waits double."""
     alike = _by_cause(holds)
-    chosen: Counter[Kind] = Counter()
+    chosen: Counter[HoldKind] = Counter()
     for cause, ready in _by_cause(idle).items():
         since = min(hold.held_since for hold in alike[cause])
         last = max(since, *(hold.repeated_at for hold in alike[cause]))
@@ -90,7 +90,7 @@ def _to_probe(
     return chosen
 
 
-def _to_settle(idle: Sequence[Hold], ledger: Ledger) -> Counter[Kind]:
+def _to_settle(idle: Sequence[Hold], ledger: Ledger) -> Counter[HoldKind]:
     """Other mail has passed since these were refused, so one more try shows whose fault it is."""
     ready, most = [], _MOST_TRIALS
     for hold in idle:
@@ -101,7 +101,7 @@ def _to_settle(idle: Sequence[Hold], ledger: Ledger) -> Counter[Kind]:
     return _spread(ready, most)
 
 
-def _to_follow(idle: Sequence[Hold], passed: Mapping[Kind, int]) -> Counter[Kind]:
+def _to_follow(idle: Sequence[Hold], passed: Mapping[HoldKind, int]) -> Counter[HoldKind]:
     """Each that passes brings a few more, so the rest soon follow, and a relapse wastes little."""
     if not (passes := sum(passed.values())):
         return Counter()
@@ -140,7 +140,7 @@ def _by_cause(holds: Iterable[Hold]) -> dict[str, list[Hold]]:
     return groups
 
 
-def _spread(holds: Sequence[Hold], count: int) -> Counter[Kind]:
+def _spread(holds: Sequence[Hold], count: int) -> Counter[HoldKind]:
     """One from each in turn, until there are `count`."""
     turns = [hold.kind for turn in range(count) for hold in holds[:count] if turn < hold.parked]
     return Counter(turns[:count])

@@ -7,7 +7,7 @@ from datetime import timedelta
 from courriel_worker.delivery.attempt import Attempt
 from courriel_worker.delivery.blame import Ruling
 from courriel_worker.delivery.judge import Judge
-from courriel_worker.delivery.probing import Kind
+from courriel_worker.delivery.probing import HoldKind
 from courriel_worker.queue.results import Result
 
 
@@ -47,4 +47,4 @@ class Settlement:
         cause = claim.cause if claim.refused_at else None
         self._judge.passed(claim.sender, attempt.began_at, cause)
         if cause:
-            self._judge.lifted(Kind(claim.sender, claim.held_domain, claim.name, cause))
+            self._judge.lifted(HoldKind(claim.sender, claim.held_domain, claim.name, cause))

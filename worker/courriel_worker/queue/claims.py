@@ -7,14 +7,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self, TypedDict
 
+from psycopg.rows import dict_row
+
 from courriel.outbox.packing import digests_in, unpack
 from courriel.outbox.queries import load_queries
 from courriel.outbox.states import Fate
 from courriel.settings import Settings
+from courriel_worker.queue.bookmarks import Bookmarks
 from courriel_worker.queue.database import DATABASE_ERRORS, Database
 from courriel_worker.queue.pieces import Pieces
 
 _SQL = load_queries(__file__)
+_SURVEY = _SQL["survey"].replace("{heads}", _SQL["search_for_heads"])
+_CLAIM = _SQL["claim"].replace("{heads}", _SQL["search_for_heads"])
+_CLAIM_AT_BOOKMARKS = _SQL["claim"].replace("{heads}", _SQL["heads_at_bookmarks"])
 
 
 class RecipientFate(TypedDict):
@@ -22,42 +28,48 @@ class RecipientFate(TypedDict):
     reply: str | None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, kw_only=True)
 class Claim:
     """A row that this worker has in hand."""
 
     id: int
     name: str
     attempt: int
+    token: str
+    """The lease's token. Only a worker that has it can record a result."""
+    claimed_at: float
+    leased_until: float
+    """Both are on the monotonic clock."""
+    expires_in: float | None = None
+    """In seconds from `claimed_at`."""
+    body: bytes | None = field(default=None, repr=False)
+    """None if it is large. `Claims.body` then reads it."""
+    packed: bytes | None = field(default=None, repr=False)
+    """The rest of the mail, when `body` is only its first headers."""
+
     sender: str
     recipients: list[str] = field(repr=False)
     settled: dict[str, RecipientFate] = field(repr=False)
     """Those who were accepted before, refused for good, or left out as suppressed."""
-    body: bytes | None = field(repr=False)
-    token: str
+    suppressed: dict[str, str] | None = field(default=None, repr=False)
+    """Those who still wait and must not be mailed, each with the reason."""
+    reference: str = field(default="", repr=False)
+    may_be_a_repeat: bool = False
 
-    # On the monotonic clock.
-    claimed_at: float
-    leased_until: float
-    expires_at: float | None
-
-    # Of the last refusal in doubt, on the server's clock.
+    # These describe the last refusal in doubt. The times are on the server's clock.
     cause: str | None = None
     refused_at: float | None = None
     held_since: float | None = None
     held_domain: str | None = None
 
-    may_be_a_repeat: bool = False
-    reference: str = field(default="", repr=False)
-    suppressed: dict[str, str] | None = field(default=None, repr=False)
-    """Those who still wait and must not be mailed, each with the reason."""
-    packed: bytes | None = field(default=None, repr=False)
-    """The rest of the mail, when `body` is only its first headers."""
-
     exposed: bool = False
     """Its effect may have happened, so that a crash before it is recorded would repeat it."""
     unrecordable: bool = False
     """PostgreSQL refuses its result. The lease is kept, so that it does not run again."""
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_in is not None and time.monotonic() >= self.claimed_at + self.expires_in
 
 
 @dataclass(eq=False)
@@ -67,8 +79,9 @@ class Lanes:
     word: str
     only: list[str] | None
     suspects: list[str]
-    """Where rows wait that have seen workers die."""
+    """The lanes of the rows that have lost two leases, and so may be what kills workers."""
     last_served: str = ""
+    bookmarks: Bookmarks = field(default_factory=Bookmarks)
 
     @classmethod
     def of_mail(cls) -> Self:
@@ -81,7 +94,7 @@ class Lanes:
 
     @property
     def bounds(self) -> dict[str, object]:
-        # A range, since LIKE uses the index only in the C locale.
+        # "Starts with" is written as a range, since LIKE uses the index only in the C locale.
         end = self.word[:-1] + chr(ord(self.word[-1]) + 1)
         return {"first": self.word, "end": end, "only": self.only}
 
@@ -106,40 +119,35 @@ class Claims:
 
     def claim(self, lanes: Lanes, count: int) -> list[Claim]:
         """Up to `count` rows, in the order in which they should leave."""
-        token, now = str(uuid.uuid4()), time.monotonic()
-        params = {"count": count, "token": token, "last_served": lanes.last_served}
-        rows = sorted(self._database.run(_SQL["claim"], self._params | lanes.bounds | params))
-        claims = [
-            Claim(
-                row_id,
-                name,
-                attempt,
-                sender,
-                envelope or [],
-                settled or {},
-                body,
-                token,
-                now,
-                now + self._lease,
-                None if left is None else now + left,
-                *rest,
-            )
-            for _, _, row_id, name, attempt, sender, envelope, settled, left, body, *rest in rows
-        ]
-        if rows:
-            lanes.last_served = rows[-1][1]
-        with self._in_hand_lock:
-            self._in_hand.update(claims)
-        return claims
+        lanes.bookmarks.survey_if_due(self._database, _SURVEY, self._params | lanes.bounds)
+        return self._claim(lanes, count)
 
     def claim_suspect(self, lanes: Lanes) -> list[Claim] | None:
-        """At most one row that has seen workers die, or None while another is still in hand."""
+        """At most one row of the suspects' lanes, or None while another is still in hand."""
         with self._suspect_lock:
             if self._suspect in self._in_hand:
                 return None
-            claims = self.claim(Lanes("suspect", lanes.suspects, []), 1)
+            claims = self._claim(Lanes("suspect", lanes.suspects, []), 1)
             self._suspect = next(iter(claims), None)
             return claims
+
+    def _claim(self, lanes: Lanes, count: int) -> list[Claim]:
+        token, now = str(uuid.uuid4()), time.monotonic()
+        query, params = _CLAIM, self._params | lanes.bounds
+        params |= {"count": count, "token": token, "last_served": lanes.last_served}
+        if lanes.bookmarks.are_needed:
+            query, params = _CLAIM_AT_BOOKMARKS, params | lanes.bookmarks.params
+        rows = self._database.run(query, params, dict_row)
+        rows.sort(key=lambda row: row.pop("place"))
+        claims = []
+        for row in rows:
+            lanes.last_served = lane = row.pop("lane")
+            lanes.bookmarks.move(lane, row.pop("priority"), row.pop("bookmark"))
+            row["recipients"], row["settled"] = row["recipients"] or [], row["settled"] or {}
+            claims.append(Claim(token=token, claimed_at=now, leased_until=now + self._lease, **row))
+        with self._in_hand_lock:
+            self._in_hand.update(claims)
+        return claims
 
     def body(self, claim: Claim) -> bytes | None:
         """None when it cannot be read, or when the row may have passed to another worker.

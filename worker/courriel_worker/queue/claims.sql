@@ -1,25 +1,50 @@
--- name: claim
--- Rows are indexed by lane, priority and due time. This hops to the first row of each lane and
--- priority, so it never reads those that are scheduled for later. The lanes of one priority then
--- share the claim, and take turns from the one after the lane that was served last.
-WITH RECURSIVE head AS (
+-- name: search_for_heads
+-- A head is the first row of one lane and priority. Rows are indexed by lane, priority and due
+-- time, so this hops from head to head, and never reads the rows in between.
+(
+    SELECT lane, priority, due_at FROM courriel.outbox
+    WHERE environment = %(environment)s AND lane >= %(first)s AND lane < %(end)s
+    ORDER BY lane, priority, due_at LIMIT 1
+)
+UNION ALL
+SELECT next.* FROM head, LATERAL (
+    SELECT lane, priority, due_at FROM courriel.outbox
+    WHERE environment = %(environment)s AND lane < %(end)s
+        AND (lane, priority, due_at) > (head.lane, head.priority, 'infinity')
+    ORDER BY lane, priority, due_at LIMIT 1
+) next
+
+-- name: heads_at_bookmarks
+SELECT next.*
+FROM unnest(%(lanes)s::text[], %(priorities)s::integer[], %(bookmarks)s::float8[])
+    AS known (lane, priority, bookmark), LATERAL (
+    SELECT lane, priority, due_at FROM courriel.outbox
+    WHERE environment = %(environment)s AND lane = known.lane AND priority = known.priority
+        AND due_at >= to_timestamp(known.bookmark)
+    ORDER BY due_at LIMIT 1
+) next
+
+-- name: survey
+-- The index's own counter, read before and after, tells how many entries the search went through.
+-- A bookmark stays a second in the past, since a row is committed a little after it falls due.
+WITH RECURSIVE head AS ({heads})
+SELECT pg_stat_get_xact_tuples_returned('courriel.outbox_waiting'::regclass),
     (
-        SELECT lane, priority, due_at FROM courriel.outbox
-        WHERE environment = %(environment)s AND lane >= %(first)s AND lane < %(end)s
-        ORDER BY lane, priority, due_at LIMIT 1
-    )
-    UNION ALL
-    SELECT next.* FROM head, LATERAL (
-        SELECT lane, priority, due_at FROM courriel.outbox
-        WHERE environment = %(environment)s AND lane < %(end)s
-            AND (lane, priority, due_at) > (head.lane, head.priority, 'infinity')
-        ORDER BY lane, priority, due_at LIMIT 1
-    ) next
-), due AS (
+        SELECT coalesce(json_agg(json_build_array(
+            lane, priority, date_part('epoch', least(due_at, now() - interval '1 second'))
+        )), '[]') FROM head
+    ),
+    pg_stat_get_xact_tuples_returned('courriel.outbox_waiting'::regclass),
+    date_part('epoch', now() - interval '1 second');
+
+-- name: claim
+-- The lanes of one priority share the claim. They take turns, starting with the one after the lane
+-- that was served last. The columns that follow `bookmark` are fields of `Claim`.
+WITH RECURSIVE head AS ({heads}), due AS (
     SELECT *, 1 + (%(count)s::integer - 1) / count(*) OVER (PARTITION BY priority) AS share
     FROM head WHERE due_at <= now() AND (%(only)s::text[] IS NULL OR lane = ANY (%(only)s::text[]))
 ), locked AS MATERIALIZED (
-    SELECT id, lane, priority, share, turn
+    SELECT id, lane, priority, share, turn, due.due_at AS head_due_at
     FROM due, unnest(ARRAY(
         SELECT id FROM courriel.outbox
         WHERE environment = %(environment)s AND lane = due.lane AND priority = due.priority
@@ -27,7 +52,7 @@ WITH RECURSIVE head AS (
         ORDER BY due_at LIMIT due.share FOR UPDATE SKIP LOCKED
     )) WITH ORDINALITY AS oldest (id, turn)
 ), chosen AS (
-    SELECT id, lane, row_number() OVER (
+    SELECT id, lane, head_due_at, row_number() OVER (
         ORDER BY priority DESC, turn, lane <= %(last_served)s, lane
     ) AS place
     FROM locked
@@ -54,21 +79,24 @@ FROM chosen LEFT JOIN LATERAL (
     ) ordered
 ) recipients ON true
 WHERE o.id = chosen.id
-RETURNING place, chosen.lane, o.id, name, attempts_spent + 1, sender, envelope, settled,
-    date_part('epoch', expires_at - now()),
-    -- A large body is read when its turn comes, so that memory does not grow with the claims.
-    CASE WHEN octet_length(body) + coalesce(packed_size, 0) <= 262144 THEN body END,
-    cause, date_part('epoch', refused_at),
-    date_part('epoch', held_since), held_domain, attempts_spent + lost_leases > 0,
-    o.id || '-' || replace(o.token::text, '-', ''),
+RETURNING place, chosen.lane, o.priority,
+    date_part('epoch', least(head_due_at, now() - interval '1 second')) AS bookmark,
+    o.id, name, attempts_spent + 1 AS attempt, sender, envelope AS recipients, settled,
+    date_part('epoch', expires_at - now()) AS expires_in,
+    cause, date_part('epoch', refused_at) AS refused_at,
+    date_part('epoch', held_since) AS held_since, held_domain,
+    attempts_spent + lost_leases > 0 AS may_be_a_repeat,
+    o.id || '-' || replace(o.token::text, '-', '') AS reference,
     CASE WHEN listed IS NOT NULL THEN (
         SELECT json_strip_nulls(json_object_agg(
             address, courriel.suppression_reason(o.environment, address, o.mailing_list)
         )) FROM unnest(listed) address
-    ) END,
+    ) END AS suppressed,
+    -- A large body is read when its turn comes, so that memory does not grow with the claims.
+    CASE WHEN octet_length(body) + coalesce(packed_size, 0) <= 262144 THEN body END AS body,
     CASE WHEN octet_length(body) + packed_size <= 262144 THEN
         coalesce((SELECT data FROM courriel.packed_bodies WHERE outbox_id = o.id), '')
-    END;
+    END AS packed;
 
 -- name: read_body
 SELECT body, CASE WHEN packed_size IS NOT NULL THEN
@@ -88,7 +116,8 @@ WHERE id = ANY (ARRAY(
 RETURNING id, lease_token::text;
 
 -- name: has_work
--- One snapshot, so that a row cannot slip between the questions. 'mail' to 'maim' means "starts with".
+-- This is one statement, so that a row which changes state meanwhile cannot escape all three tests.
+-- The range from 'mail' to 'maim' holds the lanes that start with 'mail'.
 SELECT EXISTS (
     SELECT FROM courriel.outbox
     WHERE environment = %(environment)s AND lane >= 'mail' AND lane < 'maim' AND due_at <= now()

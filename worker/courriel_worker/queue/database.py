@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import psycopg
+from psycopg.rows import RowFactory, tuple_row
 
 from courriel.outbox.database import connect
 from courriel.outbox.failures import DatabaseUnreachableError, first_line
@@ -17,8 +18,8 @@ DATABASE_ERRORS = (psycopg.Error, DatabaseUnreachableError)
 RETRY_SECONDS = 0.25
 
 _COMPLAIN_EVERY = 30
-# Claims and records go by index, whatever the statistics said when they were planned. Left alone,
-# PostgreSQL spends 200 ms compiling each claim once a million rows wait.
+# Claims and records must use the indexes, even if they were planned while the table was empty. And
+# with `jit` on, PostgreSQL spends 200 ms compiling each claim once a million rows wait.
 _BY_INDEX = "SELECT " + ", ".join(
     f"set_config('{name}', 'off', %(for_one_transaction)s)"
     for name in ("jit", "enable_seqscan", "enable_hashjoin", "enable_mergejoin")
@@ -50,23 +51,28 @@ class Database:
                 self._conn = self._conn or self._connect()
                 yield self._conn
             except DATABASE_ERRORS as error:
-                # Whatever the error: after a failover the old server answers, but read-only.
+                # Any error ends the connection, since after a failover the old server may still
+                # answer, and only refuse to write.
                 self._disconnect()
                 self._complain(error)
                 raise
 
-    def run(self, query: str, params: Mapping[str, object]) -> list[Any]:
+    def run(
+        self, query: str, params: Mapping[str, object], rows: RowFactory[Any] = tuple_row
+    ) -> list[Any]:
         """The rows of one statement, which is a transaction of its own."""
         with self.connection() as conn:
+            cursor = conn.cursor(binary=True, row_factory=rows)
             if self._pooled:
-                with conn.pipeline():  # a pooler keeps no settings, so they come in the same trip
+                # A pooler keeps no settings, so they go with each statement, in one round trip.
+                with conn.pipeline():
                     conn.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
                     if self._hot:
                         conn.execute(_BY_INDEX, {"for_one_transaction": True})
-                    cursor = conn.execute(query, params, binary=True)
+                    cursor.execute(query, params)
                     conn.execute("COMMIT")
             else:
-                cursor = conn.execute(query, params, binary=True)
+                cursor.execute(query, params)
             return cursor.fetchall() if cursor.rownumber is not None else []
 
     def close(self) -> None:
@@ -98,7 +104,7 @@ class Database:
 
 
 def is_direct(conn: psycopg.Connection[Any]) -> bool:
-    """False behind a pooler, where session state leaks. A pooler makes up the process id."""
+    """False behind a pooler, which gives itself away by making up the server's process id."""
     return conn.execute("SELECT pg_backend_pid()").fetchone() == (conn.info.backend_pid,)
 
 
@@ -114,7 +120,7 @@ class ServerClock:
         return time.monotonic() + self._offset
 
     def set_by(self, database: Database) -> None:
-        """Only when it is surely wrong, since each step can disorder what one worker saw."""
+        """It is corrected only when it is surely wrong, since a jump can reorder recent events."""
         with database.connection() as conn:
             before = self()
             [(server,)] = conn.execute("SELECT date_part('epoch', clock_timestamp())")

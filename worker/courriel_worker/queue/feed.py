@@ -49,7 +49,7 @@ class Feed:
         self.stopping = threading.Event()
         self.has_backlog = False
         """Whether the last claim found rows."""
-        self._ended = False
+        self._ended = threading.Event()
         self._pace = pace
         self._ready: deque[Claim] = deque()
         self._changed = threading.Condition(threading.Lock())
@@ -70,7 +70,9 @@ class Feed:
     def wait_until_recorded(self, seconds: float) -> bool:
         """After `stop`. False if some claim is still unfinished by then."""
         deadline = time.monotonic() + seconds
-        while not self._ended or self.claims.unfinished():
+        if not self._ended.wait(seconds):
+            return False
+        while self.claims.unfinished():
             if time.monotonic() > deadline:
                 return False
             time.sleep(_WATCH_SECONDS)
@@ -100,7 +102,7 @@ class Feed:
         self._hand_back_stale()
         with self._changed:
             self._changed.notify_all()
-        self._ended = True
+        self._ended.set()
 
     def take(self) -> Claim | None:
         """Wait for a claim and a slot, which is held until `release`. None after `stop`."""

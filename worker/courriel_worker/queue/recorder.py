@@ -15,6 +15,7 @@ import psycopg
 
 from courriel.outbox.failures import DatabaseUnreachableError, first_line
 from courriel.outbox.queries import load_queries
+from courriel.outbox.states import Fate, State
 from courriel_worker.logs import log, written_together
 from courriel_worker.queue.claims import Claim, Claims
 from courriel_worker.queue.database import DATABASE_ERRORS, RETRY_SECONDS, Database
@@ -216,13 +217,16 @@ def _log(result: Result) -> None:
     claim, event = result.claim, "held" if result.is_held else str(result.state)
     if level := _LEVELS.get(event):
         level = max(level, logging.WARNING) if result.error else level
-        to = ",".join(claim.recipients[:3]) or None
+        recipients = claim.recipients
+        if result.state is State.SENT:
+            fates = claim.settled | result.fates
+            recipients = [to for to, each in fates.items() if each["fate"] == Fate.ACCEPTED]
         log(
             level,
             event,
             id=claim.id,
             name=claim.name,
-            to=to,
+            to=",".join(recipients[:3]) or None,
             attempt=claim.attempt,
             error=result.error,
         )

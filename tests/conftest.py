@@ -29,6 +29,10 @@ hypothesis.settings.load_profile("seeded")
 _database_numbers = itertools.count()
 
 
+def pytest_addoption(parser):
+    parser.addoption("--browser", choices=["chromium", "firefox"], default="chromium")
+
+
 @pytest.fixture(autouse=True)
 def _isolated(tmp_path, monkeypatch):
     """Each test starts in an empty folder, with none of the developer's settings."""
@@ -88,19 +92,12 @@ def conn(database_url):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(pytestconfig):
     """Not kept for the session: while Playwright runs, `asyncio.run` fails in this thread."""
-    from playwright.sync_api import expect, sync_playwright
+    from tests.support.browsers import running_browser
 
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            # The shell draws pages as the browser does, and spends no time on a window around them.
-            executable_path=locate("chromium-headless-shell") or find("chromium"),
-            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"],
-        )
-        yield chromium
-        chromium.close()
+    with running_browser(pytestconfig.getoption("browser")) as running:
+        yield running
 
 
 @pytest.fixture

@@ -12,7 +12,6 @@ import pytest
 
 from courriel_studio.postgres import PrivatePostgres
 from courriel_studio.postgres.programs import CHOICE_VARIABLE
-from tests.support.programs import find, locate
 
 hypothesis.settings.register_profile(
     "seeded",

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
-from courriel.rendering.jinja.formats import _standard_currency
+from courriel.rendering.jinja.formats import _formatted, _money_style
 from tests.support.rendering import render, write_catalog
 
 
@@ -75,7 +75,19 @@ def test_a_value_that_cannot_be_formatted_is_an_error(source, value, expected):
     st.sampled_from(sorted(localedata.locale_identifiers())).map(Locale.parse),
 )
 def test_our_quicker_currency_format_is_babels(amount, code, locale):
-    assert _standard_currency(amount, code, locale) == format_currency(amount, code, locale=locale)
+    style = _money_style(code, locale)
+    assert bool(style) == (locale.currency_formats["standard"].grouping == (3, 3))
+    if style:
+        assert style.apply(amount) == _formatted(format_currency, str(amount), (code,), locale)
+
+
+@pytest.mark.parametrize(
+    ("locale", "expected"),
+    [("en_IN", "€12,34,567.00 12,34,567"), ("en_CH", "1'234'567.00 1'234'567")],
+)
+def test_millions_are_grouped_as_the_locale_does(locale, expected):
+    mail = render({"x": 1234567}, locale=locale, text="{{ x|currency('EUR') }} {{ x|number }}")
+    assert mail.text.replace("’", "'").endswith(expected)
 
 
 def test_an_unknown_time_zone_is_an_error():

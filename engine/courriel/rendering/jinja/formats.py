@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from copy import copy
+from dataclasses import dataclass
 from datetime import date, datetime, time
-from decimal import ROUND_HALF_UP, Decimal, InvalidOperation, localcontext
+from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation, localcontext
 from functools import lru_cache, wraps
 from typing import Any
 
@@ -18,6 +18,10 @@ from courriel.rendering.state import current
 
 _NAMED_FORMATS = ("short", "medium", "long", "full")
 _DATE_LETTERS, _TIME_LETTERS = "GyQqMLwdEec", "abBhHKkmsSzZOvVxX"
+# Babel rounds a half to the even digit; on a bill, 0.125 is 0.13.
+_ROUNDING = Context(rounding=ROUND_HALF_UP, prec=40)
+_EXAMPLE = Decimal(1234567)
+_APOSTROPHE = "\x07"  # stands for one inside Babel
 
 
 def _blank_for_none(format_value: Callable[..., str]) -> Callable[..., str]:
@@ -38,6 +42,28 @@ def _format_number(formatter: Callable[..., str], value: Any, *options: str | No
 def _formatted(
     formatter: Callable[..., str], value: str, options: tuple[str | None, ...], locale: Locale
 ) -> str:
+    number, locale = _decimal(value), _with_apostrophes_kept(locale)
+    with localcontext(_ROUNDING):
+        text = formatter(number, *options, locale=locale)
+        if not re.search("[1-9]", text):  # -0.001 is not "-0.00"
+            text = formatter(abs(number), *options, locale=locale)
+    return text.replace(_APOSTROPHE, "'")
+
+
+class _SwissLocale(Locale):
+    """Babel takes the apostrophes in 1'234'567 for a pattern's quotes, and drops them."""
+
+    @property
+    def number_symbols(self) -> Any:
+        return {"latn": {**super().number_symbols["latn"], "group": _APOSTROPHE}}
+
+
+@lru_cache(maxsize=256)
+def _with_apostrophes_kept(locale: Locale) -> Locale:
+    return _SwissLocale.parse(str(locale)) if numbers.get_group_symbol(locale) == "'" else locale
+
+
+def _decimal(value: str) -> Decimal:
     try:
         number = Decimal(value)
     except InvalidOperation:
@@ -47,11 +73,7 @@ def _formatted(
             English("%(value)r is not a number", value=value),
             hint=English("Pass a number, or text as '12.50'."),
         )
-    # Babel rounds a half to the even digit; on a bill, 0.125 is 0.13.
-    with localcontext(rounding=ROUND_HALF_UP, prec=40):
-        text = formatter(number, *options, locale=locale)
-        is_zero = not re.search("[1-9]", text)  # -0.001 is not "-0.00"
-        return formatter(abs(number), *options, locale=locale) if is_zero else text
+    return number
 
 
 def _number_pattern(format: object) -> str | None:
@@ -71,20 +93,42 @@ def currency(value: Any, code: str, format: str | None = None) -> str:
         )
     if format:
         return _format_number(numbers.format_currency, value, code, _number_pattern(format))
-    return _format_number(_standard_currency, value, code)
+    locale = current.get().translator.formats
+    if style := _money_style(code, locale):
+        return style.apply(_decimal(str(value)))
+    return _format_number(numbers.format_currency, value, code)
 
 
-def _standard_currency(amount: Decimal, code: str, locale: Locale) -> str:
-    """Babel's `format_currency` spends half of its time on a long name that it does not print."""
-    pattern, symbol = _currency_style(code, locale)
-    return str(pattern.apply(amount, locale)).replace("¤", symbol)
+@dataclass(frozen=True)
+class _MoneyStyle:
+    """How a locale writes a currency. Babel works it out for each price, at ten times the cost."""
+
+    smallest: Decimal
+    signs: dict[int, str]
+    """The locale's own for Python's `,` and `.`."""
+    around: list[list[str]]
+    """What stands before and after the digits: of a positive amount, then of a negative one."""
+
+    def apply(self, amount: Decimal) -> str:
+        rounded = _ROUNDING.quantize(amount, self.smallest)
+        before, after = self.around[rounded < 0]
+        return before + f"{rounded.copy_abs():,f}".translate(self.signs) + after
 
 
 @lru_cache(maxsize=256)
-def _currency_style(code: str, locale: Locale) -> tuple[numbers.NumberPattern, str]:
-    pattern = copy(locale.currency_formats["standard"])
-    pattern.frac_prec = (numbers.get_currency_precision(code),) * 2
-    return pattern, numbers.get_currency_symbol(code, locale)
+def _money_style(code: str, locale: Locale) -> _MoneyStyle | None:
+    """Learnt from an amount that Babel writes. `None` where digits are not grouped in threes."""
+    smallest = numbers.get_decimal_quantum(numbers.get_currency_precision(code))
+    signs = {
+        ord(","): numbers.get_group_symbol(locale),
+        ord("."): numbers.get_decimal_symbol(locale),
+    }
+    digits = f"{_ROUNDING.quantize(_EXAMPLE, smallest):,f}".translate(signs)
+    around = [
+        _formatted(numbers.format_currency, f"{sign}{_EXAMPLE}", (code,), locale).split(digits)
+        for sign in "+-"
+    ]
+    return _MoneyStyle(smallest, signs, around) if all(len(each) == 2 for each in around) else None
 
 
 def number(value: Any, format: str | None = None) -> str:

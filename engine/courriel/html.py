@@ -67,6 +67,8 @@ class TokenKind(Enum):
     """A tag or a comment that the input ends in. A comment has no name."""
 
 
+# In Python 3.11, an enum's members are slow to look up.
+_TEXT, _START_TAG, _END_TAG = TokenKind.TEXT, TokenKind.START_TAG, TokenKind.END_TAG
 # By the last group that matched.
 _KINDS = {
     "tag": TokenKind.START_TAG,
@@ -158,24 +160,35 @@ def scan(
     limit = len(source) if limit is None else limit
     search = (_MARKUP_IN_OUTLOOK if conditions else _MARKUP).search
     while match := search(source, position, limit):
-        start, end = match.span()
-        if start > position:
-            yield Token(TokenKind.TEXT, source, position, start)
-        kind, name = _KINDS[match.lastgroup], match["name"] or ""
-        if kind is TokenKind.START_TAG and source[start + 1] == "/":
-            kind = TokenKind.END_TAG
-        # Beyond ASCII, lower case can change a name's length, and HTML does not fold it.
-        token = Token(kind, source, start, end, name.lower() if name.isascii() else name)
+        token = _token(match)
+        if token.start > position:
+            yield Token(_TEXT, source, position, token.start)
         yield token
-        position = end
-        if token.name in raw and kind is TokenKind.START_TAG and not token.is_self_closing:
+        position = end = token.end
+        if token.name in raw and token.kind is _START_TAG and not token.is_self_closing:
             end_tag = re.compile(rf"</{token.name}[\s/>]", re.ASCII | re.IGNORECASE)
             found = end_tag.search(source, end, limit)
             position = found.start() if found else limit
             if position > end:
                 yield Token(TokenKind.RAW_TEXT, source, end, position, token.name)
     if position < limit:
-        yield Token(TokenKind.TEXT, source, position, limit)
+        yield Token(_TEXT, source, position, limit)
+
+
+def tag_at(source: str, position: int = 0) -> Token:
+    """The tag that is known to start there. This is quicker than a `scan` for one token."""
+    match = _MARKUP.match(source, position)
+    assert match
+    return _token(match)
+
+
+def _token(match: re.Match[str]) -> Token:
+    source, (start, end) = match.string, match.span()
+    kind, name = _KINDS[match.lastgroup], match["name"] or ""
+    if kind is _START_TAG and source[start + 1] == "/":
+        kind = _END_TAG
+    # Beyond ASCII, lower case can change a name's length, and HTML does not fold it.
+    return Token(kind, source, start, end, name.lower() if name.isascii() else name)
 
 
 def start_tags(source: str) -> Iterator[Token]:

@@ -50,7 +50,7 @@ class ContextWithProperties(Context):
 
 
 def context_variables(context: Any) -> Mapping[str, Any]:
-    if context is None or isinstance(context, Mapping):
+    if type(context) is dict or context is None or isinstance(context, Mapping):
         return context or {}
     if hasattr(type(context), "model_fields"):  # pydantic
         fields = dict(context)

@@ -17,7 +17,16 @@ import tinycss2
 
 from courriel.english import English
 from courriel.errors import TemplateError
-from courriel.html import VOID_TAGS, Token, TokenKind, attribute_text, scan, splice, with_attributes
+from courriel.html import (
+    VOID_TAGS,
+    Token,
+    TokenKind,
+    attribute_text,
+    scan,
+    splice,
+    tag_at,
+    with_attributes,
+)
 from courriel.rendering.inlining import NOT_INLINABLE
 from courriel.rendering.mjml.compiler import DocumentLanguage
 from courriel.rendering.mjml.links import defuse_links, refuse_empty_links
@@ -134,7 +143,7 @@ def _numbering(
 
 @lru_cache(maxsize=4096)  # layouts and loops repeat their tags
 def _with_style(text: str, style: str) -> str:
-    tag = next(scan(text))
+    tag = tag_at(text)
     if tag.get("style") == attribute_text(style):
         return text
     return with_attributes(tag, {"style": style})

@@ -7,7 +7,7 @@ from functools import lru_cache
 import css_inline
 import tinycss2
 
-from courriel.html import scan, splice, with_attributes
+from courriel.html import splice, tag_at, with_attributes
 
 # css-inline can repeat styles as attributes too, but it leaves those that are there, such as an
 # image's width, and adds them to tags that no rule matched. So each rule marks what it matches.
@@ -82,7 +82,7 @@ def _prepared(css: str) -> tuple[css_inline.CSSInliner, str]:
 def _with_styles_repeated(text: str) -> str:
     """Outlook reads a size or a background from an attribute, where it may ignore the style."""
     text = _MARK_IN_STYLE.sub("", text)
-    tag = next(scan(text))
+    tag = tag_at(text)
     attributes: dict[str, str | None] = {} if tag.get("style") else {"style": None}
     for item in tinycss2.parse_blocks_contents(tag.get("style") or ""):
         if item.type != "declaration":

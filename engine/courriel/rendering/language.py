@@ -21,10 +21,11 @@ _ENOUGH = 1 / 4
 
 class _Judgement(NamedTuple):
     is_translated: bool
-    made_from: list[tuple[Path, bytes | None]]
+    paths: list[Path]
+    contents: list[bytes | None]
 
     def holds(self, files: Files) -> bool:
-        return all(files.read(path) == data for path, data in self.made_from)
+        return list(map(files.read, self.paths)) == self.contents
 
 
 # Judging at each render would add a tenth to its time. A changed catalog makes a new translator.
@@ -63,7 +64,7 @@ def _judge(project: Project, name: str, catalogs: Sequence[Catalog], files: File
     uses = {use.source: use for use in readable_uses(paths, files)}.values()
     has_subject = bool(subject) and all(_has_translation(use, catalogs) for use in subject)
     has_enough = sum(_has_translation(use, catalogs) for use in uses) >= len(uses) * _ENOUGH
-    return _Judgement(has_subject or has_enough, [(path, files.read(path)) for path in paths])
+    return _Judgement(has_subject or has_enough, paths, list(map(files.read, paths)))
 
 
 def _has_translation(use: Use, catalogs: Sequence[Catalog]) -> bool:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Sized
 from pathlib import Path
 from string import Formatter
-from typing import Any, Self
+from typing import Any
 
 from courriel.english import English
 from courriel.errors import TemplateError
@@ -36,7 +36,7 @@ class Budget:
     """What one render may still spend: characters built along the way, and processor time.
 
     Time spent waiting, for a busy machine or for an ORM's query, does not count. Nor does
-    what other greenlets compute meanwhile on the same thread, while the budget is entered.
+    what other greenlets compute meanwhile on the same thread, after `follow_greenlet`.
     """
 
     def __init__(self) -> None:
@@ -44,18 +44,19 @@ class Budget:
         self._spent = 0
         self._next_clock_read = _CHARGED_BETWEEN_CLOCK_READS
         self._deadline = time.thread_time() + MAX_CPU_SECONDS
+        # Processor time takes a system call to read, and cannot run out before this does.
+        self._earliest_deadline = time.monotonic() + MAX_CPU_SECONDS
         self._paused_at = 0.0
         self._switches: _GreenletSwitches | None = None
 
-    def __enter__(self) -> Self:
+    def follow_greenlet(self) -> None:
         if greenlet := sys.modules.get("greenlet"):
             tracer = greenlet.gettrace()
             is_ours = isinstance(tracer, _GreenletSwitches)
             self._switches = tracer if is_ours else _GreenletSwitches(greenlet)
             self._switches.add(self)
-        return self
 
-    def __exit__(self, *_: object) -> None:
+    def leave_greenlet(self) -> None:
         if self._switches:
             self._switches.remove_last()
 
@@ -71,7 +72,7 @@ class Budget:
             self._next_clock_read = self._spent + _CHARGED_BETWEEN_CLOCK_READS
             if self._spent > MAX_CHARACTERS:
                 raise too_large()
-            if time.thread_time() > self._deadline:
+            if time.monotonic() > self._earliest_deadline and time.thread_time() > self._deadline:
                 raise RunawayError(
                     English("the template ran for over %(limit)s s", limit=MAX_CPU_SECONDS),
                     hint=_HINT,

@@ -15,7 +15,7 @@ from jinja2 import nodes
 
 from courriel.html import RAW_TEXT_TAGS, Token, TokenKind, scan
 from courriel.rendering.mjml.vocabulary import CONTENT_TAGS
-from courriel.rendering.syntax import parse
+from courriel.rendering.syntax import all_nodes, parse
 
 EXPRESSION = re.compile("\ue000(\\d+)\ue001")
 """Stands for a `{{ value }}`, and holds its index among the expressions."""
@@ -27,13 +27,13 @@ _RAW_TEXT_TAGS = RAW_TEXT_TAGS | {"mj-style"}
 
 
 class Outline:
-    def __init__(self, tree: nodes.Template, path: Path) -> None:
-        self.tree, self.path = tree, path
+    def __init__(self, data: bytes, path: Path) -> None:
+        self.tree, self.path = parse(data, path), path
         self.expressions: list[nodes.Expr] = []
         self.spans: list[tuple[nodes.Expr, int, int]] = []
         """Each text and each expression that the template prints, with its place in `source`."""
         pieces, size, line = [], 0, 1
-        for output in tree.find_all(nodes.Output):
+        for output in (node for node in all_nodes(data, path) if type(node) is nodes.Output):
             gap = STATEMENT
             for node in output.nodes:
                 if isinstance(node, nodes.TemplateData):
@@ -90,7 +90,7 @@ class Outline:
 
 @lru_cache(maxsize=256)
 def outline(data: bytes, path: Path) -> Outline:
-    return Outline(parse(data, path), path)
+    return Outline(data, path)
 
 
 def included_name(template: str, path: str) -> str:

@@ -1,8 +1,6 @@
 """The one render path, shared by apps, the studio and `courriel check`."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NoReturn
 from zoneinfo import ZoneInfo
@@ -14,7 +12,7 @@ from courriel.i18n.locales import source_locale
 from courriel.i18n.translator import Translator
 from courriel.mail import Mail
 from courriel.project.files import Files
-from courriel.project.mails import SUBJECT_FILE, BodyFormat, MailFiles, Project
+from courriel.project.mails import SUBJECT_FILE, TEXT_FILE, MailFiles, Project
 from courriel.project.samples import Sample
 from courriel.rendering import stand_ins
 from courriel.rendering.app_filters import app_filters
@@ -30,6 +28,9 @@ from courriel.rendering.state import RenderState, current
 from courriel.rendering.text import html_to_text, preheader_of
 from courriel.settings import Settings
 
+_SPACES = re.compile("[ \t]{2,}|\t")
+_MARKDOWN_FILE = MailPart.MARKDOWN.value
+
 
 class Renderer:
     """Renders the mails of one project, from any thread, always from the current files."""
@@ -42,7 +43,8 @@ class Renderer:
         loader = Loader(self.project, filters)
         values = {"asset": lambda name: asset(self.project, settings.asset_url, name)}
         values |= settings.globals
-        self._sandboxes = {part: Sandbox(part, loader, values, filters) for part in MailPart}
+        # By the name of the file that each starts from.
+        self._sandboxes = {part.value: Sandbox(part, loader, values, filters) for part in MailPart}
 
     def render(
         self,
@@ -66,7 +68,7 @@ class Renderer:
         state = RenderState(
             files, self.translator(name, locale, files), _zone(self.settings.timezone)
         )
-        with _entered(state):
+        with state:
             return self._subject(name, _variables(context, state))
 
     def translator(self, name: str, locale: str | None, files: Files) -> Translator:
@@ -86,15 +88,13 @@ class Renderer:
         parts = self.project.require(name, files)
         zone = _zone(timezone or self.settings.timezone)
 
-        def render(link: str | None) -> tuple[Mail, Document | None]:
-            state = RenderState(files, translator, zone)
-            variables = _variables(context, state)
-            if link:
-                variables.setdefault("unsubscribe_url", link)
-            return self._render(name, parts, variables, state)
-
         if not isinstance(context, Sample):
-            return render(unsubscribe_url)
+            state = RenderState(files, translator, zone)
+            return self._render(name, parts, context, unsubscribe_url, state)
+
+        def render(link: str | None) -> tuple[Mail, Document | None]:
+            return self._render(name, parts, context, link, RenderState(files, translator, zone))
+
         is_list_mail = stand_ins.names_unsubscribe_url(self.project, name, parts, files)
         if is_list_mail and "unsubscribe_url" not in self.settings.globals:
             unsubscribe_url = unsubscribe_url or stand_ins.UNSUBSCRIBE_URL
@@ -108,20 +108,25 @@ class Renderer:
         return replace(mail, images=(*mail.images, *images)), document
 
     def _render(
-        self, name: str, parts: MailFiles, variables: dict[str, Any], state: RenderState
+        self,
+        name: str,
+        parts: MailFiles,
+        context: Any,
+        unsubscribe_url: str | None,
+        state: RenderState,
     ) -> tuple[Mail, Document | None]:
-        with _entered(state):
+        body, variables = parts.body.value, _variables(context, state)
+        if unsubscribe_url:
+            variables.setdefault("unsubscribe_url", unsubscribe_url)
+        with state:
             subject = self._subject(name, variables)
-            markup_part, markup = self._markup(name, parts.body, subject, variables)
-            text = self._run(name, MailPart.TEXT, variables) if parts.has_text else ""
+            markup_part, markup = self._markup(name, body, subject, variables)
+            text = self._run(name, TEXT_FILE, variables) if parts.has_text else ""
 
         translator = state.translator
-        language = DocumentLanguage(
-            tag=translator.locale,
-            direction=translator.direction,
-            is_source=translator.locale == source_locale(self.settings.default_locale),
-        )
-        start = self.project.path(f"{name}/{parts.body.value}")
+        is_source = translator.locale == source_locale(self.settings.default_locale)
+        language = DocumentLanguage(translator.locale, translator.direction, is_source)
+        start = self.project.path(f"{name}/{body}")
         html, preheader, document = "", "", None
         if markup_part is MailPart.MJML:
             document = compile_mjml(markup, self.project.root, start, language)
@@ -136,30 +141,29 @@ class Renderer:
         text = drop_tag_lines(text).strip("\n") or html_to_text(html)
         if not html and not text.strip():
             raise TemplateError(English("the mail has no text, and no HTML"), path=start, line=1)
-        images = tuple(image for id, image in state.images.items() if id in html)
+        images = tuple([image for id, image in state.images.items() if id in html])
         return Mail(name, translator.locale, subject, html, text, preheader, images), document
 
     def _subject(self, name: str, variables: dict[str, Any]) -> str:
-        subject = re.sub("[ \t]+", " ", self._run(name, MailPart.SUBJECT, variables)).strip(" ")
+        subject = _SPACES.sub(" ", self._run(name, SUBJECT_FILE, variables)).strip(" ")
         if not subject:
             path = self.project.path(f"{name}/{SUBJECT_FILE}")
             raise TemplateError(English("the subject is empty"), path=path, line=1)
         return subject
 
     def _markup(
-        self, name: str, body: BodyFormat, subject: str, variables: dict[str, Any]
+        self, name: str, body: str, subject: str, variables: dict[str, Any]
     ) -> tuple[MailPart | None, str]:
         """The body after Jinja, and whether that is MJML or HTML."""
-        if body is BodyFormat.TEXT:
+        if body == TEXT_FILE:
             return None, ""
-        if body is not BodyFormat.MARKDOWN:
-            part = MailPart(body.value)
-            return part, self._run(name, part, variables)
+        if body != _MARKDOWN_FILE:
+            return self._sandboxes[body].part, self._run(name, body, variables)
 
         # Late, to save other mails the 25 ms of Markdown's parser.
         from courriel.rendering.markdown_layout import MarkdownInLayout
 
-        start, layout = f"{name}/{body.value}", self.project.markdown_layout
+        start, layout = f"{name}/{body}", self.project.markdown_layout
         part = MailPart.HTML if layout.lower().endswith(".html") else MailPart.MJML
         try:
             if current.get().files.read(self.project.path(layout)) is None:
@@ -168,21 +172,21 @@ class Renderer:
                     English("there is no %(layout)s to set this Markdown in", layout=layout),
                     hint=hint,
                 )
-            markdown = self._sandboxes[MailPart.MARKDOWN].get_template(start)
-            page = MarkdownInLayout(markdown, self._sandboxes[part].get_template(layout), subject)
-            return part, page.render(variables)
+            markdown = self._sandboxes[body].get_template(start)
+            page = self._sandboxes[part.value].get_template(layout)
+            return part, MarkdownInLayout(markdown, page, subject).render(variables)
         except Exception as error:
             self._raise_explained(error, start, variables)
 
-    def _run(self, name: str, part: MailPart, variables: dict[str, Any]) -> str:
-        start = f"{name}/{part.value}"
+    def _run(self, name: str, file: str, variables: dict[str, Any]) -> str:
+        start = f"{name}/{file}"
         try:
-            return self._sandboxes[part].get_template(start).render(variables)
+            return self._sandboxes[file].get_template(start).render(variables)
         except Exception as error:
             self._raise_explained(error, start, variables)
 
     def _raise_explained(self, error: Exception, start: str, variables: dict[str, Any]) -> NoReturn:
-        known = [*variables, *self._sandboxes[MailPart.TEXT].globals]
+        known = [*variables, *self._sandboxes[TEXT_FILE].globals]
         explained = explain(error, self.project, self.project.path(start), known)
         if explained is error:
             raise error
@@ -194,16 +198,6 @@ def _variables(context: Any, state: RenderState) -> dict[str, Any]:
     for key, value in context_variables(context).items():
         variables[key] = state.rereadable(value)
     return variables
-
-
-@contextmanager
-def _entered(state: RenderState) -> Iterator[None]:
-    token = current.set(state)
-    try:
-        with state.budget:
-            yield
-    finally:
-        current.reset(token)
 
 
 def _zone(timezone: str | ZoneInfo) -> ZoneInfo:

@@ -3,10 +3,10 @@
 It lives in a context variable, so that one compiled template serves every locale and thread.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
+from weakref import WeakKeyDictionary
 from zoneinfo import ZoneInfo
 
 from jinja2.runtime import LoopContext
@@ -19,16 +19,29 @@ from courriel.rendering.limits import Budget
 _PLAIN = frozenset([str, int, float, dict, list])
 _ITEM_COST = 100
 
+# The translations that hold no value, kept from render to render for as long as their translator.
+_fixed_strings: WeakKeyDictionary[Translator, dict[Hashable, str]] = WeakKeyDictionary()
 
-@dataclass(frozen=True, slots=True)
+
 class RenderState:
-    files: Files
-    translator: Translator
-    timezone: ZoneInfo
-    budget: Budget = field(default_factory=Budget)
-    images: dict[str, InlineImage] = field(default_factory=dict)
-    rich_texts: dict[tuple[str, bool], str | None] = field(default_factory=dict)
-    _iterators: dict[int, tuple[object, list[Any]]] = field(default_factory=dict)
+    """It is the `current` one inside its `with` block."""
+
+    def __init__(self, files: Files, translator: Translator, timezone: ZoneInfo) -> None:
+        self.files, self.translator, self.timezone = files, translator, timezone
+        self.budget = Budget()
+        self.fixed_strings = _fixed_strings.setdefault(translator, {})
+        self.images: dict[str, InlineImage] = {}
+        self.rich_texts: dict[tuple[str, bool], str | None] = {}
+        self._iterators: dict[int, tuple[object, list[Any]]] = {}
+
+    def __enter__(self) -> Self:
+        self.budget.follow_greenlet()
+        self._token = current.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        current.reset(self._token)
+        self.budget.leave_greenlet()
 
     def rereadable(self, value: Any) -> Any:
         """A generator or a query's result as a list, or the first part would use it up."""

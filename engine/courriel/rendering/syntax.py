@@ -70,16 +70,22 @@ def parse(data: bytes, path: Path) -> nodes.Template:
 
 @lru_cache(maxsize=256)
 def all_nodes(data: bytes, path: Path) -> list[nodes.Node]:
-    """As the tree's `find_all` gives them, which takes three times as long with its generators."""
+    return nodes_within(parse(data, path))
+
+
+def nodes_within(root: nodes.Node) -> list[nodes.Node]:
+    """The node and all that it holds, in the order of `find_all`, which takes far longer."""
     found: list[nodes.Node] = []
-    waiting: list[object] = [parse(data, path)]
+    waiting: list[object] = [root]
     while waiting:
         item = waiting.pop()
-        if isinstance(item, nodes.Node):
+        if type(item) is list:
+            waiting += item[::-1]
+        elif isinstance(item, nodes.Node):
             found.append(item)
-            waiting += [getattr(item, name, None) for name in reversed(item.fields)]
-        elif isinstance(item, list):
-            waiting += reversed(item)
+            for field in item.fields[::-1]:
+                if (value := getattr(item, field)) and type(value) is not str:
+                    waiting.append(value)
     return found
 
 

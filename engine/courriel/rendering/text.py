@@ -13,7 +13,7 @@ from itertools import chain, groupby, pairwise, repeat, zip_longest
 from operator import add
 from unicodedata import combining, east_asian_width
 
-from courriel.html import VOID_TAGS, TokenKind, scan
+from courriel.html import VOID_TAGS, TokenKind, scan, tag_at
 
 BLANKS = " \t\n\xa0\xad\u034f\u2007\u200b\u200c\u200d\ufeff"
 """White space, and the invisible characters that mails use as filler."""
@@ -113,7 +113,7 @@ def _tree(html: str) -> _Node:
 
 @lru_cache(maxsize=4096)  # layouts and loops repeat their tags
 def _read_tag(text: str) -> _Tag:
-    token = next(scan(text))
+    token = tag_at(text)
     attributes = {each.name: each.value for each in reversed(token.attributes)}
     style = _SPACES.sub("", attributes.get("style", "").lower())
     is_collapsed = bool(_COLLAPSED.search(style)) and "overflow:hidden" in style

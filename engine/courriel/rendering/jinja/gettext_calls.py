@@ -49,18 +49,18 @@ def translation(call: nodes.Call) -> nodes.Node:
         if isinstance(text, nodes.Const) and not call.dyn_kwargs:
             _require_values(str(text.value), call, is_plural="plural" in given)
 
+    # Each node slows the compiler, so the usual call, with a plain string, gets as few as it can.
     nothing = nodes.Const(None)
-    source = [given.get(field, nothing) for field in ("singular", "plural", "context")]
-    literal = nodes.Const(all(isinstance(part, nodes.Const) for part in source))
-    arguments = [literal, given.get("count", nothing)]
-    return nodes.Filter(
-        nodes.Tuple(source, "load"),
-        "translate string",
-        arguments,
-        call.kwargs,
-        None,
-        call.dyn_kwargs,
-    ).set_lineno(call.node.lineno or call.lineno)
+    parts = [given.get(field, nothing) for field in ("singular", "plural", "context")]
+    texts = tuple(part.value for part in parts if isinstance(part, nodes.Const))
+    is_literal = len(texts) == len(parts)
+    source = nodes.Const(texts) if is_literal else nodes.Tuple(parts, "load")
+    is_usual = is_literal and "count" not in given
+    arguments = [] if is_usual else [nodes.Const(is_literal), given.get("count", nothing)]
+    is_fixed = is_usual and not call.kwargs and not call.dyn_kwargs
+    name = "translate fixed string" if is_fixed else "translate string"
+    line = call.node.lineno or call.lineno
+    return nodes.Filter(source, name, arguments, call.kwargs, None, call.dyn_kwargs, lineno=line)
 
 
 def _require_values(text: str, call: nodes.Call, *, is_plural: bool) -> None:

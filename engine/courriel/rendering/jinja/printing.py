@@ -20,6 +20,8 @@ def as_text(value: Any) -> str:
         text = value if type(value) in (str, Markup) else _convert(value)
     elif value is None:
         return ""
+    elif type(value) is int:
+        return str(value)
     else:
         text = _convert(value)
     if text.isprintable() or not ("\r" in text or CONTROL_CHARACTERS.search(text)):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from enum import Enum
 from typing import Any
 
-from jinja2 import BaseLoader, TemplateNotFound, Undefined, pass_context, pass_eval_context
+from jinja2 import BaseLoader, TemplateNotFound, Undefined, pass_context
 from jinja2.runtime import BlockReference, Context, LoopContext, Macro
 from markupsafe import Markup, escape
 
@@ -18,6 +18,7 @@ from courriel.rendering.jinja.access import GuardedEnvironment
 from courriel.rendering.jinja.failures import IncludeNotFound, Missing
 from courriel.rendering.jinja.filters import Filter, builtin_filters
 from courriel.rendering.jinja.formats import FORMAT_FILTERS
+from courriel.rendering.jinja.generator import QuickGenerator
 from courriel.rendering.jinja.printing import LINE_BREAK, as_subject_text, as_text
 from courriel.rendering.jinja.tag_lines import drop_tag_lines
 from courriel.rendering.markdown_values import as_value, marked, written
@@ -25,6 +26,8 @@ from courriel.rendering.mjml.links import empty_link_error
 from courriel.rendering.outline import included_name
 from courriel.rendering.places import Place, as_css, may_stand_in_tag, value_in_tag_error
 from courriel.rendering.state import current
+
+_MAX_FIXED_STRINGS = 4096
 
 
 class MailPart(Enum):
@@ -46,6 +49,8 @@ class MailPart(Enum):
 
 
 class Sandbox(GuardedEnvironment):
+    code_generator_class = QuickGenerator
+
     def __init__(
         self,
         part: MailPart,
@@ -55,12 +60,14 @@ class Sandbox(GuardedEnvironment):
     ) -> None:
         self.part = part
         self._minds_lines = part.minds_lines
-        self._as_text = as_subject_text if part is MailPart.SUBJECT else as_text
+        self._is_markdown, self._is_subject = part is MailPart.MARKDOWN, part is MailPart.SUBJECT
+        self._as_text = as_subject_text if self._is_subject else as_text
         super().__init__(
             loader=loader,
             autoescape=part.is_escaped,
             undefined=Missing,
-            finalize=self._print_in_markdown if part is MailPart.MARKDOWN else self._print,
+            # As it takes the context, Jinja leaves constants to `printed` too, and `none` is blank.
+            finalize=pass_context(lambda _, value: self.printed(value)),
             cache_size=0,  # the loader caches by content
             optimized=False,  # constant folding would run template code outside the limits
         )
@@ -71,12 +78,13 @@ class Sandbox(GuardedEnvironment):
         # they take the context, Jinja does not run them while it compiles.
         self.filters |= {
             "translate string": self._translate,
+            "translate fixed string": self._translate_fixed,
             "include file": self._include,
             "called method": pass_context(lambda _, obj, name: self.method(obj, name)),
             "tested attribute": pass_context(lambda _, obj, name: self.key_or_method(obj, name)),
             "meter loop": _meter_loop,
             "meter text": _meter_text,
-            "print value": pass_context(lambda c, value: escape(self.finalize(c, value))),  # type: ignore[misc]
+            "print value": pass_context(lambda _, value: escape(self.printed(value))),
             "written markdown": pass_context(lambda _, text: written(drop_tag_lines(text))),
             "guard in tag": _guard_in_tag,
             "guard in CSS": _guard_in_css,
@@ -93,18 +101,20 @@ class Sandbox(GuardedEnvironment):
         text = result if isinstance(function, LoopContext) else drop_tag_lines(result)
         if isinstance(function, BlockReference):  # `super()`, whose own line has its end
             text = text.removesuffix("\n")
-        return written(text) if self.part is MailPart.MARKDOWN else text
+        return written(text) if self._is_markdown else text
 
-    @pass_eval_context  # or Jinja would escape a constant first, and print `none` as "None"
-    def _print(self, _eval_context: object, value: Any) -> str:
-        is_clean = type(value) in (str, Markup) and value.isprintable()  # as nearly all values are
+    def printed(self, value: Any) -> str:
+        """What `{{ value }}` gives where nothing is escaped."""
+        kind = type(value)
+        is_clean = (kind is str or kind is Markup) and value.isprintable()  # as most values are
         text: str = value if is_clean else self._as_text(value)
         current.get().budget.charge(len(text))
-        return text
+        return marked(value, text) if self._is_markdown else text
 
-    @pass_eval_context
-    def _print_in_markdown(self, eval_context: object, value: Any) -> str:
-        return marked(value, self._print(eval_context, value))
+    def escaped(self, value: Any) -> str:
+        """What `{{ value }}` gives in HTML."""
+        text = self.printed(value)
+        return text if type(text) is Markup else escape(text)
 
     @pass_context
     def _include(self, _context: Context, path: str, holder: str, with_locals: Context) -> str:
@@ -117,8 +127,25 @@ class Sandbox(GuardedEnvironment):
         return Markup(template.render(with_locals.get_all()))
 
     @pass_context
+    def _translate_fixed(self, context: Context, parts: tuple[Any, ...]) -> str:
+        """A string with no values and no count, as most are. It comes out the same each time."""
+        key = parts, context.eval_ctx.autoescape, self._is_markdown, self._is_subject
+        known = current.get().fixed_strings
+        if (text := known.get(key)) is None:
+            if len(known) >= _MAX_FIXED_STRINGS:  # in the studio, each keystroke makes a new one
+                known.clear()
+            text = known[key] = self._translate(context, parts)
+        return text
+
+    @pass_context
     def _translate(
-        self, context: Context, parts: tuple[Any, ...], literal: bool, count: Any, /, **values: Any
+        self,
+        context: Context,
+        parts: tuple[Any, ...],
+        literal: bool = True,
+        count: Any = None,
+        /,
+        **values: Any,
     ) -> str:
         if not literal:
             parts = (self._as_text(parts[0]), *(part and str(part) for part in parts[1:]))
@@ -132,10 +159,10 @@ class Sandbox(GuardedEnvironment):
         if html and values and "href" in source.singular:
             _refuse_empty_link(source.singular, values)
         translator = current.get().translator
-        if html and self.part is MailPart.MARKDOWN:
+        if html and self._is_markdown:
             return _translated_markdown(translator, source, values, count)
         text = translator.translate(source, values, count=count, html=html)
-        if self.part is MailPart.SUBJECT:
+        if self._is_subject:
             return LINE_BREAK.sub(" ", text)
         return Markup(text) if html else text
 
@@ -190,7 +217,8 @@ def _refuse_empty_link(string: str, values: Mapping[str, str]) -> None:
 @pass_context
 def _meter_loop(_context: Context, items: Iterable[Any], cost: int) -> Iterator[Any]:
     charge = current.get().budget.charge
-    if not isinstance(items, Iterable | Undefined) and hasattr(items, "all"):
+    is_iterable = type(items) is list or isinstance(items, Iterable | Undefined)
+    if not is_iterable and hasattr(items, "all"):
         raise TemplateError(
             English("cannot loop over a %(kind)s", kind=type(items).__name__),
             hint=English("Add .all()."),

@@ -10,7 +10,7 @@ from jinja2 import nodes
 
 _MARK = "\x1f"  # white space to `trim`, and never part of a value
 _AFTER_TAG = re.compile(r"[ \t]*\n")
-_EMPTY_LINE = re.compile(rf"^[ \t]*{_MARK}\n", re.MULTILINE)
+_EMPTY_LINE = re.compile(rf"\n[ \t]*{_MARK}(?=\n)")  # a search for `^` would be far slower
 
 
 def mark_tag_lines(output: nodes.Output) -> None:
@@ -25,4 +25,4 @@ def mark_tag_lines(output: nodes.Output) -> None:
 
 
 def drop_tag_lines(text: str) -> str:
-    return _EMPTY_LINE.sub("", text).replace(_MARK, "")
+    return _EMPTY_LINE.sub("", f"\n{text}")[1:].replace(_MARK, "")

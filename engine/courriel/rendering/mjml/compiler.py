@@ -1,9 +1,9 @@
 """Filling a compiled skeleton with one render's text."""
 
 import re
-from dataclasses import dataclass
 from html import unescape
 from pathlib import Path
+from typing import NamedTuple
 
 from courriel.english import English
 from courriel.rendering.limits import MAX_CHARACTERS, MAX_ELEMENTS, RunawayError, too_large
@@ -24,8 +24,7 @@ _FILLER = "&#847;&zwnj;&nbsp;"
 _FILLER_PLACE = "\x04"  # the filler goes in last, as it would slow the inliner by a third
 
 
-@dataclass(frozen=True)
-class DocumentLanguage:
+class DocumentLanguage(NamedTuple):
     tag: str
     direction: str
     is_source: bool
@@ -76,8 +75,7 @@ class Skeleton:
 _cached_skeleton = ShapeCache(Skeleton)
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     html: str
     preheader: str
     skeleton: Skeleton

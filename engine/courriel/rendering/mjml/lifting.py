@@ -7,7 +7,7 @@ time. Property tests hold each of them against the scanner.
 import re
 from collections.abc import Iterator
 
-from courriel.html import TAG_ATTRIBUTES, Token, TokenKind, scan, splice
+from courriel.html import TAG_ATTRIBUTES, Token, TokenKind, splice, tag_at
 from courriel.rendering.mjml.vocabulary import CONTENT_TAGS
 
 # Neither sources nor values keep control characters, so these two are free.
@@ -40,7 +40,7 @@ _VALUE = re.compile(r'(="(?:(?<=\shref=")|(?<=\ssrc=")|(?<=\salt=")|(?<=\stitle=
 def mjml_tags(text: str, position: int = 0) -> Iterator[Token]:
     """What stands between them is not read, so that no slip in its HTML can hide one."""
     while found := _MJML_TAG.search(text, position):
-        tag = next(scan(text, found.start()))
+        tag = tag_at(text, found.start())
         yield tag
         position = tag.end
 

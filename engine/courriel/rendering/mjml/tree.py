@@ -9,7 +9,7 @@ from pathlib import Path
 
 from courriel.english import English
 from courriel.errors import TemplateError, did_you_mean
-from courriel.html import Attribute, Token, TokenKind, scan
+from courriel.html import Attribute, Token, TokenKind, scan, tag_at
 from courriel.rendering.mjml.lifting import CONTENT, VALUE, mjml_tags
 from courriel.rendering.mjml.marks import ORIGIN, read_mark
 from courriel.rendering.mjml.vocabulary import ATTRIBUTES, CONTENT_TAGS, UNSUPPORTED, VOID_TAGS
@@ -110,7 +110,7 @@ def _open(stack: list[Element], element: Element, tag: Token, root: Path) -> Non
 @lru_cache(maxsize=1024)  # loops and layouts repeat their tags
 def _attributes(tag: str) -> dict[str, str]:
     attributes: dict[str, str] = {}
-    for attribute in next(scan(tag)).attributes:
+    for attribute in tag_at(tag).attributes:
         attributes.setdefault(attribute.spelling, attribute.raw_value)
     return attributes
 

@@ -60,7 +60,7 @@ def test_fallback_takes_over_and_hands_back(
 
 
 def test_server_errors_fail_over_even_if_all_mail_is_for_one_domain(outbox, first, relay, both):
-    first.on_mail = lambda _: Answer(500)
+    first.on_mail = lambda _: Answer(501)
     outbox.send_many(20)
     outbox.drain(**both)
     assert len(relay.received) >= 17
@@ -101,7 +101,7 @@ def test_retries_that_fall_due_together_are_no_reason_to_fail_over(outbox, first
     assert relay.connections == 0
 
 
-@pytest.mark.parametrize("answer", [DROP, Answer(502)], ids=["dropped", "bad gateway"])
+@pytest.mark.parametrize("answer", [DROP, Answer(500), Answer(502)], ids=["dropped", "500", "502"])
 def test_mail_that_may_have_been_accepted_waits_for_its_retry(outbox, first, relay, both, answer):
     first.after_mail = lambda _: answer
     outbox.send_many(20)

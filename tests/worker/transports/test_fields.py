@@ -1,7 +1,10 @@
 """Taking a message apart for an API: everything is carried, or the mail is refused."""
 
+import json
+from base64 import b64decode
 from contextlib import suppress
 from dataclasses import replace
+from email.header import decode_header, make_header
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +17,7 @@ from tests.support.parcels import HTML, INVOICE, LOGO, TEXT, built, finished, re
 from tests.support.providers import LOGINS, TAKE_BYTES, TAKE_FIELDS, first_transport
 
 INVITATION = "BEGIN:VCALENDAR\nMETHOD:REQUEST\nEND:VCALENDAR\n"
+LATIN_1 = Attachment("a.csv", "é".encode("latin-1"), "text/csv; charset=latin-1")
 
 
 def nest(message):
@@ -64,7 +68,7 @@ def test_providers_that_take_bytes_carry_all_of_it(provider):
         ("brevo", built(images=[LOGO]), "an embedded image. Set asset_url .* Brevo's SMTP"),
         ("brevo", built(reply_to=["a@example.com", "b@example.com"]), "several Reply-To"),
         ("brevo", finished(lambda message: message.__delitem__("Subject")), "no subject"),
-        ("resend", built(attachments=[Attachment("a.pdf", b"1", "image/png")]), "implies"),
+        ("brevo", built(attachments=[LATIN_1]), "text that is not UTF-8"),
         ("resend", finished(lambda m: [m.add_header("X-A", v) for v in "12"]), "X-A twice"),
         ("sendgrid", built(attachments=[Attachment("a.pdf", b"")]), "an empty attachment"),
         ("ses", built("zoé@example.com"), "not ASCII"),
@@ -76,6 +80,45 @@ def test_what_one_provider_cannot_carry(name, parcel, words):
     url = f"{name}://{LOGINS[name]}"
     with pytest.raises(UnfitError, match=words):
         first_transport(Settings(provider_url=url, environment="production")).require_fit(parcel)
+
+
+def payload_for(name, parcel):
+    transport = first_transport(Settings(provider_url=f"{name}://k", environment="production"))
+    return json.loads(transport.prepare(parcel)[0].body)
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "expected"),
+    [
+        ("sendgrid", Attachment("a.csv", "é", "text/csv; header=present"), "text/csv"),
+        ("sendgrid", Attachment("a.csv", b"e", "text/csv; charset=latin-1"), "text/csv"),
+        ("sendgrid", LATIN_1, "application/octet-stream"),
+        ("sendgrid", Attachment("a.ics", INVITATION), "text/calendar; method=REQUEST"),
+        ("resend", LATIN_1, 'text/csv; charset="latin-1"'),
+        ("resend", Attachment("a.csv.gz", b"1", "application/gzip"), None),
+        ("resend", Attachment("a.pdf", b"1", "image/png"), None),
+    ],
+)
+def test_attachment_keeps_its_bytes_under_a_type_that_the_api_takes(name, file, expected):
+    [sent] = payload_for(name, built(attachments=[file]))["attachments"]
+    assert sent.get("type", sent.get("content_type")) == expected
+    assert b64decode(sent["content"]) == file.data
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("a" * 70, "a" * 70),
+        ("é" * 70, "é" * 70),
+        ("Roy, Zoé", "Roy, Zoé"),
+        ("a" * 71, "a" * 67 + "..."),
+        ("Roy, " + "é" * 40, "Roy, " + "é" * 17 + "..."),
+    ],
+)
+def test_name_fits_brevos_limit_and_shows_if_it_is_shortened(name, expected):
+    [person] = payload_for("brevo", built(f"{name} <zoe@example.com>"))["to"]
+    assert len(person["name"]) <= 70
+    assert str(make_header(decode_header(person["name"]))) == expected
 
 
 def test_eight_bit_body_needs_8bitmime_and_not_smtputf8(relay):
@@ -110,9 +153,9 @@ def test_attached_message_invitation_and_trailing_text_become_files():
     parcel = finished(attach)
     fields = read_fields(replace(parcel, data=parcel.data.replace(b"FORWARDED", forwarded)))
     assert (fields.text, fields.html) == (TEXT, HTML)
-    assert [(file.name, file.content_type(without="charset")) for file in fields.files] == [
-        ("é.ics", 'text/calendar; method="REQUEST"'),
-        ("attachment.txt", "text/plain"),
+    assert [(file.name, file.content_type) for file in fields.files] == [
+        ("é.ics", 'text/calendar; charset="utf-8"; method="REQUEST"'),
+        ("attachment.txt", 'text/plain; charset="utf-8"'),
         ("attachment.eml", "message/rfc822"),
     ]
     assert fields.files[2].data == forwarded

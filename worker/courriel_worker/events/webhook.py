@@ -108,14 +108,14 @@ def moment(text: str) -> datetime | None:
     return None
 
 
-class Fields:
+class JsonValue:
     """A JSON value. What is missing, or of another type than expected, reads as empty."""
 
     def __init__(self, value: Any) -> None:
         self._value = value
 
-    def __getitem__(self, name: str) -> "Fields":
-        return Fields(self._value.get(name) if isinstance(self._value, dict) else None)
+    def __getitem__(self, name: str) -> "JsonValue":
+        return JsonValue(self._value.get(name) if isinstance(self._value, dict) else None)
 
     def __contains__(self, name: str) -> bool:
         return self[name]._value is not None
@@ -123,8 +123,8 @@ class Fields:
     def __bool__(self) -> bool:
         return bool(self._value)
 
-    def items(self) -> "list[Fields]":
-        return [Fields(item) for item in self._value] if isinstance(self._value, list) else []
+    def items(self) -> "list[JsonValue]":
+        return [JsonValue(item) for item in self._value] if isinstance(self._value, list) else []
 
     def text(self, name: str | None = None) -> str:
         value = self._value if name is None else self[name]._value
@@ -136,14 +136,14 @@ class Fields:
         return value
 
 
-def read_batch(value: object, read: Callable[[Fields], list[Report]]) -> list[Report]:
+def read_batch(value: object, read: Callable[[JsonValue], list[Report]]) -> list[Report]:
     """One malformed event must not cost the good ones beside it, so only all of them refuse it."""
     events = value if isinstance(value, list) else [value]
     reports: list[Report] = []
     failures = 0
     for event in events:
         try:
-            reports += read(Fields(event))
+            reports += read(JsonValue(event))
         except WebhookError:
             failures += 1
             if failures == len(events):

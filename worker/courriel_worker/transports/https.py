@@ -1,6 +1,6 @@
 """One kept-alive HTTP connection, which knows whether a request that failed had left.
 
-It uses urllib3's connections and not its pools, which hide that and retry by themselves.
+It uses urllib3's connections directly, since its pools hide this and retry by themselves.
 """
 
 import json
@@ -74,7 +74,7 @@ class NoAnswerError(TransportError):
 
 
 class Server:
-    """Where a URL points. Raises `SettingsError` if a key would travel there in the clear."""
+    """The server that a URL names. Raises `SettingsError` unless it is HTTPS, or on loopback."""
 
     def __init__(self, url: str, what: str, settings: Settings) -> None:
         try:
@@ -102,7 +102,7 @@ class Server:
         return Channel(connection)
 
     def ask(self, request: Request) -> Response:
-        """On a connection of its own. Raises `TransportError`."""
+        """Send one request on a new connection, and close that. Raises `TransportError`."""
         channel = self.connect()
         try:
             return channel.exchange(request)
@@ -142,18 +142,19 @@ class Channel:
 
     @property
     def is_fresh(self) -> bool:
+        """Whether it has just been opened, and has carried no request yet."""
         return not self._requests and time.monotonic() - self._opened_at < _FRESH_SECONDS
 
     @property
     def was_dropped(self) -> bool:
-        """By the server, while it idled."""
+        """Whether the server has closed the connection while it was idle."""
         # urllib3 takes any unread bytes for a hang-up, and TLS 1.3 sends some after its handshake.
         return not self.is_fresh and not self._connection.is_connected
 
     def exchange(self, request: Request, meanwhile: Callable[[], None] | None = None) -> Response:
-        """`meanwhile` runs once the request has left.
+        """Send a request, call `meanwhile`, and read the response.
 
-        Raises `NotSentError` or `NoAnswerError`, and is then closed.
+        On a failure, it closes the connection and raises `NotSentError` or `NoAnswerError`.
         """
         self._requests += 1
         headers = {"User-Agent": "courriel", "Accept": "application/json", **request.headers}
@@ -194,7 +195,7 @@ class Channel:
 
 
 def _reason(error: BaseException) -> str:
-    error = error.__cause__ or error  # urllib3's own words name its objects
+    error = error.__cause__ or error  # urllib3's own message is a repr of its objects
     if isinstance(error, ssl.SSLCertVerificationError):
         return f"its certificate is not trusted: {error.verify_message}"
     if isinstance(error, HTTPException) and not isinstance(error, OSError):

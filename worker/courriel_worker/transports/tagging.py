@@ -18,7 +18,7 @@ def _in_list(own: str, reference: str) -> str:
 
 
 def in_json(own: str, reference: str, under: str | None = None) -> str:
-    """A value of the mail's own that is not a JSON object is left as it is."""
+    """Add the reference to the mail's own value, unless that value is not a JSON object."""
     try:
         value = json.loads(own or "{}")
         (value.setdefault(under, {}) if under else value)[REFERENCE_NAME] = reference
@@ -36,11 +36,12 @@ class Tagging:
     """How one provider takes the reference."""
 
     hosts: str
+    """A pattern for the names of its SMTP hosts."""
     header: str
     write: Callable[[str, str], str]
     """The header's value, from the one that the mail already has and the reference."""
     id_in_reply: str | None = None
-    """Finds the provider's id in its reply to a body, if that is the id which its events carry."""
+    """A pattern for the provider's id in its final reply, where events carry that same id."""
     rate_counts_recipients: bool = False
 
     def tagged(self, data: bytes, reference: str) -> bytes:

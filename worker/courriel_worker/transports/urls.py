@@ -1,4 +1,4 @@
-"""The settings that name a transport, and what every transport asks of the place they name."""
+"""A transport's URL, and the two checks on its host that all transports share: loopback and TLS."""
 
 import ipaddress
 import ssl

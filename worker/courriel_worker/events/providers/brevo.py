@@ -1,7 +1,7 @@
 """Brevo: one event or a batch in each request, behind a password. Its events have no id."""
 
 from courriel_worker.events.report import Clues, EventType, Report, hard_bounce
-from courriel_worker.events.webhook import Fields, Reader, behind_password, moment, read_batch
+from courriel_worker.events.webhook import JsonValue, Reader, behind_password, moment, read_batch
 
 _TYPES = {
     "delivered": EventType.DELIVERED,
@@ -22,7 +22,7 @@ def reader(secret: str) -> Reader:
     return behind_password("brevo", secret, lambda webhook: read_batch(webhook.json(), _read_event))
 
 
-def _read_event(event: Fields) -> list[Report]:
+def _read_event(event: JsonValue) -> list[Report]:
     if not (kind := _TYPES.get(event.require("event"))):
         return []
     detail, message_id = event.text("reason"), event.text("message-id")

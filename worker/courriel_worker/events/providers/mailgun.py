@@ -6,7 +6,7 @@ from functools import partial
 
 from courriel_worker.events.report import Clues, EventType, Report, hard_bounce, judged_bounce
 from courriel_worker.events.webhook import (
-    Fields,
+    JsonValue,
     Reader,
     Webhook,
     as_bytes,
@@ -30,7 +30,7 @@ def reader(secret: str) -> Reader:
 
 
 def _read(key: bytes, webhook: Webhook) -> list[Report]:
-    payload = Fields(webhook.json())
+    payload = JsonValue(webhook.json())
     signature = _authenticate(key, payload["signature"])
     event = payload["event-data"]
     status = event["delivery-status"]
@@ -53,7 +53,7 @@ def _read(key: bytes, webhook: Webhook) -> list[Report]:
     return [report]
 
 
-def _authenticate(key: bytes, signature: Fields) -> str:
+def _authenticate(key: bytes, signature: JsonValue) -> str:
     timestamp = signature.text("timestamp")
     wanted = hmac.new(key, as_bytes(timestamp + signature.text("token")), "sha256").hexdigest()
     # A subaccount's events are also signed with the key of its parent.
@@ -64,7 +64,7 @@ def _authenticate(key: bytes, signature: Fields) -> str:
     return wanted
 
 
-def _failure(event: Fields, detail: str) -> EventType:
+def _failure(event: JsonValue, detail: str) -> EventType:
     if event.text("severity") != "permanent":
         return EventType.DEFERRED
     reason = event.text("reason")

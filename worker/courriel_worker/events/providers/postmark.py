@@ -1,7 +1,7 @@
 """Postmark: one event in each request, behind a password."""
 
 from courriel_worker.events.report import Clues, EventType, Report, hard_bounce
-from courriel_worker.events.webhook import Fields, Reader, Webhook, behind_password, moment
+from courriel_worker.events.webhook import JsonValue, Reader, Webhook, behind_password, moment
 from courriel_worker.transports.seam import REFERENCE_NAME
 
 # Automatic replies and the like come as bounces too, and are left out.
@@ -28,7 +28,7 @@ def reader(secret: str) -> Reader:
 
 
 def _read(webhook: Webhook) -> list[Report]:
-    event = Fields(webhook.json())
+    event = JsonValue(webhook.json())
     if not (kind := _type(event)):
         return []
     detail = event.text("Details")
@@ -43,7 +43,7 @@ def _read(webhook: Webhook) -> list[Report]:
     return [report]
 
 
-def _type(event: Fields) -> EventType | None:
+def _type(event: JsonValue) -> EventType | None:
     match event.require("RecordType"):
         case "Delivery":
             return EventType.DELIVERED

@@ -6,7 +6,7 @@ from functools import partial
 
 from courriel_worker.events.report import Clues, EventType, Report, hard_bounce, judged_bounce
 from courriel_worker.events.webhook import (
-    Fields,
+    JsonValue,
     Reader,
     Webhook,
     as_bytes,
@@ -38,7 +38,7 @@ def reader(secret: str) -> Reader:
 
 def _read(key: bytes, webhook: Webhook) -> list[Report]:
     event_id = _authenticate(key, webhook)
-    event = Fields(webhook.json())
+    event = JsonValue(webhook.json())
     if not (kind := _TYPES.get(event.require("type"))):
         return []
     data = event["data"]
@@ -56,7 +56,7 @@ def _read(key: bytes, webhook: Webhook) -> list[Report]:
     return [Report(kind, clues, each, at, detail, event_id, is_certain) for each in recipients]
 
 
-def _bounce(bounce: Fields, reply: str) -> EventType:
+def _bounce(bounce: JsonValue, reply: str) -> EventType:
     """Resend defines this event as a permanent refusal, and does not always give it a type."""
     message = bounce.text("message")
     if "Suppress" in bounce.text("subType") or "has suppressed sending" in message:
@@ -78,7 +78,7 @@ def _authenticate(key: bytes, webhook: Webhook) -> str:
     return event_id
 
 
-def _reference(data: Fields) -> str:
+def _reference(data: JsonValue) -> str:
     """A tag, or a header for a mail that went over SMTP."""
     headers = {each.text("name").lower(): each.text("value") for each in data["headers"].items()}
     return data["tags"].text(REFERENCE_NAME) or headers.get(f"x-{REFERENCE_NAME}", "")

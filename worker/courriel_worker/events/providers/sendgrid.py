@@ -6,7 +6,7 @@ from functools import partial
 
 from courriel_worker.events.report import Clues, EventType, Report, hard_bounce
 from courriel_worker.events.webhook import (
-    Fields,
+    JsonValue,
     Reader,
     Webhook,
     as_bytes,
@@ -66,7 +66,7 @@ def _read(key: EllipticCurvePublicKey, webhook: Webhook) -> list[Report]:
     return read_batch(events, _read_event)
 
 
-def _read_event(event: Fields) -> list[Report]:
+def _read_event(event: JsonValue) -> list[Report]:
     name = event.require("event")
     if not (kind := _TYPES.get(name)):
         return []

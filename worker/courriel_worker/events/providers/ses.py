@@ -5,7 +5,7 @@ from functools import partial
 
 from courriel_worker.events.providers.sns import Topics, read_topics
 from courriel_worker.events.report import Clues, EventType, Report, hard_bounce
-from courriel_worker.events.webhook import Fields, Reader, Webhook, malformed, moment
+from courriel_worker.events.webhook import JsonValue, Reader, Webhook, malformed, moment
 from courriel_worker.transports.seam import REFERENCE_NAME
 
 _Outcome = tuple[EventType, str, str]
@@ -22,7 +22,7 @@ def _read(topics: Topics, webhook: Webhook) -> list[Report]:
     if not notification or notification.text("Message").startswith("Successfully validated"):
         return []
     try:
-        event = Fields(json.loads(notification.text("Message")))
+        event = JsonValue(json.loads(notification.text("Message")))
     except (ValueError, RecursionError):
         raise malformed("the notification does not hold an event of SES") from None
     name = event.text("notificationType") or event.require("eventType")
@@ -40,7 +40,7 @@ def _read(topics: Topics, webhook: Webhook) -> list[Report]:
     ]
 
 
-def _outcomes(name: str, about: Fields, mail: Fields) -> list[_Outcome]:
+def _outcomes(name: str, about: JsonValue, mail: JsonValue) -> list[_Outcome]:
     everyone = [each.text() for each in mail["destination"].items()]
     match name:
         case "Delivery":
@@ -66,7 +66,7 @@ def _outcomes(name: str, about: Fields, mail: Fields) -> list[_Outcome]:
     return []
 
 
-def _bounce(bounce: Fields, recipient: Fields) -> _Outcome:
+def _bounce(bounce: JsonValue, recipient: JsonValue) -> _Outcome:
     subtype, reply = bounce.text("bounceSubType"), recipient.text("diagnosticCode")
     if "Suppress" in subtype:
         kind = EventType.DROPPED
@@ -77,13 +77,13 @@ def _bounce(bounce: Fields, recipient: Fields) -> _Outcome:
     return kind, recipient.require("emailAddress"), reply or subtype
 
 
-def _opts_out(preferences: Fields) -> bool:
+def _opts_out(preferences: JsonValue) -> bool:
     topics = preferences["topicSubscriptionStatus"].items()
     statuses = {topic.text("subscriptionStatus") for topic in topics}
     return bool(preferences["unsubscribeAll"]) or statuses == {"OptOut"}
 
 
-def _clues(mail: Fields) -> Clues:
+def _clues(mail: JsonValue) -> Clues:
     """Only a configuration set's events have tags. `headers` are those that we sent."""
     headers = {each.text("name").lower(): each.text("value") for each in mail["headers"].items()}
     tags = " ".join(each.text() for each in mail["tags"][REFERENCE_NAME].items())

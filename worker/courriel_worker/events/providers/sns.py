@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from courriel.settings import Settings
 from courriel_worker.events.webhook import (
-    Fields,
+    JsonValue,
     Webhook,
     WebhookError,
     as_bytes,
@@ -51,9 +51,9 @@ class Topics:
     servers: dict[str, Server]
     """Who is asked, for each origin: itself, unless an endpoint is given."""
 
-    def open(self, webhook: Webhook) -> Fields | None:
+    def open(self, webhook: Webhook) -> JsonValue | None:
         """An authentic notification. None for any other authentic message, once it is handled."""
-        message = Fields(webhook.json())
+        message = JsonValue(webhook.json())
         if not message.text("Signature"):
             raise WebhookError(401, "the message is not signed", hint="Turn raw delivery off.")
         if not (origin := self.origins.get(message.text("TopicArn"))):
@@ -84,7 +84,7 @@ def read_topics(secret: str) -> Topics:
     return Topics(origins, servers)
 
 
-def _verify(message: Fields, key: RSAPublicKey) -> None:
+def _verify(message: JsonValue, key: RSAPublicKey) -> None:
     is_notification = message.text("Type") == "Notification"
     names = (_SIGNED_IN_A_NOTIFICATION if is_notification else _SIGNED_IN_A_CONFIRMATION).split()
     signed = "".join(f"{name}\n{message.text(name)}\n" for name in names if name in message)

@@ -1,9 +1,10 @@
 """Brevo's transactional API, version 3."""
 
 from collections.abc import Mapping
+from itertools import chain
 
 from courriel.message.headers import encoded_word
-from courriel_worker.transports.api.fields import Fields, Mailbox, read_fields
+from courriel_worker.transports.api.fields import MessageFields, NamedAddress, read_fields
 from courriel_worker.transports.api.provider import MIB, Provider, idempotency_key
 from courriel_worker.transports.https import Request, Response
 from courriel_worker.transports.seam import Parcel, Replies, Reply, UnfitError, Verdict
@@ -33,10 +34,8 @@ class Brevo(Provider):
         fields = read_fields(parcel)
         _require_fit(fields)
         headers = fields.headers_by_name()
-        own = next(
-            (headers.pop(name) for name in [*headers] if name.lower() == _CUSTOM.lower()), ""
-        )
-        headers[_CUSTOM] = in_json(own, parcel.reference)
+        custom = next((name for name in headers if name.lower() == _CUSTOM.lower()), _CUSTOM)
+        headers[_CUSTOM] = in_json(headers.pop(custom, ""), parcel.reference)
         headers["idempotencyKey"] = idempotency_key(parcel, fields.audience.emails)
         payload = {
             "sender": _person(fields.sender),
@@ -79,20 +78,28 @@ class Brevo(Provider):
         self.require_success(self.get("/v3/account"))
 
 
-def _require_fit(fields: Fields) -> None:
+def _require_fit(fields: MessageFields) -> None:
     if any(file.content_id for file in fields.files):
         raise UnfitError(
             "an embedded image", hint="Set asset_url to link images instead, or use Brevo's SMTP."
         )
     if len(fields.reply_to) > 1:
         raise UnfitError("several Reply-To addresses")
+    if any(file.has_other_charset for file in fields.files):  # Brevo labels all text as UTF-8
+        raise UnfitError(
+            "an attached text that is not UTF-8", hint="Save it as UTF-8, or use Brevo's SMTP."
+        )
 
 
-def _person(mailbox: Mailbox) -> dict[str, str]:
-    # A longer name would fail the whole mail.
-    name = mailbox.name[:_MOST_NAME_CHARS]
-    # Brevo leaves out a name that has both an accent and punctuation, unless it comes encoded.
-    if not name.isascii() and any(mark in name for mark in '(),.:;<>@[]"\\'):
-        encoded = encoded_word(name.encode())
-        name = encoded if len(encoded) <= _MOST_NAME_CHARS else name
-    return mailbox._replace(name=name).as_json()
+def _person(person: NamedAddress) -> dict[str, str]:
+    """A name over Brevo's limit would fail the whole mail, so it is shortened with an ellipsis."""
+    shortened = (f"{person.name[:end].rstrip()}..." for end in range(_MOST_NAME_CHARS, 0, -1))
+    names = map(_encoded_if_needed, chain([person.name], shortened))
+    name = next(each for each in names if len(each) <= _MOST_NAME_CHARS)
+    return person._replace(name=name).as_json()
+
+
+def _encoded_if_needed(name: str) -> str:
+    """Brevo leaves out a name that has both an accent and punctuation, unless it is encoded."""
+    is_left_out = not name.isascii() and any(mark in name for mark in '(),.:;<>@[]"\\')
+    return encoded_word(name.encode()) if is_left_out else name

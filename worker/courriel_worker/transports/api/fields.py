@@ -19,7 +19,7 @@ from typing import NamedTuple
 from courriel.message.headers import encoded_word
 from courriel_worker.transports.seam import Parcel, UnfitError
 
-# The API has a field for these, or the provider writes them.
+# These headers are not sent as headers: the API has a field for each, or the provider writes it.
 _NOT_PASSED_ON = re.compile(
     r"from|to|cc|bcc|reply-to|subject|date|mime-version|return-path|received"
     r"|content-(type|transfer-encoding|disposition|length)",
@@ -30,7 +30,7 @@ _COULD_END_A_NAME = re.compile(r'["\\<>@\x00-\x1f]')
 _MOST_LEVELS = 10
 
 
-class Mailbox(NamedTuple):
+class NamedAddress(NamedTuple):
     name: str
     email: str
 
@@ -44,9 +44,9 @@ class Mailbox(NamedTuple):
 
 
 class Audience(NamedTuple):
-    to: list[Mailbox]
-    cc: list[Mailbox]
-    bcc: list[Mailbox]
+    to: list[NamedAddress]
+    cc: list[NamedAddress]
+    bcc: list[NamedAddress]
 
     @property
     def emails(self) -> tuple[str, ...]:
@@ -60,23 +60,34 @@ class File:
     parameters: dict[str, str]
     data: bytes = field(repr=False)
     content_id: str | None
-    """Only if the HTML embeds it."""
+    """Set only for an image that the HTML embeds."""
 
     @property
     def base64(self) -> str:
         return b64encode(self.data).decode()
 
-    def content_type(self, *, without: str = "") -> str:
-        kept = [f'{name}="{value}"' for name, value in self.parameters.items() if name != without]
-        return "; ".join([self.media_type, *kept])
+    @property
+    def content_type(self) -> str:
+        parameters = (f'{name}="{value}"' for name, value in self.parameters.items())
+        return "; ".join([self.media_type, *parameters])
+
+    @property
+    def has_other_charset(self) -> bool:
+        """Whether this is text that would be misread as UTF-8."""
+        try:
+            return self.data.decode(self.parameters["charset"]) != self.data.decode()
+        except KeyError:
+            return False
+        except (LookupError, ValueError):
+            return True
 
 
 @dataclass
-class Fields:
-    sender: Mailbox
+class MessageFields:
+    sender: NamedAddress
     audience: Audience
-    """Never anyone who is not in the envelope, and always someone in `to`."""
-    reply_to: list[Mailbox]
+    """It holds only recipients of the envelope, and `to` is never empty."""
+    reply_to: list[NamedAddress]
     subject: str
     headers: list[tuple[str, str]]
     text: str | None = None
@@ -107,14 +118,14 @@ def _refusing_unreadable_headers() -> Iterator[None]:
 
 
 @_refusing_unreadable_headers()
-def read_fields(parcel: Parcel) -> Fields:
+def read_fields(parcel: Parcel) -> MessageFields:
     head, body = _split(parcel.data)
     if "DKIM-Signature" in head:
         raise UnfitError("a mail that is already signed")
     senders, reply_to = _mailboxes(head, "From"), _mailboxes(head, "Reply-To")
     if len(senders) != 1 or (head.get("Reply-To") and not reply_to):
         raise UnfitError("a From or a Reply-To that is not a plain address")
-    fields = Fields(
+    fields = MessageFields(
         senders[0],
         _with_someone_in_to(_audience(head, parcel.recipients)),
         reply_to,
@@ -137,17 +148,21 @@ def _audience(head: Message, recipients: tuple[str, ...]) -> Audience:
     left = {address.lower(): address for address in recipients}
     to, cc = (
         [
-            Mailbox(name, left.pop(email.lower()))
+            NamedAddress(name, left.pop(email.lower()))
             for name, email in _mailboxes(head, header)
             if email.lower() in left
         ]
         for header in ("To", "Cc")
     )
-    return Audience(to, cc, [Mailbox("", address) for address in left.values()])
+    return Audience(to, cc, [NamedAddress("", address) for address in left.values()])
 
 
 def _with_someone_in_to(audience: Audience) -> Audience:
-    """These APIs require it. Those in bcc then get a mail each, so that none sees another."""
+    """These APIs refuse a mail with no `to`, so others take that place.
+
+    If only hidden recipients are left, the request is for the first alone, so that none of them
+    sees another. The others follow in requests of their own.
+    """
     if audience.to:
         return audience
     if audience.cc:
@@ -155,7 +170,7 @@ def _with_someone_in_to(audience: Audience) -> Audience:
     return Audience(audience.bcc[:1], [], [])
 
 
-def _add_part(fields: Fields, head: Message, body: bytes, parents: list[str]) -> None:
+def _add_part(fields: MessageFields, head: Message, body: bytes, parents: list[str]) -> None:
     media_type = head.get_content_type()
     is_attached = head.get_content_disposition() == "attachment"
     if _SEALED.fullmatch(media_type) and not (is_attached and parents):
@@ -169,7 +184,7 @@ def _add_part(fields: Fields, head: Message, body: bytes, parents: list[str]) ->
         return
 
     data, slot = _content(head, body), {"text/plain": "text", "text/html": "html"}.get(media_type)
-    # In a mixed part, text that follows the body adds to it, and is no other version of it.
+    # Text that follows the body is another version of it only inside multipart/alternative.
     is_first = fields.text is None and fields.html is None
     is_body = not is_attached and not head.get_filename() and (is_first or "alternative" in parents)
     if slot and is_body and getattr(fields, slot) is None:
@@ -186,14 +201,17 @@ def _add_part(fields: Fields, head: Message, body: bytes, parents: list[str]) ->
 
 
 def _split(data: bytes) -> tuple[Message, bytes]:
-    """Only headers go through the `email` package: it is slow, and alters an attached message."""
+    """A part's headers and its raw body.
+
+    The `email` package parses only the headers, since it is slow and alters an attached message.
+    """
     head, _, body = (b"", b"", data[2:]) if data[:2] == b"\r\n" else data.partition(b"\r\n\r\n")
     unfolded = re.sub(r"\r\n(?=[ \t])", "", head.decode(errors="replace"))
     return HeaderParser().parsestr(unfolded), body
 
 
 def _parts(body: bytes, boundary: str | None) -> list[bytes]:
-    """RFC 2046, 5.1.1. What comes before the first part or after the last is not content."""
+    """The parts of a multipart body, without the text before and after them (RFC 2046, 5.1.1)."""
     parts: list[bytes] = []
     delimiter = f"\r\n--{boundary}".encode()
     for piece in (b"\r\n" + body).split(delimiter)[1:]:
@@ -245,9 +263,9 @@ def _file(head: Message, data: bytes, content_id: str) -> File:
     )
 
 
-def _mailboxes(head: Message, header: str) -> list[Mailbox]:
+def _mailboxes(head: Message, header: str) -> list[NamedAddress]:
     found = getaddresses(head.get_all(header, []))
-    return [Mailbox(_decoded(name), email) for name, email in found if "@" in email]
+    return [NamedAddress(_decoded(name), email) for name, email in found if "@" in email]
 
 
 def _decoded(text: str) -> str:

@@ -50,14 +50,14 @@ class Mailgun(Provider):
 
     def check(self, sender: str | None) -> str | None:
         response = self.get(f"/v4/domains/{self._domain}")
-        # A sending key may read nothing. With no recipient and no mail, a good one draws a 400.
+        # A sending key may not read the domain. If it is valid, posting an empty mail gets a 400.
         if response.status in (401, 403) and self.server.ask(self._post({}, b"")).status == 400:
             return None
         hint = f"Check the key and the domain in {self.url.setting}; in the EU, add ?region=eu."
         self.require_success(response, hint)
         match response.json:
             case {"domain": {"state": str(state)}} if state != "active":
-                return f"Mailgun holds {self._domain} as {self.discreet(state)}."
+                return f"Mailgun holds {self._domain} as {self.redacted(state)}."
         return None
 
     def _post(self, headers: Mapping[str, str], body: bytes) -> Request:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from courriel_worker.transports.api.fields import File, Mailbox, read_fields
+from courriel_worker.transports.api.fields import File, NamedAddress, read_fields
 from courriel_worker.transports.api.provider import MIB, Provider
 from courriel_worker.transports.https import Request, Response
 from courriel_worker.transports.seam import REFERENCE_NAME, Parcel, Replies, Reply, Verdict
 
-# Postmark names those that it will not mail only in these words, even when it mails the others.
+# When Postmark skips some recipients and mails the others, only this sentence says which.
 _INACTIVE = re.compile(r"inactive addresses:\s*(.*?)\.?\s*(?:Inactive recipients|$)", re.DOTALL)
 _VERDICTS = {
     "10": Verdict.TRANSPORTS_FAULT,  # a bad token
@@ -31,7 +31,7 @@ class Postmark(Provider):
 
     def prepare(self, parcel: Parcel) -> tuple[Request, tuple[str, ...]]:
         fields = read_fields(parcel)
-        headers = [*fields.headers, ("X-PM-KeepID", "true")]  # or it replaces the Message-ID
+        headers = [*fields.headers, ("X-PM-KeepID", "true")]  # keeps our Message-ID
         payload = {
             "From": str(fields.sender),
             "To": _joined(fields.audience.to),
@@ -76,7 +76,7 @@ class Postmark(Provider):
         return "this Postmark server is a sandbox, which delivers nothing." if is_sandbox else None
 
 
-def _joined(mailboxes: list[Mailbox]) -> str:
+def _joined(mailboxes: list[NamedAddress]) -> str:
     return ", ".join(map(str, mailboxes))
 
 
@@ -85,6 +85,6 @@ def _attachment(file: File) -> dict[str, str]:
     return {
         "Name": file.name,
         "Content": file.base64,
-        "ContentType": file.content_type(),
+        "ContentType": file.content_type,
         **embedded,
     }

@@ -37,7 +37,7 @@ from courriel_worker.transports.urls import TransportUrl
 
 MIB = 2**20
 _KEY = re.compile(r"[!-~]+")
-# APIs take lists of addresses in one text, where one of these could name another recipient.
+# Some APIs take all addresses in one string, where these characters could add a recipient.
 _NOT_IN_AN_ADDRESS = re.compile(r'[\s",;<>]')
 _WORD = re.compile(r"""[^\s"'`,;:<>()]+""")
 _MOST_ERROR_CHARS = 500
@@ -47,9 +47,9 @@ class Provider(Transport, ABC):
     """A transport whose URL reads `name://KEY[@PLACE][?option=value]`."""
 
     url_form: ClassVar[str]
-    """As an error shows it."""
+    """The form of the URL, for error messages."""
     option_names: ClassVar[tuple[str, ...]] = ()
-    """Beside `endpoint`."""
+    """The options that the URL may have, besides `endpoint`."""
     most_recipients: ClassVar[int]
     most_bytes: ClassVar[int]
 
@@ -98,7 +98,7 @@ class Provider(Transport, ABC):
         """The provider's code and its message. Either may be None."""
 
     def verdict(self, status: int, code: str, message: str) -> Verdict:
-        """Override it for the errors whose status does not show plainly whose fault they are."""
+        """Whose fault an error is. Override it where the code or the message tells more."""
         if status in (401, 402, 404, 405, 407, 429, 503) or 300 <= status < 400:
             return Verdict.TRANSPORTS_FAULT
         if status in (504, 524):  # a gateway gave up waiting for the server behind it
@@ -128,9 +128,9 @@ class Provider(Transport, ABC):
 
     def refusal(self, response: Response) -> Reply:
         status = response.status
-        code, message = (self.discreet(str(each or "")) for each in self.error_of(response))
+        code, message = (self.redacted(str(each or "")) for each in self.error_of(response))
         if not message and not response.json:  # a proxy's page, or Mailgun's bare "Forbidden"
-            message = self.discreet(response.body.decode(errors="replace"))
+            message = self.redacted(response.body.decode(errors="replace"))
             message = "" if message.startswith("<") else message
         codes = f"{status} {code}".strip()
         return Reply(
@@ -141,14 +141,14 @@ class Provider(Transport, ABC):
             retry_after=response.retry_after,
             is_general=status >= 500,
             is_unfit=status == 413,
-            may_be_accepted=status in (502, 520),
+            may_be_accepted=status in (500, 502, 520),
         )
 
     def secrets(self) -> list[str]:
         return [self.key, *(each.split()[-1] for each in self.authorization().values())]
 
-    def discreet(self, text: str) -> str:
-        """One line with no key in it, should the provider quote that."""
+    def redacted(self, text: str) -> str:
+        """The provider's text on one line, with the key hidden in case it is quoted."""
         words = without_secrets(text, self.secrets()).split()
         return printable(" ".join(words)[:_MOST_ERROR_CHARS])
 
@@ -160,7 +160,7 @@ class Provider(Transport, ABC):
     def json_request(
         self, path: str, payload: Mapping[str, object], headers: Mapping[str, str] | None = None
     ) -> Request:
-        """What is empty is left out, since most APIs refuse an empty list or text."""
+        """Empty values are left out, since most APIs refuse an empty list or string."""
         body = json.dumps({name: value for name, value in payload.items() if value}).encode()
         return self.request(
             "POST", path, {"Content-Type": "application/json", **(headers or {})}, body
@@ -195,7 +195,7 @@ class Provider(Transport, ABC):
 
 
 class ApiConnection:
-    """A `Connection`. Making a request can be undone, and posting it cannot."""
+    """A `Connection` to an API: `offer` builds the request, and `deliver` posts it."""
 
     def __init__(self, provider: Provider, channel: Channel) -> None:
         self.looks_ahead = False
@@ -218,7 +218,7 @@ class ApiConnection:
             text = printable(error.told_of(self._provider.name))
             reply = Reply(Verdict.MAILS_FAULT, text, "cannot be carried", True, is_unfit=True)
         except TransportError as error:
-            text = self._provider.discreet(error.message)
+            text = self._provider.redacted(error.message)
             reply = Reply(Verdict.TRANSPORTS_FAULT, text, "cannot sign in")
         else:
             taken = set(self._prepared[parcel][1])
@@ -235,7 +235,8 @@ class ApiConnection:
             response = self._channel.exchange(request, meanwhile)
         except NotSentError as error:
             reply = Reply(Verdict.IN_DOUBT, printable(error.message), "cut off", is_general=True)
-            reply = reply if was_fresh else UNTRIED  # servers drop a connection that has served
+            # Servers close connections that have been in use, which says nothing about the mail.
+            reply = reply if was_fresh else UNTRIED
         except NoAnswerError as error:
             reply = Reply(Verdict.UNANSWERED, printable(error.message), "no reply")
         else:
@@ -251,14 +252,14 @@ class ApiConnection:
             self._prepared = {parcel: self._provider.checked_request(parcel)}
 
     def _look_ahead(self, following: Parcel, on_stall: Callable[[], None]) -> None:
-        with suppress(UnfitError, TransportError):  # `offer` will meet it again, and tell
+        with suppress(UnfitError, TransportError):  # `offer` will get the same error and report it
             self._prepare(following)
         if not self._channel.answers_within(STALL_SECONDS):
             on_stall()
 
 
 def idempotency_key(parcel: Parcel, recipients: tuple[str, ...]) -> str:
-    """The same for a repeat. An operator's resend has a new Message-ID, and so a new key."""
+    """Every try of a mail has the same key. A resend has a new Message-ID, and so a new key."""
     digest = sha256(" ".join([parcel.reference, *recipients]).encode())
     digest.update(parcel.data)
     return str(uuid.UUID(bytes=digest.digest()[:16], version=4))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from courriel_worker.transports.api.fields import File, read_fields
 from courriel_worker.transports.api.provider import MIB, Provider, idempotency_key
 from courriel_worker.transports.https import Request, Response
-from courriel_worker.transports.seam import REFERENCE_NAME, Parcel, UnfitError, Verdict
+from courriel_worker.transports.seam import REFERENCE_NAME, Parcel, Verdict
 
 _VERDICTS = {
     "invalid_api_key": Verdict.TRANSPORTS_FAULT,
@@ -73,13 +73,9 @@ class Resend(Provider):
 
 
 def _attachment(file: File) -> dict[str, str]:
-    # Resend accepts a mail whose file has another type than its name implies, and never sends it.
-    implied = _TYPES.guess_type(file.name)[0]
-    if implied and implied != file.media_type and file.media_type != "application/octet-stream":
-        raise UnfitError(
-            f"a file of type {file.media_type} whose name implies {implied}",
-            hint="Give it a name and a type that agree.",
-        )
-    typed = {"content_type": file.content_type()} if implied in (None, file.media_type) else {}
+    # If a file's type is not the one that its name implies, Resend accepts the mail and never
+    # sends it. Given no type, it goes by the name.
+    agrees = _TYPES.guess_type(file.name)[0] in (None, file.media_type)
+    typed = {"content_type": file.content_type} if agrees else {}
     embedded = {"content_id": file.content_id} if file.content_id else {}
     return {"filename": file.name, "content": file.base64, **typed, **embedded}

@@ -78,5 +78,12 @@ def _attachment(file: File) -> dict[str, str]:
     if not file.data:
         raise UnfitError("an empty attachment")
     embedded = {"disposition": "inline", "content_id": file.content_id} if file.content_id else {}
-    content_type = file.content_type(without="charset")  # which SendGrid refuses
-    return {"filename": file.name, "content": file.base64, "type": content_type, **embedded}
+    return {"filename": file.name, "content": file.base64, "type": _type_of(file), **embedded}
+
+
+def _type_of(file: File) -> str:
+    """SendGrid refuses a charset or any other parameter, except a calendar's method."""
+    if file.has_other_charset:
+        return "application/octet-stream"  # so that no mail client shows it in the wrong charset
+    method = file.parameters.get("method") if file.media_type == "text/calendar" else None
+    return f"{file.media_type}; method={method}" if method else file.media_type

@@ -14,7 +14,7 @@ MAX_FILE_BYTES = 20 * 2**20
 # Two saves can share a timestamp (FAT counts in steps of 2 s), so a file this young is read again.
 SETTLING_NS = 2 * 10**9
 
-_settled: dict[Path, tuple[tuple[int, ...], bytes]] = {}
+_settled: dict[str, tuple[tuple[int, ...], bytes]] = {}
 
 
 class Files:
@@ -30,16 +30,20 @@ class Files:
         """What the job depends on: each path that it asked for, also those that do not exist."""
 
     def read(self, path: Path) -> bytes | None:
-        if path not in self.seen:
-            self.seen[path] = self._drafts[path] if path in self._drafts else _read(path)
-        return self.seen[path]
+        # A path is slow to hash, and each render asks for a dozen, so it is looked up only once.
+        data = self.seen.get(path, ...)
+        if data is ...:
+            is_draft = self._drafts and path in self._drafts
+            data = self.seen[path] = self._drafts[path] if is_draft else _read(path)
+        return data
 
 
 def _read(path: Path) -> bytes | None:
+    name = str(path)
     try:
-        status = os.stat(path)
+        status = os.stat(name)
         signature = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        known = _settled.get(path)
+        known = _settled.get(name)
         if known and known[0] == signature:
             return known[1]
         if not stat.S_ISREG(status.st_mode):
@@ -57,5 +61,5 @@ def _read(path: Path) -> bytes | None:
             English("cannot read the file: %(reason)s", reason=error.strerror), path=path
         ) from None
     if settled:
-        _settled[path] = signature, data
+        _settled[name] = signature, data
     return data

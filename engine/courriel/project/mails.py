@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from courriel.english import English
@@ -65,6 +65,8 @@ class Project:
         self.root = settings.templates
         self.globals = settings.globals
         self.markdown_layout = settings.markdown_layout
+        self.path = lru_cache(maxsize=8192)(partial(_below, self.root))
+        """The file that a template calls by this name."""
 
     def mails(self) -> list[str]:
         """A folder with any of a mail's files is a mail, so that a missing one is reported."""
@@ -74,10 +76,6 @@ class Project:
             if folder != str(self.root) and _holds_mail(filenames):
                 names.append(os.path.relpath(folder, self.root).replace(os.sep, "/"))
         return sorted(names)
-
-    def path(self, name: str) -> Path:
-        """The file that a template calls `name`."""
-        return _below(self.root, name)
 
     def folder(self, name: str) -> Path:
         if not isinstance(name, str) or not _MAIL_NAME.fullmatch(name):
@@ -167,8 +165,8 @@ class Project:
 
     def refuse_link_out(self, path: Path) -> None:
         # The root may be behind a symlink, which may move to a new release between two looks.
-        before, target, after = self.root.resolve(), path.resolve(), self.root.resolve()
-        if not target.is_relative_to(before) and not target.is_relative_to(after):
+        before, target = os.path.realpath(self.root), os.path.realpath(path)
+        if not _is_inside(target, before) and not _is_inside(target, os.path.realpath(self.root)):
             raise TemplateError(
                 English("this is a link to a file outside the templates folder"),
                 path=path,
@@ -232,6 +230,10 @@ class Project:
         return sorted(paths)
 
 
+def _is_inside(path: str, folder: str) -> bool:
+    return os.path.normcase(path).startswith(os.path.normcase(os.path.join(folder, "")))
+
+
 def _holds_mail(filenames: list[str]) -> bool:
     names = {name.lower() for name in filenames}
     found = names.intersection(MAIL_FILES)
@@ -267,7 +269,6 @@ def _is_near(word: str, right: str) -> bool:
     return SequenceMatcher(None, word, right).ratio() >= 0.75
 
 
-@lru_cache(maxsize=8192)
 def _below(root: Path, name: str) -> Path:
     if name.startswith("/") or ".." in name.split("/") or re.search(r"[\\:\0]", name):
         raise TemplateError(

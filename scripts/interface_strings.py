@@ -16,7 +16,7 @@ from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
 from courriel.project.files import Files
 from courriel.project.saving import write_atomically
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 
 ROOT = Path(__file__).parent.parent
 STUDIO = ROOT / "studio/courriel_studio"
@@ -69,17 +69,15 @@ def main() -> None:
     sources = interface_strings()
     keys = {source.key for source in sources}
     for catalog in interface_catalogs():
-        revision = Revision(catalog)
+        edit = CatalogEdit(catalog)
         for entry in catalog.entries:
             if entry.source.key not in keys:
-                revision.remove(entry)
+                edit.remove(entry)
         for source in sources:
             if not catalog.find(source):
-                revision.add(
-                    CatalogEntry(source, ("",) * (catalog.rule.size if source.plural else 1))
-                )
+                edit.add(CatalogEntry(source, ("",) * (catalog.rule.size if source.plural else 1)))
                 print(f"{catalog.locale}: translate {source.singular!r}")
-        write_atomically(catalog.path, revision.data())
+        write_atomically(catalog.path, edit.data())
 
 
 if __name__ == "__main__":

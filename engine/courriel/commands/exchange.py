@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from courriel.english import counted
 from courriel.errors import location
 from courriel.i18n.languages import catalog_paths
 from courriel.project.files import Files
@@ -12,8 +13,8 @@ from courriel.project.saving import write_atomically
 from courriel.settings import Settings
 from courriel.translating.exchange.files import PACKAGE, open_strings, rows_to_export, write_strings
 from courriel.translating.exchange.importing import (
-    Change,
-    Outcome,
+    ImportChange,
+    ImportOutcome,
     Plan,
     apply_import,
     locale_of,
@@ -51,7 +52,7 @@ def export_strings(
     sheet = Sheet(settings, Files(), locale_of(settings, locale))
     rows = rows_to_export(sheet, mails, todo=todo)
     write_atomically(file, write_strings(sheet, rows, file.name, previews))
-    click.echo(f"Exported {_strings(len(rows))} to {file}.")
+    click.echo(f"Exported {counted(len(rows), 'string')} to {file}.")
 
 
 @click.command("import")
@@ -75,7 +76,7 @@ def import_strings(
     plan = plan_import(sheet, returned)
     place = "row" if returned.has_rows else "line"
     _show(plan, place, verbose=verbose)
-    conflicts = {change.id for change in plan.having(Outcome.CONFLICT)}
+    conflicts = {change.id for change in plan.having(ImportOutcome.CONFLICT)}
     if conflicts:
         click.echo(
             "Conflicts take the file's translation."
@@ -88,17 +89,17 @@ def import_strings(
         click.echo(f"Nothing was written to {catalog}.")
         return
     if sys.stdin.isatty() and not yes:
-        click.confirm(f"Write {_strings(count)} to {catalog}?", default=True, abort=True)
+        click.confirm(f"Write {counted(count, 'string')} to {catalog}?", default=True, abort=True)
     done = apply_import(returned, plan, chosen)
-    for change in done.having(Outcome.CONFLICT):
+    for change in done.having(ImportOutcome.CONFLICT):
         if change.id not in conflicts:
             click.echo(_describe(change, place))
-    click.echo(f"Wrote {_strings(len(done.written))} to {catalog}.")
+    click.echo(f"Wrote {counted(len(done.written), 'string')} to {catalog}.")
 
 
 def _show(plan: Plan, place: str, *, verbose: bool) -> None:
     """What needs a look comes last, beside the question, and is never cut short."""
-    for outcome in reversed(Outcome):
+    for outcome in reversed(ImportOutcome):
         changes = plan.having(outcome)
         plain = [change for change in changes if not change.reasons]
         listed = plain if verbose else plain[:_LISTED]
@@ -106,18 +107,18 @@ def _show(plan: Plan, place: str, *, verbose: bool) -> None:
             click.echo(_describe(change, place))
         if more := len(plain) - len(listed):
             click.echo(f"...and {more} more {outcome}. --verbose lists them.")
-    counts = {str(outcome): len(plan.having(outcome)) for outcome in reversed(Outcome)}
-    counts["in conflict"] = counts.pop(Outcome.CONFLICT)
+    counts = {str(outcome): len(plan.having(outcome)) for outcome in reversed(ImportOutcome)}
+    counts["in conflict"] = counts.pop(ImportOutcome.CONFLICT)
     counts |= {"unchanged": plan.unchanged, "still empty": plan.empty}
     summary = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
     click.secho(f"{plan.locale}: {summary or 'the file has no strings'}", bold=True)
 
 
-def _describe(change: Change, place: str) -> str:
+def _describe(change: ImportChange, place: str) -> str:
     before, after = change.before, change.after
     context = f" ({_quoted(change.source.context)})" if change.source.context else ""
     lines = [f"{change.outcome}, {place} {change.line}: {_quoted(change.source.singular)}{context}"]
-    if change.outcome is Outcome.COMMENTED and after:
+    if change.outcome is ImportOutcome.COMMENTED and after:
         lines += [f"  # {_quoted(comment)}" for comment in after.entry.comments]
     else:
         if before and any(before.forms):
@@ -139,7 +140,3 @@ def _printable(text: str) -> str:
     """A file's control characters must not reach the terminal."""
     kept = "\u00a0\u202f\u200c\u200d"
     return "".join(c if c.isprintable() or c in kept else repr(c)[1:-1] for c in text)
-
-
-def _strings(count: int) -> str:
-    return f"{count} string{'s' * (count != 1)}"

@@ -69,7 +69,7 @@ def update(check: bool) -> None:
 @i18n.command()
 @click.argument("locale")
 def add(locale: str) -> None:
-    """Write a catalog for LOCALE, such as de or pt_BR, with every string."""
+    """Write a catalog for LOCALE, such as de, pt_BR or German, with every string."""
     settings = Settings()
     path = add_locale(settings, locale)
     click.echo(f"Created {location(path)}. Translate it in `courriel studio` or any PO editor.")

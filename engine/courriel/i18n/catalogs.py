@@ -40,7 +40,7 @@ class Catalog:
         self.rule = self.stated_rule or usual_rule(locale)
 
     def find(self, source: Source) -> CatalogEntry | None:
-        """Of an entry for "20%" and another for "20%%", the one that is spelt like the source."""
+        """The live entry. If there is one for "20%" and one for "20%%", the exact spelling wins."""
         exact = self._by_spelling.get(source.spelling)
         return exact or self._by_key.get(source.key)
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from courriel.english import English
 from courriel.errors import SettingsError, did_you_mean
 from courriel.i18n.catalogs import Catalog, load_catalog
 from courriel.i18n.locales import lineage, nearest, normalize
@@ -15,7 +16,6 @@ from courriel.project.files import Files
 from courriel.settings import Settings
 
 _USUAL_FOLDERS = (".", "locale", "locales", "translations", "conf/locale", "i18n")
-_FORM = "Write it as package-or-folder:domain, such as 'allauth:django'."
 
 
 def extra_places(root: Path, names: tuple[str, ...], locale: str) -> list[tuple[Path, str]]:
@@ -49,7 +49,10 @@ def _paths(root: Path, name: str) -> Mapping[str, Path]:
     """Each locale's file. Raises SettingsError if there is none."""
     where, _, domain = (part.strip() for part in name.rpartition(":"))
     if not where or not domain:
-        raise SettingsError(f"extra_catalogs lists {name!r}, which names no domain", hint=_FORM)
+        raise SettingsError(
+            English("extra_catalogs lists %(name)r, which names no domain", name=name),
+            hint=English("Write it as package-or-folder:domain, such as 'allauth:django'."),
+        )
     domains: set[str] = set()
     for folder in _folders(root, where):
         # The .po comes last and so wins: it is what people edit, and the .mo may be stale.
@@ -59,18 +62,29 @@ def _paths(root: Path, name: str) -> Mapping[str, Path]:
         if paths := {locale: path for locale, path in locales if locale}:
             return paths
     if domains:
-        hint = did_you_mean(domain, domains) or f"It has {', '.join(sorted(domains))}."
-        raise SettingsError(f"extra_catalogs: {where} has no domain {domain!r}", hint=hint)
+        listed = English("The folder has %(names)s.", names=", ".join(sorted(domains)))
+        raise SettingsError(
+            English(
+                "extra_catalogs: %(where)s has no domain %(domain)r", where=where, domain=domain
+            ),
+            hint=did_you_mean(domain, domains) or listed,
+        )
     raise SettingsError(
-        f"extra_catalogs: {where} is no folder or installed package that holds catalogs",
-        hint=f"A catalog's place in it is fr/LC_MESSAGES/{domain}.po or .mo, or under locale/.",
+        English(
+            "extra_catalogs: %(where)s is no folder or installed package that holds catalogs",
+            where=where,
+        ),
+        hint=English(
+            "A catalog's place in it is fr/LC_MESSAGES/%(domain)s.po or .mo, or under locale/.",
+            domain=domain,
+        ),
     )
 
 
 def _folders(root: Path, where: str) -> Iterator[Path]:
     yield from (root / Path(where).expanduser() / usual for usual in _USUAL_FOLDERS)
     package, *inside = where.split(".")
-    # Only the top name is looked up, which imports nothing. A Django app needs Django set up.
+    # Looking up only the top name imports nothing. Importing a Django app would need its settings.
     spec = find_spec(package) if package.isidentifier() else None
     for top in (spec and spec.submodule_search_locations) or ():
         yield from (Path(top, *inside, usual) for usual in _USUAL_FOLDERS)

@@ -19,10 +19,11 @@ _log = logging.getLogger("courriel.i18n")
 
 
 class Choice(NamedTuple):
-    """One way to serve a request."""
+    """A language that could serve a request, with the catalogs that it takes."""
 
     locale: str
     formats: str
+    """The locale of dates and numbers."""
     own: tuple[Catalog, ...]
     """The catalogs in the reader's language. Empty if that is the source's, or a pseudo-locale."""
     catalogs: tuple[Catalog, ...]
@@ -34,7 +35,7 @@ def choices(settings: Settings, request: str | None, files: Files) -> Iterator[C
     root, production = settings.locales, settings.environment == "production"
     version = folder_version(root)
     if version is None and production and settings.is_given("locales"):
-        # It was there at start-up, so a new release lacks it. Mail in English beats no mail.
+        # It was there at start-up, so a deployment has lost it. Untranslated mail still goes out.
         _log_once(f"there is no folder {root} any more")
     project = root, version, settings.domain, settings.default_locale, settings.languages
     extras = settings.root, settings.extra_catalogs
@@ -61,7 +62,7 @@ class _Route:
         self._default = default = locales.source_locale(default_locale)
         self._asked = asked = asked or default
         folders = locale_folders(root, version)
-        # The plain names are read even when absent, so that a preview notices their arrival.
+        # These catalogs are looked for even if absent, so that a preview notices when one is added.
         awaited = [] if languages else [asked, locales.language_of(asked)]
         found = [
             name
@@ -122,7 +123,7 @@ def _load(places: list[tuple[Path, str]], files: Files, production: bool) -> lis
             if catalog := load_catalog(path, name, files):
                 catalogs.append(catalog)
         except TemplateError as error:
-            # No checkout should fail on a translator's slip.
+            # In production, a translator's slip must not make the app's request fail.
             if not production:
                 raise
             _log_once(str(error))

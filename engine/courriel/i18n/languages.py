@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from courriel.english import English, joined
 from courriel.errors import SettingsError, did_you_mean, location
 from courriel.i18n.extras import require_extras
 from courriel.i18n.locales import is_same_locale, normalize, source_locale
@@ -39,46 +40,69 @@ def require_catalogs(settings: Settings) -> None:
     is_named = settings.is_given("locales") or root != settings.root / "locales"
     if not root.is_dir() and (is_named or settings.is_given("domain")):
         raise SettingsError(
-            f"there is no folder {location(root)}, so no mail would be translated",
-            hint="Correct the locales setting, or deploy the folder with the templates. "
-            "With no translations, set neither locales nor domain.",
+            English(
+                "there is no folder %(path)s, so no mail would be translated", path=location(root)
+            ),
+            hint=English(
+                "Correct the locales setting, or deploy the folder with the templates. "
+                "With no translations, set neither locales nor domain."
+            ),
         )
     known = [source_locale(settings.default_locale), *found]
     for language in settings.languages:
         if not (name := normalize(language)):
-            hint = "Write it as 'de' or 'pt_BR'."
-            raise SettingsError(f"languages lists {language!r}, which is not a locale", hint=hint)
+            raise SettingsError(
+                English("languages lists %(name)r, which is not a locale", name=language),
+                hint=English("Write it as 'de' or 'pt_BR'."),
+            )
         if not _meant_by(name, known):
             path = location(locate_catalog(settings, name))
             raise SettingsError(
-                f"languages lists {language!r}, but there is no catalog {path}",
-                hint=_what_is_amiss(settings) or f"Deploy it, or run `courriel i18n add {name}`.",
+                English(
+                    "languages lists %(name)r, but there is no catalog %(path)s",
+                    name=language,
+                    path=path,
+                ),
+                hint=_what_is_amiss(settings)
+                or English("Deploy it, or run `courriel i18n add %(name)s`.", name=name),
             )
     if not found and not settings.languages and (cause := _what_is_amiss(settings)):
+        if_meant = English("If that is meant, set languages to %(name)r.", name=known[0])
         raise SettingsError(
-            f"there is no {settings.domain}.po for any locale in {location(root)}, "
-            "so no mail would be translated",
-            hint=f"{cause} If that is meant, set languages to {known[0]!r}.",
+            English(
+                "there is no %(domain)s.po for any locale in %(path)s, "
+                "so no mail would be translated",
+                domain=settings.domain,
+                path=location(root),
+            ),
+            hint=joined([cause, if_meant]),
         )
 
 
 def _what_is_amiss(settings: Settings) -> str | None:
-    """Why a folder that is laid out for catalogs has none of ours."""
+    """A hint on why no catalog is found, if the folder does seem to hold translations."""
     root = settings.locales
     domains = sorted({path.stem for path in root.glob("*/LC_MESSAGES/*.po")})
     if settings.domain in domains:
-        return None if catalog_paths(settings) else "Name each folder by its locale, as 'pt_BR'."
+        if catalog_paths(settings):
+            return None
+        return English("Name each folder by its locale, as 'pt_BR'.")
     if domains:
-        guess = did_you_mean(settings.domain, domains) or f"The folder has {', '.join(domains)}."
-        return f"Correct the domain setting. {guess}"
+        found = English("The folder has %(names)s.", names=", ".join(domains))
+        guess = did_you_mean(settings.domain, domains)
+        return joined([English("Correct the domain setting."), guess or found])
     if any(root.glob("*/LC_MESSAGES")):
-        return "Deploy the .po files: courriel reads them, and not the .mo."
+        return English("Deploy the .po files: courriel reads them, and not the .mo.")
     if any(path for depth in ("", "*/", "*/*/", "*/*/*/") for path in root.glob(f"{depth}*.po")):
-        return f"A catalog's place in that folder is fr/LC_MESSAGES/{settings.domain}.po."
+        return English(
+            "A catalog's place in that folder is fr/LC_MESSAGES/%(domain)s.po.",
+            domain=settings.domain,
+        )
     return None
 
 
 def catalog_paths(settings: Settings) -> dict[str, Path]:
+    """The file of each locale that has a catalog, whether or not it is on offer."""
     folders = locale_folders(settings.locales, folder_version(settings.locales))
     paths = {name: path_in(settings.locales, folders[name], settings.domain) for name in folders}
     return {name: path for name, path in sorted(paths.items()) if path.is_file()}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from babel import Locale, UnknownLocaleError
 from babel.core import get_global, parse_locale
 
+from courriel.english import English
 from courriel.errors import SettingsError
 
 _NAME = re.compile(
@@ -53,8 +54,8 @@ def source_locale(default_locale: str) -> str:
     name = normalize(default_locale)
     if not name:
         raise SettingsError(
-            f"default_locale is {default_locale!r}, which is not a locale",
-            hint="Write it as 'en' or 'pt_BR'.",
+            English("default_locale is %(name)r, which is not a locale", name=default_locale),
+            hint=English("Write it as 'de' or 'pt_BR'."),
         )
     return name
 
@@ -141,7 +142,7 @@ def is_same_language(locale: str, other: str) -> bool:
 
 
 def is_same_locale(locale: str, other: str) -> bool:
-    """As Django's `zh-hans` is a catalog's `zh_CN`, and `fr` its `fr_FR`."""
+    """Whether two names mean one locale, as `zh-hans` and `zh_CN` do, or `fr` and `fr_FR`."""
     return _with_region(_identity(locale)) == _with_region(_identity(other))
 
 

@@ -49,11 +49,11 @@ class Vocabulary:
 
     def foreign(self, text: str) -> list[str]:
         """The tags that will show as text."""
-        return [tag.text for tag, is_live in self._sort(text) if not is_live]
+        return [tag.text for tag, is_live in self._classify(text) if not is_live]
 
     def unclosed(self, text: str) -> list[str]:
         """The tags that would run on into the rest of the mail."""
-        live = [tag for tag, is_live in self._sort(text) if is_live]
+        live = [tag for tag, is_live in self._classify(text) if is_live]
         return [tag.text for tag in _unpaired(live) if tag.name not in self._unpaired]
 
     def unused(self, text: str) -> list[str]:
@@ -63,13 +63,13 @@ class Vocabulary:
     def to_html(self, text: str) -> str:
         pieces = []
         position = 0
-        for tag, is_live in self._sort(text):
+        for tag, is_live in self._classify(text):
             if is_live:
                 pieces += [self._escape(text[position : tag.start]), self.tags[_identity(tag)]]
                 position = tag.end
         return "".join([*pieces, self._escape(text[position:])])
 
-    def _sort(self, text: str) -> Iterator[tuple[Token, bool]]:
+    def _classify(self, text: str) -> Iterator[tuple[Token, bool]]:
         """Each tag of the text, and whether it stays a tag."""
         found = find_tags(text)
         known = [tag for tag in found if _identity(tag) in self.tags]

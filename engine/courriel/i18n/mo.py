@@ -7,6 +7,7 @@ import re
 import struct
 from pathlib import Path
 
+from courriel.english import English
 from courriel.errors import TemplateError
 from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
@@ -26,9 +27,9 @@ def read_compiled(data: bytes, path: Path) -> list[CatalogEntry]:
         return [_entry(id.decode(encoding), text.decode(encoding)) for id, text in pairs.items()]
     except (LookupError, ValueError, struct.error):
         raise TemplateError(
-            "the file is damaged, or is not a compiled catalog",
+            English("the file is damaged, or is not a compiled catalog"),
             path=path,
-            hint="Compile it again, or reinstall its package.",
+            hint=English("Compile it again, or reinstall its package."),
         ) from None
 
 

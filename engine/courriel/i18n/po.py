@@ -27,7 +27,7 @@ _STATEMENT = re.compile(
     rf"(?:{_KEYWORD}\s*(?:\[\s*0*(\d{{1,2}})\s*\]\s*)?)?((?>(?:{_STRING}\s*)*))(?:#.*)?"
 )
 _STRINGS = re.compile(_STRING)
-# Nearly every line is this.
+# Nearly every line is one string with no escape, which is quicker to read.
 _PLAIN_STATEMENT = re.compile(rf'(?:{_KEYWORD} )?"([^"\\]*)"')
 _DOMAIN = re.compile(rf"domain\s*{_STRING}")
 _CONTINUED = re.compile(r"\\(?:\r\n|\r|\n)")
@@ -61,7 +61,7 @@ class CatalogEntry:
     """The wording that a fuzzy translation was made for."""
     obsolete: bool = False
     start: int = field(default=0, compare=False)
-    """Its place among what `read_lines` gives."""
+    """The index of its first line among the pieces that `read_lines` gives."""
     parts: Sequence[str] = field(default=(), compare=False)
     """What each of its lines holds: `flags`, `msgid`, `msgstr[1]`, or nothing if it is blank."""
     line: int = field(default=0, compare=False)
@@ -72,7 +72,10 @@ class CatalogEntry:
         return "fuzzy" in self.flags
 
     def moved(self, pieces: int, lines: int) -> "CatalogEntry":
-        """Further down the file. A save moves thousands, and `replace` takes twice as long."""
+        """The same entry, further down the file.
+
+        A save moves thousands of entries, and `dataclasses.replace` takes twice as long.
+        """
         return CatalogEntry(
             self.source,
             self.translations,
@@ -107,7 +110,7 @@ def read_lines(data: bytes, path: Path) -> tuple[list[str], str]:
     elif encoding in ("charset", "ascii", "us-ascii", "utf8"):
         encoding = "utf-8"
     if encoding.startswith("utf-8"):
-        decode(data, path)  # for its error
+        decode(data, path)  # raises the usual error for a bad byte, or for UTF-16
     try:
         text = data.decode(encoding)
     except (LookupError, UnicodeError):
@@ -127,10 +130,11 @@ def read_lines(data: bytes, path: Path) -> tuple[list[str], str]:
 
 
 def _joined(lines: list[str]) -> Iterator[str]:
+    """Join each line that ends with a backslash to the next one."""
     held: list[str] = []
     for line, following in pairwise([*lines, ""]):
         held.append(line)
-        # msgfmt lets a comment swallow the flag or the entry after it, which no one means.
+        # msgfmt would join even a flag or an entry to such a comment, which no author intends.
         is_comment = held[0].lstrip().startswith("#") and not held[0].lstrip().startswith("#~")
         ends_comment = is_comment and following.lstrip().startswith(("#", "msg"))
         if not _CONTINUED.search(line) or ends_comment or not following:
@@ -139,6 +143,7 @@ def _joined(lines: list[str]) -> Iterator[str]:
 
 
 def _cut(line: str) -> list[str]:
+    """Cut a line that holds several statements, such as `msgid "a" msgstr "b"`, into them."""
     if line.lstrip().startswith("#~|"):
         return [line]
     tokens = pairwise(_TOKEN.finditer(line))

@@ -17,7 +17,7 @@ from courriel.i18n.placeholders import Pattern
 from courriel.i18n.plurals import read_count, whole_count
 from courriel.i18n.pseudo import PSEUDO_LOCALES, RIGHT_TO_LEFT, pseudo_translate
 from courriel.i18n.source import Source
-from courriel.i18n.usable import SOUND, Comparison, offered_form
+from courriel.i18n.usable import NO_MISMATCH, Mismatch, offered_form
 from courriel.project.files import Files
 from courriel.settings import Settings
 
@@ -30,8 +30,8 @@ _translators: dict[tuple[object, ...], "Translator"] = {}
 class _Wording:
     text: Pattern
     html: Pattern
-    comparison: Comparison | None
-    """None when nothing can stand in the way of its use."""
+    mismatch: Mismatch | None
+    """None if this wording can be used whatever the call's values are."""
 
 
 class Translator:
@@ -59,8 +59,8 @@ class Translator:
         """`values` are text. With `html` they are escaped already, and the result is markup."""
         number = None if source.plural is None else read_count(count)
         for wording in self._wordings(source, number):
-            comparison = wording.comparison
-            if comparison is None or comparison.is_usable(counters_among(values, number)):
+            mismatch = wording.mismatch
+            if mismatch is None or mismatch.is_usable(counters_among(values, number)):
                 break
         try:
             return (wording.html if html else wording.text).fill(values, wrap)
@@ -87,13 +87,13 @@ class Translator:
         text = source.texts[0 if is_singular else -1]
         if text and self.locale in PSEUDO_LOCALES:
             text = pseudo_translate(text, self.locale)
-        return [*wordings, _wording(source, text, SOUND)]
+        return [*wordings, _wording(source, text, NO_MISMATCH)]
 
 
 @lru_cache(maxsize=8192)
-def _wording(source: Source, text: str, comparison: Comparison) -> _Wording:
+def _wording(source: Source, text: str, mismatch: Mismatch) -> _Wording:
     text = _CONTROLS.sub("", text)
-    obstacle = None if comparison.is_usable(frozenset()) else comparison
+    obstacle = None if mismatch.is_usable(frozenset()) else mismatch
     return _Wording(Pattern(text), Pattern(Vocabulary(source.texts).to_html(text)), obstacle)
 
 

@@ -16,28 +16,29 @@ _ATTEMPT = re.compile(r"% ?\( ?\w+ ?\)\w?")
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
-    """How one form of a translation differs from its source."""
+class Mismatch:
+    """How the placeholders and tags of one form of a translation differ from its source's."""
 
     dropped: frozenset[str]
     """Names of the source's placeholders that the translation lacks."""
     unknown: tuple[str, ...]
     """Placeholders, as typed, that are misspelt or that the source lacks."""
     unclosed: tuple[str, ...]
+    """Tags that the translation opens and never closes."""
 
     def is_usable(self, counters: Set[str]) -> bool:
         """`counters` name the count, which a plural form may spell out or leave unsaid."""
         return not self.unknown and not self.unclosed and self.dropped <= counters
 
 
-SOUND = Comparison(frozenset(), (), ())
+NO_MISMATCH = Mismatch(frozenset(), (), ())
 
 
 def is_usable(source: Source, entry: CatalogEntry, rule: PluralRule, counters: Set[str]) -> bool:
     """Whether mails use this translation, whatever their count."""
     for index in needed_forms(source, rule):
         form = offered_form(source, entry, rule, index)
-        if not form or (form[1] is not SOUND and not form[1].is_usable(counters)):
+        if not form or (form[1] is not NO_MISMATCH and not form[1].is_usable(counters)):
             return False
     return True
 
@@ -56,7 +57,7 @@ def needed_forms(source: Source, rule: PluralRule) -> list[int]:
 
 def offered_form(
     source: Source, entry: CatalogEntry, rule: PluralRule, index: int
-) -> tuple[str, Comparison] | None:
+) -> tuple[str, Mismatch] | None:
     """One form's text, and how it differs from the source. None if it is empty or fuzzy."""
     forms = entry.translations
     predates_plural = source.plural is not None and len(forms) < min(2, rule.size)
@@ -66,15 +67,15 @@ def offered_form(
     return forms[index], compare(source, forms[index], serves_one=serves_one)
 
 
-def compare(source: Source, text: str, *, serves_one: bool) -> Comparison:
+def compare(source: Source, text: str, *, serves_one: bool) -> Mismatch:
     """`serves_one`: this is the form for a count of one, which may follow the singular."""
     if "%" in text or "<" in text or "%" in source.singular or "%" in (source.plural or ""):
         return _compare(source, text, serves_one)
-    return SOUND
+    return NO_MISMATCH
 
 
 @lru_cache(maxsize=2**14)
-def _compare(source: Source, text: str, serves_one: bool) -> Comparison:
+def _compare(source: Source, text: str, serves_one: bool) -> Mismatch:
     used = placeholders(text)
     models = [placeholders(model).keys() for model in source.texts]
     implied = set() if source.plural is None else {"num"}
@@ -82,7 +83,7 @@ def _compare(source: Source, text: str, serves_one: bool) -> Comparison:
     gaps = [model - used.keys() - implied for model in (models if serves_one else models[-1:])]
     unknown = [spelling for name, spelling in used.items() if name not in known]
     unknown += [typo for typo in _typos(text) if not any(typo in own for own in source.texts)]
-    return Comparison(
+    return Mismatch(
         dropped=min(map(frozenset, gaps), key=len),
         unknown=tuple(unknown),
         unclosed=tuple(Vocabulary(source.texts).unclosed(text)) if "<" in text else (),

@@ -10,7 +10,8 @@ from courriel.project.files import Files
 from courriel.settings import Settings
 from courriel.translating.app_formats import format_flags
 from courriel.translating.extract import Phrase
-from courriel.translating.faults import Users
+from courriel.translating.faults import Users, has_syntax
+from courriel.translating.merge import Merger
 from courriel.translating.review import Coverage, LocaleCatalogs, TranslationState, load_languages
 from courriel.translating.strings import Strings
 
@@ -33,13 +34,13 @@ class TranslationUnits:
     def __init__(self, strings: Strings, language: LocaleCatalogs) -> None:
         self._language = language
         self._catalog = language.catalogs[0]
-        self.merger = strings.merger(self._catalog)
+        self.merger = Merger(self._catalog, strings.phrases, strings.locations, language.extras)
 
     def of(self, phrase: Phrase) -> TranslationUnit:
         entry = self.merger.entry_for(phrase)
         users = self._users(phrase, entry)
         assessment = self._language.review(phrase.source, users)
-        # The catalog is behind the templates, so a person has to confirm what it offers.
+        # If an update would bring in a translation from another entry, a person has to confirm it.
         live = self._catalog.find(phrase.source)
         is_offered = assessment.entry is not entry and any(entry.translations)
         to_confirm = is_offered and (
@@ -49,11 +50,14 @@ class TranslationUnits:
         return TranslationUnit(state, entry, users, assessment.inherited(self._catalog))
 
     def state_of(self, phrase: Phrase) -> TranslationState:
-        """As `of` gives it, but quickly for the usual entry, whose text no update would touch."""
-        live = self._catalog.find(phrase.source)
-        if not live or live.source != phrase.source or live.fuzzy or not all(live.translations):
+        """The state that `of` gives, found quickly for an entry that no update would change."""
+        source = phrase.source
+        live = self._catalog.find(source)
+        if not live or live.source != source or live.fuzzy or not all(live.translations):
             return self.of(phrase).state
-        return self._language.review(phrase.source, self._users(phrase, live)).state
+        if source.plural is None and not has_syntax(source.singular + live.translations[0]):
+            return TranslationState.TRANSLATED
+        return self._language.review(source, self._users(phrase, live)).state
 
     def _users(self, phrase: Phrase, entry: CatalogEntry) -> Users:
         if not self.merger.is_shared(entry):

@@ -1,4 +1,4 @@
-"""Changing a catalog's entries, and no other line: the diff is what the person did."""
+"""Changing a catalog's entries and no other line, so that a diff shows only the real edit."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _WIDTH = 79
 _BLANK_RULE = re.compile(r'"Plural-Forms:.*\\n"')
 
 
-class Revision:
+class CatalogEdit:
     """Changes to one catalog. `data()` is the file with all of them made."""
 
     def __init__(self, catalog: Catalog) -> None:
@@ -54,11 +54,11 @@ class Revision:
             for line in (kept[part] if before.get(part) == after[part] else after[part])
         ]
         self._blocks[old.start] = old.start + len(old.parts), lines
-        self._mind_plurals(new)
+        self._state_plural_rule(new)
 
     def add(self, entry: CatalogEntry) -> None:
         self._added += ["", *(line for _, lines in self._render(entry) for line in lines)]
-        self._mind_plurals(entry)
+        self._state_plural_rule(entry)
 
     def remove(self, entry: CatalogEntry) -> None:
         start, end = entry.start, entry.start + len(entry.parts)
@@ -93,8 +93,8 @@ class Revision:
                 hint=English("Convert the catalog with `msgconv --to-code=UTF-8`."),
             ) from None
 
-    def _mind_plurals(self, entry: CatalogEntry) -> None:
-        """Other tools take a catalog that states no plural rule to have English's."""
+    def _state_plural_rule(self, entry: CatalogEntry) -> None:
+        """Add the rule to the header with the first plural, or other tools assume English's."""
         catalog, header = self.catalog, self.catalog.header
         is_template = catalog.path.suffix == ".pot"
         if entry.source.plural and header and not catalog.stated_rule and not is_template:
@@ -134,3 +134,6 @@ class Revision:
         if self._wraps and "\n" not in quoted and len(keyword) + len(quoted) >= _WIDTH:
             quoted = f'""\n{quoted}'
         return keyword, f"{keyword} {quoted}".split("\n")
+
+
+Revision = CatalogEdit

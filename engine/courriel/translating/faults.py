@@ -1,6 +1,5 @@
 """What is wrong with a translation, in words, for `courriel check` and the workbench."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -20,8 +19,6 @@ SPACING = "french-spacing"
 PLURAL_COUNT = "plural-count"
 _BROKEN = "broken-translation"
 _MARKUP = "translation-markup"
-
-_SYNTAX = re.compile("[%<&{}]")
 
 
 class Users(NamedTuple):
@@ -46,6 +43,11 @@ class Fault:
     """The form as it should be, if there is no doubt about that."""
 
 
+def has_syntax(text: str) -> bool:
+    """Whether it may hold a placeholder, a tag or an entity. Plain words cannot be broken."""
+    return "%" in text or "<" in text or "&" in text or "{" in text or "}" in text
+
+
 @lru_cache(maxsize=2**16)
 def find_faults(
     source: Source, forms: tuple[str, ...], rule: PluralRule, locale: str, users: Users
@@ -54,7 +56,7 @@ def find_faults(
     is_plural = source.plural is not None
     faults = []
     for index, text in enumerate(forms[: rule.size if is_plural else 1]):
-        if text and _SYNTAX.search("".join((text, *source.texts))):
+        if text and has_syntax("".join((text, *source.texts))):
             errors: list[English] = []
             if users.mails:
                 errors += _placeholder_errors(source, text, users.counters, index == rule.form(1))
@@ -87,15 +89,15 @@ def find_faults(
 def _placeholder_errors(
     source: Source, text: str, counters: frozenset[str], serves_one: bool
 ) -> Iterator[English]:
-    comparison = compare(source, text, serves_one=serves_one)
-    if comparison.is_usable(counters):
+    mismatch = compare(source, text, serves_one=serves_one)
+    if mismatch.is_usable(counters):
         return
     spellings = placeholders(" ".join(source.texts))
-    for name in sorted(comparison.dropped - counters):
+    for name in sorted(mismatch.dropped - counters):
         yield English("The placeholder %(what)s is missing.", what=spellings[name])
-    for typed in comparison.unknown:
+    for typed in mismatch.unknown:
         yield English("%(what)s is not a placeholder of the source.", what=typed)
-    for tag in comparison.unclosed:
+    for tag in mismatch.unclosed:
         yield English("The tag %(what)s is never closed.", what=tag)
 
 

@@ -37,14 +37,14 @@ _FORMULA = re.compile(r"'*[=+\-@]")
 class Term:
     text: str
     translations: Mapping[str, str] = field(default_factory=dict)
-    """By locale. A `|` separates several that are all right."""
+    """By locale. A `|` separates translations that are equally correct."""
     is_name: bool = False
     """It is never translated."""
     note: str = ""
 
     @property
     def key(self) -> str:
-        """Letter case tells only a name from a word: Apple, apple."""
+        """A word's letter case is ignored, but the name "Apple" is not the word "apple"."""
         return self.text if self.is_name else f"{self.text.casefold()}\0"
 
     def choices(self, locale: str) -> list[str]:
@@ -165,6 +165,14 @@ def load_glossary(settings: Settings, files: Files) -> Glossary:
     """Empty if there is no file. Raises TemplateError if it is broken."""
     path = glossary_path(settings)
     return _parsed(files.read(path) or b"", path)
+
+
+def glossary_or_empty(settings: Settings, files: Files) -> tuple[Glossary, list[TemplateError]]:
+    """A broken glossary stops no one's work, so its error comes back beside an empty one."""
+    try:
+        return load_glossary(settings, files), []
+    except TemplateError as error:
+        return Glossary(b"", glossary_path(settings)), [error]
 
 
 _parsed = lru_cache(maxsize=4)(Glossary)

@@ -11,12 +11,12 @@ from courriel.i18n.placeholders import placeholders, spell_percents
 from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Key, Source
 from courriel.i18n.usable import usable_entry
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 from courriel.translating.extract import Phrase
 from courriel.translating.locations import Locations
 
-# With no locations, an entry that no mail uses is an old wording or an app's string. Past this
-# many, and past the number that mails do use, they are taken for an app's.
+# An entry that has no location and that no mail uses is either an old wording or an app's string.
+# They are taken for an app's if there are more than this, and more than the entries that mails use.
 _FEW_LEFTOVERS = 10
 
 
@@ -29,6 +29,8 @@ class Merged:
 
 
 class Merger:
+    """Works out each entry as `courriel i18n update` writes it."""
+
     def __init__(
         self,
         catalog: Catalog,
@@ -47,37 +49,37 @@ class Merger:
 
     def merge(self) -> Merged:
         """The app's entries are left as they are, unless they have a `#~` copy to merge."""
-        revision = Revision(self._catalog)
+        edit = CatalogEdit(self._catalog)
         changes: Counter[str] = Counter()
         used = (self.stored(phrase.source) for phrase in self._phrases.values())
         settled = {entry.source.spelling for entry in used if entry}
         for entry in (*self._catalog.entries, *self._catalog.obsolete):
             is_used = entry.source.key in self._phrases
             if not entry.obsolete and not is_used and self._locations.read(entry):
-                self._retire(entry, revision)
+                self._retire(entry, edit)
                 changes["retired"] += 1
             elif entry.source.spelling not in settled and self._twins(entry):
-                self.replace(revision, entry, self._with_twins(entry))
+                self.replace(edit, entry, self._with_twins(entry))
                 changes["merged"] += 1
             settled.add(entry.source.spelling)
         for phrase in self._phrases.values():
             old, new = self.stored(phrase.source), self.entry_for(phrase)
             if old is None:
-                revision.add(new)
+                edit.add(new)
             else:
-                self.replace(revision, old, new)
+                self.replace(edit, old, new)
             if change := self._describe(old, new):
                 changes[change] += 1
-        return Merged(self._catalog, revision.data(), changes)
+        return Merged(self._catalog, edit.data(), changes)
 
-    def replace(self, revision: Revision, old: CatalogEntry, new: CatalogEntry) -> None:
-        """Its `#~` copies go, since msgfmt refuses a string that is in the file twice."""
-        revision.replace(old, new)
+    def replace(self, edit: CatalogEdit, old: CatalogEntry, new: CatalogEntry) -> None:
+        """Also removes its `#~` copies, since msgfmt refuses a file that has a string twice."""
+        edit.replace(old, new)
         for twin in self._twins(old):
-            revision.remove(twin)
+            edit.remove(twin)
 
     def stored(self, source: Source) -> CatalogEntry | None:
-        """The string's entry in the file, be it obsolete."""
+        """The string's entry in the file, even if it is obsolete."""
         return self._catalog.find(source) or self._obsolete.get(source.key)
 
     def is_shared(self, entry: CatalogEntry) -> bool:
@@ -103,11 +105,12 @@ class Merger:
         return replace(entry, notes=phrase.notes, obsolete=False)
 
     def _twins(self, entry: CatalogEntry) -> list[CatalogEntry]:
+        """The other entries for the same string, which are all obsolete."""
         copies = self._spelt_alike.get(entry.source.spelling)
         return [twin for twin in copies if twin.start != entry.start] if copies else []
 
     def _with_twins(self, entry: CatalogEntry) -> CatalogEntry:
-        """With the best translation of its copies, its own first, and everyone's comments."""
+        """The entry with the best translation among it and its twins, and all their comments."""
         if not (twins := self._twins(entry)):
             return entry
         copies = [entry, *twins]
@@ -141,7 +144,7 @@ class Merger:
         return CatalogEntry(source, forms, flags, entry.comments, previous=previous)
 
     def _ancestor(self, phrase: Phrase) -> CatalogEntry | None:
-        """A guess for a translator to review, unless an extra catalog has the real translation."""
+        """The entry that this new string seems to reword. An extra catalog's translation wins."""
         if any(usable_entry(phrase.source, extra, phrase.counters) for extra in self._extras):
             return None
         text = phrase.source.singular.lower()
@@ -181,16 +184,16 @@ class Merger:
             return {}
         return {e.source.singular.lower(): e for e in self._unplaced if any(e.translations)}
 
-    def _retire(self, entry: CatalogEntry, revision: Revision) -> None:
+    def _retire(self, entry: CatalogEntry, edit: CatalogEdit) -> None:
         kept = self._with_twins(entry)
         if any(kept.translations) or kept.comments:
-            self.replace(revision, entry, replace(kept, notes=(), locations=(), obsolete=True))
+            self.replace(edit, entry, replace(kept, notes=(), locations=(), obsolete=True))
         else:
             for copy in (entry, *self._twins(entry)):
-                revision.remove(copy)
+                edit.remove(copy)
 
     def _describe(self, old: CatalogEntry | None, new: CatalogEntry) -> str | None:
-        """Line numbers shift with every edit of a template, and make no catalog stale."""
+        """The kind of change. Moved line numbers are none, since any edit shifts them."""
         if old is None:
             return "reworded" if new.fuzzy else "new"
         if old.obsolete:

@@ -78,13 +78,13 @@ class LocaleCatalogs:
         self._is_source = is_same_language(locale, source_locale(settings.default_locale))
 
     def review(self, source: Source, users: Users) -> Assessment:
-        """The assessment of the nearest catalog that has something to say."""
+        """The assessment of the nearest catalog in which the string is not missing."""
         for catalog in self.catalogs:
             if entry := catalog.find(source):
                 found = assess(source, entry, catalog, users)
                 if found.state is not TranslationState.MISSING:
                     return found
-        # No one can mend these here, so a string that mails do not take from them is just missing.
+        # Extra catalogs cannot be edited, so their fuzzy or broken entries count as missing.
         for catalog in self.extras:
             if (entry := catalog.find(source)) and _serves(source, entry, catalog, users):
                 return Assessment(TranslationState.TRANSLATED, catalog, entry)
@@ -100,7 +100,7 @@ class LocaleCatalogs:
 
 
 def assess(source: Source, entry: CatalogEntry, catalog: Catalog, users: Users) -> Assessment:
-    """A broken one may still be used, as when it only leaves out a link."""
+    """One entry's state. Mails still use some that are broken, such as one that lacks a link."""
     forms, rule = entry.translations, catalog.rule
     if not any(forms):
         return Assessment(TranslationState.MISSING, catalog, entry)

@@ -21,10 +21,11 @@ from courriel.translating.review import TranslationState, assess
 
 @lru_cache(maxsize=2**16)
 def string_id(source: Source) -> str:
-    return _digest(source.key)
+    return digest(source.key)
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
+    """A short name for plain values, which is the same in every process."""
     return blake2s(repr(value).encode(), digest_size=8).hexdigest()
 
 
@@ -61,9 +62,10 @@ class StringRow:
     @property
     def version(self) -> str:
         """Changes when someone else edits what a save would overwrite."""
-        return _digest((self.source, self.forms, self.entry.fuzzy))
+        return digest((self.source, self.forms, self.entry.fuzzy))
 
     def fit(self, forms: Sequence[str]) -> tuple[str, ...]:
+        """Cut or padded to the number of forms that this string has."""
         return (*forms, *[""] * self.size)[: self.size]
 
     def readable(self, text: str) -> str:
@@ -73,7 +75,7 @@ class StringRow:
         return plain if is_reversible and not self._has_positions() else text
 
     def tidy(self, typed: Sequence[str]) -> tuple[str, ...]:
-        """What was typed, as `msgfmt --check` wants it. Its rules are no translator's concern."""
+        """The typed forms, with the line ends and the `%%` that `msgfmt --check` asks for."""
         model = self.source.singular
         before, after = "\n" * model.startswith("\n"), "\n" * model.endswith("\n")
         is_format = PYTHON_FORMAT in (*self.entry.flags, *self.users.app_flags)
@@ -102,6 +104,7 @@ class StringRow:
         return replace(self, entry=entry, state=state)
 
     def problems(self, forms: tuple[str, ...], *, finishing: bool = False) -> list[Fault]:
+        """An empty plural form is only a warning, until the translator is `finishing`."""
         catalog = self.catalog
         found = list(find_faults(self.source, forms, catalog.rule, catalog.locale, self.users))
         empty = [index for index in needed_forms(self.source, catalog.rule) if not forms[index]]

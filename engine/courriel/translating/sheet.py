@@ -1,10 +1,8 @@
 """A locale's strings: the templates' own, in the catalog or not yet, and then the app's."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cache
 
 from courriel.english import English
 from courriel.errors import CourrielError
@@ -12,10 +10,11 @@ from courriel.i18n.languages import catalog_paths
 from courriel.i18n.locales import normalize
 from courriel.i18n.po import CatalogEntry
 from courriel.project.files import Files
+from courriel.project.mails import SUBJECT_FILE
 from courriel.settings import Settings
 from courriel.translating.app_formats import format_flags
 from courriel.translating.coverage import TranslationUnits
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 from courriel.translating.extract import Phrase
 from courriel.translating.faults import Users
 from courriel.translating.review import TranslationState, load_language
@@ -24,9 +23,12 @@ from courriel.translating.strings import Strings
 
 
 class Sheet:
-    """The files as they are when it is made."""
+    """One locale's strings, as they are in the files when the sheet is made."""
 
-    def __init__(self, settings: Settings, files: Files, locale: str) -> None:
+    def __init__(
+        self, settings: Settings, files: Files, locale: str, strings: Strings | None = None
+    ) -> None:
+        """A caller that has gathered the templates' `strings` already may pass them."""
         self.settings = settings
         self.files = files
         self.locale = normalize(locale) or ""
@@ -39,7 +41,7 @@ class Sheet:
             )
         self.language = language
         self.catalog = language.catalogs[0]
-        self.strings = Strings(settings, self.files)
+        self.strings = strings or Strings(settings, self.files)
         self.units = TranslationUnits(self.strings, language)
 
     def rows(self) -> Iterator[StringRow]:
@@ -63,10 +65,11 @@ class Sheet:
         """The mails that have this string in their subject."""
         phrase = self.strings.phrases.get(row.source.key)
         paths = (use.path for use in (phrase.uses if phrase else ()))
-        return [mail for path in paths if path.name == "subject.txt" for mail in self._mails[path]]
+        subjects = (path for path in paths if path.name == SUBJECT_FILE)
+        return [mail for path in subjects for mail in self.strings.mails_with(path)]
 
     def app_entries(self) -> list[CatalogEntry]:
-        """The entries that no template uses, or ever did."""
+        """The entries that no template uses, and whose locations name no template."""
         used, read = self.strings.phrases, self.strings.locations.read
         return [
             entry
@@ -83,26 +86,26 @@ class Sheet:
         )
 
     def app_state(self, entry: CatalogEntry) -> TranslationState:
-        """That of `app_row`, for a page that counts thousands of entries and shows a few."""
+        """The state alone is quicker than a row, for a page that counts thousands of entries."""
         users = _app_users(format_flags(entry.source, entry.flags))
         return self.language.review(entry.source, users).state
 
     def data_with(self, rows: Iterable[StringRow]) -> bytes:
         """The catalog's file with these rows' entries in it, and no other line changed."""
-        revision, merger = Revision(self.catalog), self.units.merger
+        edit, merger = CatalogEdit(self.catalog), self.units.merger
         for row in rows:
             entry = row.entry
             if stored := merger.stored(entry.source):
                 if not stored.obsolete:  # where a string is used is for `i18n update` to write
                     entry = replace(entry, locations=stored.locations, notes=stored.notes)
-                merger.replace(revision, stored, entry)
+                merger.replace(edit, stored, entry)
             else:
-                revision.add(entry)
-        return revision.data()
+                edit.add(entry)
+        return edit.data()
 
     def _mail_row(self, phrase: Phrase) -> StringRow:
         unit = self.units.of(phrase)
-        mails = {mail for use in phrase.uses for mail in self._mails[use.path]}
+        mails = {mail for use in phrase.uses for mail in self.strings.mails_with(use.path)}
         return StringRow(
             phrase.source,
             unit.entry,
@@ -113,14 +116,6 @@ class Sheet:
             phrase.notes,
             unit.inherited,
         )
-
-    @cached_property
-    def _mails(self) -> dict[Path, list[str]]:
-        mails: dict[Path, list[str]] = defaultdict(list)
-        for name, paths in self.strings.sources.items():
-            for path in paths:
-                mails[path].append(name)
-        return mails
 
 
 @cache

@@ -1,6 +1,7 @@
 """Every string of a project's templates."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -19,9 +20,11 @@ from courriel.translating.merge import Merger
 
 
 class Strings:
+    """The strings that the templates mark, as they are when this is made."""
+
     def __init__(self, settings: Settings, files: Files) -> None:
         if not settings.templates.is_dir():
-            # Else a command run from the wrong folder would retire every translation.
+            # With no templates, an update run from the wrong folder would retire every string.
             raise CourrielError(
                 English("there is no such folder"),
                 path=settings.templates,
@@ -33,12 +36,13 @@ class Strings:
         self.failures: dict[Path, TemplateError] = {}
         """The templates that do not parse, whose strings are left out."""
         self.sources: dict[str, list[Path]] = {}
+        """For each mail, its own templates and the layouts and partials that they name."""
         self._uses: dict[Path, tuple[Use, ...]] = {}
         for name in project.mails():
             self.sources[name] = mail_sources(project, name, files)
-            # At once, while the few trees that are kept still include these.
+            # Only the latest syntax trees are cached, so waiting would mean parsing these again.
             self._read(self.sources[name])
-        # The folder may hold a web app's pages too, which are not ours to read.
+        # A partial that no mail names is read too, but not the pages of a web app in this folder.
         others = (path for path in project.template_files() if path not in self._uses)
         self._read(path for path in others if _is_shared(path, settings.templates))
         paths = sorted(self._uses, key=lambda path: path.parts)  # as paths sort, but faster
@@ -54,9 +58,21 @@ class Strings:
         uses = (use for path in self.sources.get(name, ()) for use in self._uses[path])
         return [self.phrases[key] for key in dict.fromkeys(use.source.key for use in uses)]
 
+    def mails_with(self, path: Path) -> list[str]:
+        """The mails that use this template."""
+        return self._mails.get(path, [])
+
     def merger(self, catalog: Catalog) -> Merger:
         extras = load_extras(self._settings, catalog.locale, self._files)
         return Merger(catalog, self.phrases, self.locations, extras)
+
+    @cached_property
+    def _mails(self) -> dict[Path, list[str]]:
+        mails: dict[Path, list[str]] = {}
+        for name, paths in self.sources.items():
+            for path in paths:
+                mails.setdefault(path, []).append(name)
+        return mails
 
     def _read(self, paths: Iterable[Path]) -> None:
         for path in paths:

@@ -1,6 +1,6 @@
 """Finding the glossary's terms in a source, and telling when a translation departs from one.
 
-With no dictionary of any language, a word is known by its start. In doubt, a translation passes.
+With no dictionary, a word is recognised by its first letters. In doubt, a translation passes.
 """
 
 import re
@@ -41,7 +41,7 @@ class Occurrence(NamedTuple):
 
 
 def find_terms(glossary: Glossary, text: str) -> list[Occurrence]:
-    """Of two terms that overlap, the longer: "in order to" has no "order" in it."""
+    """Where two terms overlap, the longer wins: "in order to" does not count as "order"."""
     if not glossary.terms:
         return []
     index, text = _index(glossary), prose(text)

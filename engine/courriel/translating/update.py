@@ -7,7 +7,8 @@ from courriel.english import English
 from courriel.errors import CourrielError
 from courriel.i18n.catalogs import Catalog, load_catalog
 from courriel.i18n.languages import catalog_paths, locate_catalog, require_catalogs
-from courriel.i18n.locales import formats_for, normalize
+from courriel.i18n.locales import formats_for
+from courriel.i18n.names import locale_named
 from courriel.i18n.plurals import PluralRule, usual_rule
 from courriel.i18n.pseudo import PSEUDO_LOCALES
 from courriel.project.files import Files
@@ -36,7 +37,8 @@ def update_catalogs(settings: Settings, *, write: bool) -> list[Merged]:
     files = Files()
     strings = Strings(settings, files).require_all()
     template = settings.locales / f"{settings.domain}.pot"
-    if not template.is_file():  # which would show that the folder and the domain are right
+    # A .pot shows that the folder and the domain are right, even if there is no catalog yet.
+    if not template.is_file():
         require_catalogs(settings)
     paths = [*catalog_paths(settings).items(), ("en", template)]
     catalogs = [load_catalog(path, locale, files) for locale, path in paths]
@@ -67,8 +69,8 @@ def catalog_header(domain: str, locale: str, rule: PluralRule) -> bytes:
 
 
 def add_locale(settings: Settings, name: str) -> Path:
-    """Write a catalog with every string. Returns the file."""
-    locale = normalize(name)
+    """Write a catalog with every string, for `de`, "German" or "Deutsch". Returns the file."""
+    locale = locale_named(name)
     if not locale or not formats_for(locale):
         raise CourrielError(
             English("%(name)r is not a known locale", name=name),

@@ -23,7 +23,7 @@ from courriel.translating.exchange.files import (
     write_strings,
 )
 from courriel.translating.exchange.importing import (
-    Outcome,
+    ImportOutcome,
     Plan,
     apply_import,
     locale_of,
@@ -140,7 +140,7 @@ class Exchange:
         # What needs a look comes first, so that it is not among those that are left unlisted.
         groups = {
             outcome: sorted(changes, key=lambda change: not change.reasons)
-            for outcome in Outcome
+            for outcome in ImportOutcome
             if (changes := plan.having(outcome))
         }
         context = {"upload": upload, "plan": plan, "groups": groups, "view": view, "listed": LISTED}

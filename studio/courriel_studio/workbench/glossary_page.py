@@ -1,18 +1,24 @@
 """The glossary's page, where terms are added, changed and removed one at a time."""
 
 from dataclasses import dataclass
-from hashlib import blake2s
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from courriel.errors import CourrielError, TemplateError
+from courriel.errors import CourrielError
 from courriel.i18n.languages import catalog_paths
 from courriel.i18n.locales import source_locale
 from courriel.project.saving import change_file
 from courriel.settings import Settings
-from courriel.translating.glossary import Glossary, Term, glossary_path, load_glossary
+from courriel.translating.glossary import (
+    Glossary,
+    Term,
+    glossary_or_empty,
+    glossary_path,
+    load_glossary,
+)
+from courriel.translating.rows import digest
 from courriel.translating.words import WORD, plain
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.language import gettext_for
@@ -38,11 +44,7 @@ class GlossaryPage:
         ]
 
     def page(self, request: Request) -> Response:
-        glossary, failures = Glossary(b"", glossary_path(self.settings)), []
-        try:
-            glossary = load_glossary(self.settings, self.folders.files())
-        except TemplateError as error:
-            failures.append(error)
+        glossary, failures = glossary_or_empty(self.settings, self.folders.files())
         terms = sorted(glossary.terms.values(), key=lambda term: plain(term.text))
         context = {"glossary": glossary, "terms": terms, "failures": failures}
         return self._render(request, "glossary.html", context)
@@ -97,9 +99,9 @@ class GlossaryPage:
 
 
 def _version(term: Term) -> str:
-    """Names a term as it stands, so that an edit of an older state of it finds nothing."""
+    """A digest of the whole term, so that a form finds no term if someone has changed it since."""
     content = term.text, sorted(term.translations.items()), term.is_name, term.note
-    return blake2s(repr(content).encode(), digest_size=8).hexdigest()
+    return digest(content)
 
 
 def _term_at(request: Request, glossary: Glossary, version: str) -> Term | None:

@@ -10,16 +10,14 @@ from starlette.requests import Request
 from courriel.errors import TemplateError
 from courriel.i18n.languages import catalog_paths
 from courriel.i18n.locales import formats_for
-from courriel.project.files import Files
-from courriel.settings import Settings
 from courriel.translating.coverage import LocaleCoverage, coverage_by_locale
 from courriel.translating.review import Coverage, load_language
-from courriel.translating.strings import Strings
 from courriel_studio.shell.language import interface_translator
+from courriel_studio.workbench.sheets import Sheets
 
 
 @dataclass(frozen=True)
-class Names:
+class LocaleNames:
     """What the pages need to know of locales, for a reader of one language."""
 
     reader: Locale
@@ -38,12 +36,14 @@ def _direction(locale: str) -> str:
     return known.text_direction if known else "ltr"
 
 
-def names_for(request: Request) -> Names:
-    return Names(interface_translator(request.headers.get("accept-language", "")).formats)
+def names_for(request: Request) -> LocaleNames:
+    return LocaleNames(interface_translator(request.headers.get("accept-language", "")).formats)
 
 
 @dataclass(frozen=True)
 class Survey:
+    """What the table of languages shows."""
+
     locales: dict[str, LocaleCoverage]
     mails: list[str]
     failures: list[TemplateError]
@@ -53,10 +53,11 @@ class Survey:
         return {each for status in self.locales.values() for each in status.mails.values()}
 
 
-def survey(settings: Settings, files: Files) -> Survey:
+def survey(sheets: Sheets) -> Survey:
+    settings, files = sheets.settings, sheets.folders.files()
     if not settings.templates.is_dir():
         return Survey({}, [], [])
-    strings = Strings(settings, files)
+    strings = sheets.strings()
     failures = list(strings.failures.values())
     languages = []
     paths = catalog_paths(settings)

@@ -44,7 +44,8 @@ class _Summary:
         return folded("\n".join((*texts, *self.remarks)))
 
 
-# For each catalog: what its summaries depend on, and those summaries by their entry's content.
+# For each catalog, the summaries of its last listing by their entry's content, and what else they
+# depend on. A save changes one entry, so the next listing reuses all the others.
 _summaries: dict[Path, tuple[object, dict[object, _Summary]]] = {}
 
 

@@ -34,7 +34,7 @@ class Typing:
 
 
 @dataclass(frozen=True)
-class Piece:
+class ShownString:
     id: str
     text: str
     """As a reader sees it: filled in, and with no tags."""
@@ -53,7 +53,7 @@ class _DraftTranslator(Translator):
         self._untranslated = Translator(real.locale, real.formats, (), real.source_formats)
         self._rule = sheet.catalog.rule
         self._typing = typing or Typing()
-        self.pieces: list[Piece] = []
+        self.pieces: list[ShownString] = []
 
     def translate(
         self,
@@ -81,7 +81,7 @@ class _DraftTranslator(Translator):
         is_markup = html or wrap is not str  # only a Markdown body wraps its values
         original = self._untranslated.translate(source, values, count=count, html=html, wrap=wrap)
         seen = [_as_seen(each) if is_markup else each for each in (text, original)]
-        self.pieces.append(Piece(id, seen[0], seen[1], is_markup))
+        self.pieces.append(ShownString(id, seen[0], seen[1], is_markup))
         return text
 
 
@@ -91,7 +91,7 @@ def _as_seen(html: str) -> str:
 
 def render_with_drafts(
     renderer: Renderer, sheet: Sheet, name: str, sample: str, typing: Typing | None
-) -> tuple[Mail, list[Piece]]:
+) -> tuple[Mail, list[ShownString]]:
     """With no `typing`, in the source's own words, which stay the same as a translator works."""
     files = sheet.files
     translator = _DraftTranslator(
@@ -102,7 +102,7 @@ def render_with_drafts(
     return mail, translator.pieces
 
 
-def subject_overflow(subject: str, pieces: Sequence[Piece]) -> dict[str, object] | None:
+def subject_overflow(subject: str, pieces: Sequence[ShownString]) -> dict[str, object] | None:
     """The strings that make inboxes cut the subject, if they would not cut the source's."""
     # The longest first, and struck out once found, since the text part's strings are here too.
     unread, growth = _squeeze(subject), {}
@@ -117,7 +117,7 @@ def subject_overflow(subject: str, pieces: Sequence[Piece]) -> dict[str, object]
 
 
 def in_reading_order(
-    rows: Sequence[StringRow], mail: Mail, pieces: Sequence[Piece]
+    rows: Sequence[StringRow], mail: Mail, pieces: Sequence[ShownString]
 ) -> dict[Section, list[StringRow]]:
     preheader = _squeeze(mail.preheader)
     unread: dict[Section, str] = {

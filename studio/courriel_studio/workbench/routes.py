@@ -1,6 +1,8 @@
-"""The workbench's pages, and what its forms do. No mail's name starts with `_`."""
+"""The workbench's pages, and what its forms do.
 
-from dataclasses import dataclass
+Addresses that are not a mail's page start with `_`, which no mail's name can.
+"""
+
 from typing import Any
 from urllib.parse import quote
 
@@ -10,7 +12,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from courriel.errors import CourrielError, did_you_mean
-from courriel.i18n.languages import catalog_paths, locate_catalog
+from courriel.i18n.languages import catalog_paths
 from courriel.i18n.locales import formats_for, is_same_locale, normalize, source_locale
 from courriel.i18n.names import locale_named
 from courriel.i18n.pseudo import PSEUDO_LOCALES
@@ -35,6 +37,7 @@ from courriel_studio.workbench.preview import (
     subject_overflow,
 )
 from courriel_studio.workbench.saving import SaveOutcome
+from courriel_studio.workbench.sheets import Sheets
 from courriel_studio.workspace.documents import browser_html, in_scheme
 from courriel_studio.workspace.files import Folders
 from courriel_studio.workspace.live import Changes, Topic
@@ -47,13 +50,16 @@ _REFERENCE_COOKIE = "courriel-reference"
 _YEAR_SECONDS = 365 * 24 * 3600
 
 
-@dataclass(frozen=True)
 class Workbench:
-    settings: Settings
-    """With every catalog on offer, since a language is translated before it is offered."""
-    renderer: Renderer
-    folders: Folders
-    changes: Changes
+    def __init__(
+        self, settings: Settings, renderer: Renderer, folders: Folders, changes: Changes
+    ) -> None:
+        """The settings must offer every catalog: a language is translated before it is offered."""
+        self.settings = settings
+        self.renderer = renderer
+        self.folders = folders
+        self.changes = changes
+        self.sheets = Sheets(settings, folders)
 
     def routes(self) -> list[Route]:
         return [
@@ -72,7 +78,7 @@ class Workbench:
         if request.query_params.get("locale"):
             return self._catalog_page(request)
         context = {
-            "survey": survey(self.settings, self.folders.files()),
+            "survey": survey(self.sheets),
             "names": names_for(request),
             "pseudo": PSEUDO_LOCALES,
         }
@@ -83,7 +89,7 @@ class Workbench:
         locale = self._catalog_asked(request)
         if locale is None:
             return self._no_catalog(request, "")
-        sheet = self._sheet(locale)
+        sheet = self.sheets.of(locale)
         search = query.get("q", "")[:200]
         state = next((each for each in _FILTERS if each == query.get("state")), "")
         start = query.get("start", "")[:9]
@@ -94,7 +100,7 @@ class Workbench:
 
     def mail_page(self, request: Request) -> Response:
         name = request.path_params["name"]
-        mails = self.renderer.project.mails()
+        mails = list(self.sheets.strings().sources) if self.settings.templates.is_dir() else []
         if name not in mails:
             raise HTTPException(404, did_you_mean(name, mails) or "")
         samples = sample_names(self.renderer.project, name)
@@ -102,7 +108,7 @@ class Workbench:
         locale = self._catalog_asked(request)
         if locale is None:
             return self._no_catalog(request, name)
-        sheet = self._sheet(locale)
+        sheet = self.sheets.of(locale)
         rows = sheet.rows_of(name)
         try:
             sections = in_reading_order(
@@ -131,11 +137,11 @@ class Workbench:
     def _no_catalog(self, request: Request, mail: str) -> Response:
         source = source_locale(self.settings.default_locale)
         locale = normalize(request.query_params.get("locale") or source)
-        # If the catalog goes while its page is open, that page stays, with its unsaved text.
+        # An open page ignores a refresh that fails, so it keeps its unsaved text.
         if not locale or not formats_for(locale) or "hx-request" in request.headers:
             raise HTTPException(404, "")
         locales = list(catalog_paths(self.settings))
-        if locale in (source, *PSEUDO_LOCALES):  # from a preview, with no language to translate to
+        if locale in (source, *PSEUDO_LOCALES):  # a preview links here with its own locale
             return RedirectResponse(
                 _address(mail, locales[0]) if mail and locales else "/translate"
             )
@@ -152,28 +158,28 @@ class Workbench:
                 _("There is no language “%(name)s”. Pick one from the list.", name=typed)
             )
         if locale not in catalog_paths(self.settings):
-            self.folders.confine(locate_catalog(self.settings, locale))
+            self.sheets.catalog_path(locale)  # raises if it is behind a link out of the project
             add_locale(self.settings, locale)
             self.changes.publish(Topic.FILES)
         return Response(status_code=204, headers={"HX-Redirect": _address(form["mail"], locale)})
 
     def choose_reference(self, request: Request, form: Form) -> Response:
-        """It is one person's choice, so their browser keeps it."""
+        """The language shown beside the source is one person's choice, so a cookie keeps it."""
         response = Response(status_code=204, headers={"HX-Trigger": "studio:files"})
         locale = normalize(form["reference"]) or ""
         response.set_cookie(_REFERENCE_COOKIE, locale, _YEAR_SECONDS, httponly=True)
         return response
 
     def matches(self, request: Request) -> Response:
-        sheet = self._sheet(request.query_params.get("locale", ""))
+        sheet = self.sheets.of(request.query_params.get("locale", ""))
         row = sheet.find(request.query_params.get("string", ""))
         matches = Memory(sheet).matches(row) if row else []
         context = {"row": row, "matches": matches, "own_catalogs": sheet.language.catalogs}
         return self._render(request, sheet, "matches.html", context)
 
     def fill_exact_matches(self, request: Request, form: Form) -> Response:
-        locale = self._sheet(form["locale"]).locale
-        count = saving.fill_exact_matches(self.settings, self.folders, locale)
+        locale = self.sheets.of(form["locale"]).locale
+        count = saving.fill_exact_matches(self.sheets, locale)
         self.changes.publish(Topic.FILES)
         return render(request, "workbench/pages/filled.html", {"count": count, "locale": locale})
 
@@ -182,7 +188,7 @@ class Workbench:
         typed = form.all(f"forms.{id}")
         # Only the button in a conflict's notice names the colleague's version.
         version = form["replacing"] or form["version"]
-        saved = saving.save(self.settings, self.folders, locale, id, version, typed, fuzzy=fuzzy)
+        saved = saving.save(self.sheets, locale, id, version, typed, fuzzy=fuzzy)
         if saved is None:
             _ = gettext_for(request)
             raise CourrielError(_("Not saved: this string has left the templates."))
@@ -193,7 +199,7 @@ class Workbench:
 
     def try_drafts(self, request: Request, form: Form) -> Response:
         """Check the current string as it is typed, and render a mail with all that is unsaved."""
-        sheet = self._sheet(form["locale"])
+        sheet = self.sheets.of(form["locale"])
         rows = {id: row for id in form.all("draft") if (row := sheet.find(id))}
         drafts = {id: row.tidy(form.all(f"forms.{id}")) for id, row in rows.items()}
         current = rows.get(form["current"])
@@ -221,9 +227,6 @@ class Workbench:
             checks = self._render(request, sheet, "checks.html", context)
             answer["problems"] = bytes(checks.body).decode()
         return JSONResponse(answer)
-
-    def _sheet(self, locale: str) -> Sheet:
-        return Sheet(self.settings, self.folders.files(), locale)
 
     def _render(
         self, request: Request, sheet: Sheet, page: str, context: dict[str, Any], status: int = 200

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from courriel.i18n.languages import locate_catalog
 from courriel.project.saving import change_file
-from courriel.settings import Settings
 from courriel.translating.memory import Memory
 from courriel.translating.review import TranslationState
 from courriel.translating.rows import StringRow
 from courriel.translating.sheet import Sheet
-from courriel_studio.workspace.files import Folders
+from courriel_studio.workbench.sheets import Sheets
 
 
 class SaveOutcome(StrEnum):
@@ -20,8 +18,7 @@ class SaveOutcome(StrEnum):
 
 
 def save(
-    settings: Settings,
-    folders: Folders,
+    sheets: Sheets,
     locale: str,
     id: str,
     version: str,
@@ -29,32 +26,35 @@ def save(
     *,
     fuzzy: bool,
 ) -> tuple[SaveOutcome, StringRow, Sheet] | None:
-    """`version` is that of the row which the translator started from. None if it is gone."""
+    """Save one string, unless someone has changed it since the translator saw this `version`.
+
+    Returns None if the project no longer has the string.
+    """
     result = None
 
     def translate(before: bytes | None) -> bytes:
         nonlocal result
-        sheet = Sheet(settings, folders.files(), locale)
+        sheet = sheets.of(locale)
         row = sheet.find(id)
         result = (*_judge(row, version, row.tidy(typed), fuzzy=fuzzy), sheet) if row else None
         if result and result[0] is SaveOutcome.SAVED and result[1] is not row:
             return sheet.data_with([result[1]])
         return sheet.catalog.data
 
-    change_file(folders.confine(locate_catalog(settings, locale)), translate)
+    change_file(sheets.catalog_path(locale), translate)
     return result
 
 
-def fill_exact_matches(settings: Settings, folders: Folders, locale: str) -> int:
+def fill_exact_matches(sheets: Sheets, locale: str) -> int:
     """Returns how many strings it filled."""
     filled: list[StringRow] = []
 
     def fill(before: bytes | None) -> bytes:
-        sheet = Sheet(settings, folders.files(), locale)
+        sheet = sheets.of(locale)
         filled[:] = Memory(sheet).exact_fills()
         return sheet.data_with(filled)
 
-    change_file(folders.confine(locate_catalog(settings, locale)), fill)
+    change_file(sheets.catalog_path(locale), fill)
     return len(filled)
 
 

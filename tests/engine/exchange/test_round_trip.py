@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from courriel.i18n.catalogs import Catalog
 from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 from tests.support.catalogs import (
     PACKAGES,
     catalog_path,
@@ -42,10 +42,10 @@ def entries(draw):
 
 
 def catalog_of(entries):
-    revision = Revision(Catalog(header("pl").encode(), Path("messages.po"), "pl"))
+    edit = CatalogEdit(Catalog(header("pl").encode(), Path("messages.po"), "pl"))
     for each in entries:
-        revision.add(each)
-    return revision.data()
+        edit.add(each)
+    return edit.data()
 
 
 def emptied(entry):

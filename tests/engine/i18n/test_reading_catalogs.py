@@ -16,7 +16,7 @@ from courriel.i18n.placeholders import placeholders
 from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
 from courriel.i18n.translator import Translator
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 from courriel.translating.faults import Users, find_faults
 from tests.support.catalogs import PACKAGES, REAL_CATALOGS, entry, header
 from tests.support.programs import find
@@ -165,12 +165,12 @@ def test_any_layout_is_read_as_msgfmt_reads_it_and_can_be_edited(data, choices):
     old = choices.draw(st.sampled_from(catalog.entries))
     new = replace(old, translations=("é", *old.translations[1:]), comments=("Zoé",))
     added = CatalogEntry(Source("new"), ("neuf",))
-    revision = Revision(catalog)
-    revision.replace(old, new)
-    revision.add(added)
+    edit = CatalogEdit(catalog)
+    edit.replace(old, new)
+    edit.add(added)
     expected = [*(new if each is old else each for each in catalog.entries), added]
-    assert parse(revision.data()).entries == expected
-    assert compiled_by_msgfmt(revision.data()) == as_compiled(expected)
+    assert parse(edit.data()).entries == expected
+    assert compiled_by_msgfmt(edit.data()) == as_compiled(expected)
 
 
 def compare_with_gnu_gettext(path):

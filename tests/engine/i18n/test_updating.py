@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from courriel.cli import main
 from courriel.i18n.catalogs import Catalog
 from courriel.i18n.source import Source
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 from tests.support.catalogs import (
     REAL_CATALOGS,
     catalog_path,
@@ -269,11 +269,11 @@ def test_status_counts_by_locale_and_by_mail():
 def test_any_translation_is_read_back_as_written(text):
     data = "\n".join([header(), entry("a", "1"), entry("b", "2")]).encode()
     catalog = Catalog(data, Path("fr.po"), "fr")
-    revision = Revision(catalog)
-    revision.replace(catalog.entries[0], replace(catalog.entries[0], translations=(text,)))
-    written = Catalog(revision.data(), Path("fr.po"), "fr")
+    edit = CatalogEdit(catalog)
+    edit.replace(catalog.entries[0], replace(catalog.entries[0], translations=(text,)))
+    written = Catalog(edit.data(), Path("fr.po"), "fr")
     assert [each.translations for each in written.entries] == [(text,), ("2",)]
-    assert read_po(revision.data().split(b"\n"))["a"].string == text
+    assert read_po(edit.data().split(b"\n"))["a"].string == text
 
 
 def retired(text):

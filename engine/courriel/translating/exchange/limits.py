@@ -33,7 +33,7 @@ def require_count(count: int, limit: int = MAX_SEGMENTS) -> None:
 
 
 def require_plain_xml(documents: Iterable[bytes]) -> None:
-    """Checked on the bytes, since it is the parsing that a hostile file makes slow."""
+    """Refuse too many tags, or a DOCTYPE, before any time is spent on parsing."""
     tags = 0
     for data in documents:
         tags += data.count(b"<")

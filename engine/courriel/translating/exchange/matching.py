@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from courriel.i18n.placeholders import spell_percents
 from courriel.i18n.source import Key, Source
-from courriel.translating.exchange.segments import Reason, Segment
+from courriel.translating.exchange.segments import ImportReason, Segment
 from courriel.translating.review import TranslationState
 from courriel.translating.rows import StringRow, string_id
 
@@ -17,11 +17,11 @@ _LIKENESS = 0.7
 
 
 @dataclass
-class Match:
-    """The segments of one string."""
+class ReturnedString:
+    """The file's segments for one string, and the project's row for it if there is one."""
 
     row: StringRow | None
-    doubt: Reason | None = None
+    doubt: ImportReason | None = None
     segments: list[Segment] = field(default_factory=list)
 
     @property
@@ -32,20 +32,20 @@ class Match:
         return Source(first.source or "", plural, first.context)
 
 
-def match_segments(segments: Iterable[Segment], rows: Sequence[StringRow]) -> list[Match]:
+def match_segments(segments: Iterable[Segment], rows: Sequence[StringRow]) -> list[ReturnedString]:
     finder = _Finder(rows)
-    matches: dict[object, Match] = {}
+    matches: dict[object, ReturnedString] = {}
     for segment in segments:
         if not segment.stamp and not segment.source:
             continue  # a remark or a total that someone added to the sheet
         row, doubt = finder.find(segment)
-        if doubt is Reason.MISALIGNED:
+        if doubt is ImportReason.MISALIGNED:
             key: object = segment
         elif row:
             key = row.id
         else:
             key = segment.stamp or (segment.context, segment.source)
-        match = matches.setdefault(key, Match(row))
+        match = matches.setdefault(key, ReturnedString(row))
         match.segments.append(segment)
         match.doubt = match.doubt or doubt
     _follow_rewordings(list(matches.values()), rows)
@@ -66,7 +66,7 @@ class _Finder:
         }
         self._texts = {_loose(text) for row in rows for text in row.source.texts}
 
-    def find(self, segment: Segment) -> tuple[StringRow | None, Reason | None]:
+    def find(self, segment: Segment) -> tuple[StringRow | None, ImportReason | None]:
         row = self._by_id.get(segment.stamp.string) if segment.stamp else None
         if row is None:
             key = Source(segment.source or "", None, segment.context).key
@@ -76,8 +76,8 @@ class _Finder:
         if segment.source is None or _loose(segment.source) in map(_loose, row.source.texts):
             return row, None
         if _loose(segment.source) in self._texts:
-            return None, Reason.MISALIGNED
-        return row, Reason.SOURCE_EDITED
+            return None, ImportReason.MISALIGNED
+        return row, ImportReason.SOURCE_EDITED
 
 
 def _loose(text: str) -> str:
@@ -85,7 +85,7 @@ def _loose(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", spell_percents(text, "%")).split())
 
 
-def _follow_rewordings(matches: Sequence[Match], rows: Sequence[StringRow]) -> None:
+def _follow_rewordings(matches: Sequence[ReturnedString], rows: Sequence[StringRow]) -> None:
     """Give a string that was exported, and is gone, the row of the one that has replaced it."""
     lost = [each for each in matches if not each.row and not each.doubt and each.segments[0].stamp]
     taken = {each.row.id for each in matches if each.row}
@@ -100,9 +100,9 @@ def _follow_rewordings(matches: Sequence[Match], rows: Sequence[StringRow]) -> N
     may_compare = len(lost) * len(unfinished) <= _MAX_COMPARED
     for match in lost:
         if (stamp := match.segments[0].stamp) and (heir := heirs.pop(stamp.string, None)):
-            match.row, match.doubt = heir, Reason.REWORDED
+            match.row, match.doubt = heir, ImportReason.REWORDED
             unfinished.pop(heir.source.singular, None)
     for match in lost:
         if not match.row and may_compare and any(segment.text for segment in match.segments):
             for text in get_close_matches(match.source.singular[:2000], unfinished, 1, _LIKENESS):
-                match.row, match.doubt = unfinished.pop(text), Reason.REWORDED
+                match.row, match.doubt = unfinished.pop(text), ImportReason.REWORDED

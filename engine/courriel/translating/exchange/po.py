@@ -7,7 +7,7 @@ from pathlib import Path
 
 from courriel.i18n.catalogs import Catalog
 from courriel.i18n.po import CatalogEntry
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 from courriel.translating.exchange.limits import require_count
 from courriel.translating.exchange.segments import Mark, Returned, Segment, Stamp, comment_lines
 from courriel.translating.rows import StringRow
@@ -21,12 +21,12 @@ _EARLIER_SOURCE = re.compile(r'^\|\s(?:msg\w+\s)?"(?:[^"\\]|\\.)*"$\n?', re.MULT
 
 def write(sheet: Sheet, rows: Sequence[StringRow]) -> bytes:
     header = catalog_header(sheet.settings.domain, sheet.locale, sheet.catalog.rule)
-    revision = Revision(Catalog(header, sheet.catalog.path, sheet.locale))
+    edit = CatalogEdit(Catalog(header, sheet.catalog.path, sheet.locale))
     for row in rows:
         notes = (*row.notes, f"ID: {Stamp.of(row).label()}")
         source = row.entry.source._replace(plural=row.source.plural)
-        revision.add(replace(row.entry, source=source, translations=row.forms, notes=notes))
-    return revision.data()
+        edit.add(replace(row.entry, source=source, translations=row.forms, notes=notes))
+    return edit.data()
 
 
 def read(data: bytes, path: Path) -> Returned:

@@ -87,7 +87,7 @@ class Mark(Enum):
     """A fuzzy one stays so unless its text was edited."""
 
 
-class Reason(StrEnum):
+class ImportReason(StrEnum):
     """Why a translation is left out, or taken only as fuzzy."""
 
     BROKEN = N_("The translation is broken.")
@@ -120,7 +120,7 @@ class Segment:
     text: str
     mark: Mark
     comments: tuple[str, ...] = ()
-    doubt: Reason | None = None
+    doubt: ImportReason | None = None
     leftover: str = ""
     """The end of the text, if that may be what a program left of the translation it replaced."""
 

@@ -31,8 +31,8 @@ from courriel.translating.exchange.limits import (
     require_size,
 )
 from courriel.translating.exchange.segments import (
+    ImportReason,
     Mark,
-    Reason,
     Returned,
     Segment,
     Stamp,
@@ -186,7 +186,7 @@ def _tables(data: bytes, *, results: bool) -> list[_Table]:
     """The sheets that have our headings. `results` gives a formula's value in place of its text."""
     tables: list[_Table] = []
     try:
-        with warnings.catch_warnings(action="ignore"):  # of what it could not write back
+        with warnings.catch_warnings(action="ignore"):  # they concern saving, not reading
             book = load_workbook(io.BytesIO(data), True, data_only=results, keep_links=False)
             for sheet in book.worksheets:
                 tables += _table(sheet)
@@ -232,9 +232,9 @@ def _table(sheet: Any) -> Iterator[_Table]:
 
 
 def _our_columns(headings: list[tuple[int, str]]) -> dict[str, int]:
-    """Someone may add a column with one of our headings, such as ID.
+    """The column of each heading, even if someone has added a second one, such as their own ID.
 
-    Ours is then the nearest to Translation on its own side: Source is before it, the rest after.
+    Ours is the nearest to Translation: before it for Source, and after it for the others.
     """
     middle = next(index for index, name in headings if name == "translation")
 
@@ -273,26 +273,27 @@ def _segment(number: int, columns: dict[str, int], cells: Sequence[Any], result:
 
 def _translation(
     cell: Any, result: Any, source: str, stamp: Stamp | None
-) -> tuple[str, Reason | None]:
+) -> tuple[str, ImportReason | None]:
     if cell.data_type == "f":
         formula = _as_text(getattr(cell.value, "text", cell.value))
         if source.startswith("="):  # it was typed as a text, like its source
             return formula, None
         if result is None or result.value is None:
             # Spreadsheets store a result. A program that writes "=> Next" means it as a text.
-            return formula, Reason.FORMULA if _CELL_OR_FUNCTION.search(formula) else None
+            return formula, ImportReason.FORMULA if _CELL_OR_FUNCTION.search(formula) else None
         if result.data_type == "e":
-            return formula, Reason.FORMULA
+            return formula, ImportReason.FORMULA
         cell = result
     text = _as_text(cell.value)
     if cell.data_type == "e" and text != source:
-        return text, Reason.FORMULA
+        return text, ImportReason.FORMULA
     if cell.value is None or isinstance(cell.value, str):
         return text, None
-    # 7 may have been typed as 007, and 1000 as 1 000. Nothing suggests so of "Twelve" and 12.
+    # The spreadsheet may have made 7 of 007, or 1000 of 1 000. So a number is taken only if it is
+    # the source itself, or the first translation of a source with no digit, as 12 for "Twelve".
     is_plain = text.isdecimal() and cell.number_format in ("General", "@", "0")
     is_new = bool(source) and not re.search(r"\d", source) and (not stamp or stamp.had(()))
-    return text, None if is_plain and (text == source or is_new) else Reason.NUMBER
+    return text, None if is_plain and (text == source or is_new) else ImportReason.NUMBER
 
 
 def _as_text(value: object) -> str:
@@ -308,7 +309,7 @@ def _label(value: object) -> str:
 
 
 def _mark(state: str | None, stamp: Stamp | None) -> Mark:
-    """People correct a text and leave its state alone, so "to review" then no longer holds."""
+    """People correct a text and leave "to review" beside it, so that state yields to an edit."""
     word = _label(state)
     if state is None or (word == _TO_REVIEW and stamp and stamp.fuzzy):
         return Mark.AS_EXPORTED

@@ -21,8 +21,8 @@ from courriel.translating.exchange.limits import (
 )
 from courriel.translating.exchange.segments import (
     NOT_IN_XML,
+    ImportReason,
     Mark,
-    Reason,
     Returned,
     Segment,
     Stamp,
@@ -226,7 +226,7 @@ def _read_group(group: Element) -> Iterator[Segment]:
             text,
             _mark(state, approved, stamp),
             _comments(unit) or (() if index else shared),
-            Reason.INDENTED if _was_indented(unit, target) else None,
+            ImportReason.INDENTED if _was_indented(unit, target) else None,
             _leftover(target, text),
         )
     for inner in group.iterfind("group"):
@@ -266,7 +266,7 @@ def _mark(state: str, approved: str | None, stamp: Stamp | None) -> Mark:
 
 
 def _codes_in(source: Element | None) -> dict[str, Iterator[str]]:
-    """By id. Each can be used only so often, or a small file could stand for a huge text."""
+    """The source's codes by id. Reuse is limited, or a small file could expand to a huge text."""
     found = (each for each in source.iter() if each.tag in _CODES) if source is not None else ()
     return {code.get("id", ""): repeat(_code_text(code), _MAX_REPEATS) for code in found}
 

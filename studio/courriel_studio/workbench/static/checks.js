@@ -7,7 +7,7 @@ import { showAnswer } from "./preview.js";
 
 export const current = { id: "", form: 0 };
 
-// If the studio is away, the refresh that follows its return asks again.
+// A failure is ignored: once the studio is back, the page refreshes and asks again.
 const ask = (url, options) => fetch(url, options).then((response) => response.ok && response, () => {});
 
 export const tryDrafts = coalesced(async () => {

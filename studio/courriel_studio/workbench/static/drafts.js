@@ -39,7 +39,7 @@ export function keepStrays(page, { findSuccessors }) {
   }
 }
 
-// That the new string is a rewording of the old is a guess, so the translator moves the text.
+// The new string only seems to be a rewording of the old one, so the translator decides to move the text.
 function offerSuccessor(card, successor) {
   const offer = document.getElementById("reworded").content.firstElementChild.cloneNode(true);
   offer.querySelector("blockquote").textContent = successor.querySelector(".source").textContent;

@@ -30,7 +30,7 @@ function step(card, by) {
   else if (!fields(card).includes(document.activeElement)) focus(card);
 }
 
-// Each page brings the nearest card of the next one, so that typing need not wait for that page.
+// A page comes with the nearest card of each neighbouring page, so typing can go on while that page loads.
 function turnPage(card, by) {
   const link = document.querySelector(by > 0 ? "[rel=next]" : "[rel=prev]");
   const spare = link?.parentElement.querySelector(`template.${link.rel}`).content.firstElementChild;
@@ -98,7 +98,7 @@ function discard(card) {
 }
 
 addEventListener("click", (event) => {
-  // Tab leads into a menu only from its button, which a shortcut presses from anywhere.
+  // The "." shortcut clicks the menu's button without focusing it, and Tab enters a menu only from there.
   event.target.closest("[popovertarget][data-key='.']")?.focus();
   if (event.target.closest("#show-failed")) focus(document.querySelector("#strays .string, .string:has(.outcome > *)"));
   const [card, button] = [event.target.closest(".string"), event.target.closest("button")];

@@ -43,7 +43,7 @@ export function setText(field, text) {
   field.setSelectionRange(at, at);
 }
 
-// Unlike setting its value, this can be undone.
+// Ctrl+Z undoes `execCommand`, and would not undo a change of the field's value.
 export function insertText(field, text, { replacingAll = false } = {}) {
   field.focus();
   if (replacingAll) field.select();

@@ -31,7 +31,7 @@ class Actions:
     step: Step
     form: Form
     text_is_behind: bool = False
-    """Whether words or a link changed in the HTML part and not in the text part."""
+    """Whether the text part should have changed too, and could not."""
 
     def run(self) -> list[str] | None:
         actions: dict[str, Callable[[], list[str] | None]] = {
@@ -74,7 +74,7 @@ class Actions:
         variables = self.scene.variables if "{" in value else ()
         self.step.write(place.path, set_attribute(tree, node, name, value, variables))
         if name == "href":
-            self._follow_element(place, text_part.relinked, value, variables)
+            self._follow(place.template, text_part.relinked, node, value, variables)
 
     def _reword(self) -> None:
         scene, typed = self.scene, self.form.all("form")
@@ -124,13 +124,13 @@ class Actions:
     def _duplicate(self) -> list[str]:
         place = self._selected()
         edited = structure.duplicate(place.tree, place.node)
-        self._follow_element(place, text_part.duplicated)
+        self._follow(place.template, text_part.duplicated, place.node)
         return self._write(place.template, edited, self._spots[:-1])
 
     def _delete(self) -> list[str]:
         place = self._selected()
         edited = structure.delete(place.tree, place.node)
-        self._follow_element(place, text_part.deleted)
+        self._follow(place.template, text_part.deleted, place.node)
         scene, text = self.scene, edited.text
         if place.template == scene.body:
             paths = mail_sources(scene.project, scene.frame.name, scene.files)
@@ -164,16 +164,13 @@ class Actions:
         node = next((each for each in nodes if each.start >= (edited.start or 0)), None)
         return [*calls, str(Spot(template, node.index))] if node else []
 
-    def _follow_element(
-        self, place: TemplateNode, change: Callable[..., str], *arguments: object
+    def _follow(
+        self, template: str, change: Callable[..., str | None], *arguments: object
     ) -> None:
-        self._follow(place.template, change, place.node, *arguments)
-        if twin := self.scene.text_part_of(place.template):
-            is_same = self.step.read(self.scene.project.path(twin)) == self.scene.tree(twin).text
-            self.text_is_behind = is_same and text_part.has_words(place.tree, place.node)
-
-    def _follow(self, template: str, change: Callable[..., str], *arguments: object) -> None:
         """Make the same change in the text file beside the template, if there is one."""
         if twin := self.scene.text_part_of(template):
             text = change(self.scene.tree(template), self.scene.tree(twin), *arguments)
-            self.step.write(self.scene.project.path(twin), text)
+            if text is None:
+                self.text_is_behind = True
+            else:
+                self.step.write(self.scene.project.path(twin), text)

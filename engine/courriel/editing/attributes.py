@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum
 
-from courriel.editing.jinja import STATEMENT, STRING, VALUE, VARIABLE
+from courriel.editing.jinja import ASSET, STATEMENT, VALUE, VARIABLE
 from courriel.editing.notation import literal, read_markup, string_value, write_markup
 from courriel.editing.tree import Node, Tree
 from courriel.english import English
@@ -15,7 +15,6 @@ from courriel.html import Attribute, splice
 SIDES = ("top", "right", "bottom", "left")
 
 _NAME = re.compile(r"[a-z][a-z0-9-]*")
-_ASSET = re.compile(rf"\{{\{{\s*asset\(\s*({STRING})\s*\)\s*\}}\}}")
 
 
 class ValueForm(Enum):
@@ -30,7 +29,7 @@ class ValueForm(Enum):
 class WrittenAttribute:
     form: ValueForm
     text: str
-    """As a person would type it; an asset's name; or the Jinja that computes it."""
+    """The value as a person would type it, the asset's name, or the Jinja that computes it."""
     start: int
     end: int
 
@@ -46,7 +45,7 @@ def set_attribute(
     old = _changeable(tree, node, name)
     if not (typed := typed.strip()):
         return _without(tree, old) if old else tree.text
-    has_value = old and old.value_start is not None and not _ASSET.fullmatch(_source(tree, old))
+    has_value = old and old.value_start is not None and not ASSET.fullmatch(_source(tree, old))
     before = _source(tree, old) if old and has_value else ""
     return _with(tree, node, name, write_markup(before, typed, variables, _quote(node, old)))
 
@@ -92,7 +91,7 @@ def _written(tree: Tree, node: Node, attribute: Attribute) -> WrittenAttribute:
     is_conditional = attribute.name in bare[bare.find(STATEMENT) : bare.rfind(STATEMENT)].split()
     if is_conditional or STATEMENT in attribute.raw_value:
         return WrittenAttribute(ValueForm.COMPUTED, source, *span)
-    if asset := _ASSET.fullmatch(source):
+    if asset := ASSET.fullmatch(source):
         return WrittenAttribute(ValueForm.ASSET, string_value(asset[1]), *span)
     if VALUE not in attribute.raw_value:
         return WrittenAttribute(ValueForm.LITERAL, read_markup(source, in_attribute=True), *span)
@@ -118,7 +117,7 @@ def _changeable(tree: Tree, node: Node, name: str) -> Attribute | None:
 
 
 def _quote(node: Node, old: Attribute | None) -> str:
-    """The attribute's own, or else that of its neighbours."""
+    """The quote that the attribute has, or else the one that its neighbours use."""
     return next((each.quote for each in [old, *_attributes(node)] if each and each.quote), '"')
 
 
@@ -142,7 +141,7 @@ def _with(tree: Tree, node: Node, name: str, value: str) -> str:
 def _without(tree: Tree, attribute: Attribute) -> str:
     gap, after = _gap_before(tree, attribute), tree.text[attribute.end :]
     following = len(after) - len(after.lstrip(" \t"))
-    if "\n" in gap and after[following : following + 1].isalpha():  # it opens a line of several
+    if "\n" in gap and after[following : following + 1].isalpha():  # others follow it on its line
         return splice(tree.text, [(attribute.start, attribute.end + following, "")])
     return splice(tree.text, [(attribute.start - len(gap), attribute.end, "")])
 

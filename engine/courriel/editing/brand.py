@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from courriel.editing.colors import WrittenValue, is_literal, markup_of, written_colors
-from courriel.editing.jinja import STRING
+from courriel.editing.jinja import ASSET, STRING
 from courriel.editing.notation import literal, string_value
 from courriel.errors import TemplateError
 from courriel.html import Token, TokenKind, splice
@@ -21,7 +21,6 @@ GLOBALS = {"name": "brand", "address": "postal_address", "help_url": "help_url"}
 """The texts that the brand file holds, each with the global that takes its place."""
 
 _USUAL_LAYOUT = "_layouts/base.mjml"
-_ASSET = re.compile(rf"\{{\{{\s*asset\(\s*({STRING})\s*\)\s*\}}\}}")
 _NAME = r"\{\{\s*company\.name\s*\}\}"
 _NAME_BESIDE_LOGO = re.compile(rf"&nbsp;\s*<strong\b[^<>]*>{_NAME}</strong>")
 _WIDEST_LOGO = 280
@@ -38,7 +37,7 @@ class Logo:
 
 @dataclass(frozen=True)
 class Brand:
-    """Each reader gives None, or leaves out, what the templates do not spell where we look."""
+    """A value that the templates do not have in the usual place is None, or is left out."""
 
     texts: Mapping[str, str]
     """The templates by name: the layout, the other shared ones, then the mails."""
@@ -53,7 +52,7 @@ class Brand:
         with_mails: bool = False,
         unsaved: Iterable[Path] = (),
     ) -> Self:
-        """The shared templates tell the brand. A change of colour reaches into the mails too.
+        """The brand is read from the shared templates. To change a colour, pass `with_mails`.
 
         `unsaved` are the files that have a draft, some of which are not on disk yet.
         """
@@ -70,7 +69,7 @@ class Brand:
         return cls({name: texts[name] for name in names}, next(layouts, None))
 
     def colors(self) -> dict[str, str]:
-        """By role, as `#rrggbb`. One mail's own colour is not the brand's."""
+        """Each role's colour, as `#rrggbb`. A colour that only a mail sets is not the brand's."""
         colors: dict[str, str] = {}
         for name in filter(_is_shared, self.texts):
             for role, place in written_colors(self.texts[name]):
@@ -183,14 +182,14 @@ class Brand:
         """The layout's first image from `_assets/`."""
         for tag in markup_of(self._layout_text):
             is_image = tag.kind is TokenKind.START_TAG and tag.name in ("img", "mj-image")
-            found = _ASSET.search(self._layout_text, tag.start, tag.end) if is_image else None
+            found = ASSET.search(self._layout_text, tag.start, tag.end) if is_image else None
             if found:
                 return tag, _written_string(found)
         return None
 
 
 def _shared_files(project: Project) -> list[Path]:
-    """Found without a walk through every mail's folder."""
+    """The layouts and partials, found without a walk through every mail's folder."""
     folders = (each for each in project.root.glob("_*/") if each.name != "_assets")
     paths = [*project.root.glob("*.*"), *(path for each in folders for path in each.rglob("*.*"))]
     return [p for p in paths if p.name[0] != "." and p.suffix.lower() in TEMPLATE_SUFFIXES]

@@ -14,6 +14,7 @@ from courriel.i18n.source import Source
 from courriel.i18n.usable import compare
 from courriel.translating.editing import Revision
 from courriel.translating.strings import Strings
+from courriel.translating.typography import fix_spacing
 
 
 def translation_of(catalog: Catalog, source: Source) -> tuple[list[str], bool]:
@@ -32,12 +33,14 @@ def translated(catalog: Catalog, strings: Strings, source: Source, typed: Sequen
             English("that text has changed meanwhile"), hint=English("Select it again.")
         )
     stored, entry = merger.stored(source), merger.entry_for(phrase)
-    if stored and not stored.obsolete:  # where a string is used is for `i18n update` to write
+    if stored and not stored.obsolete:  # only `i18n update` rewrites an entry's locations
         entry = replace(entry, locations=stored.locations, notes=stored.notes)
     spellings = {"num": "%(num)s"} if source.plural else {}
     spellings |= placeholders(" ".join(source.texts))
     is_strict = "python-format" in entry.flags
-    forms = tuple(write_string(form.strip(), spellings, is_strict=is_strict) for form in typed)
+    written = (write_string(form.strip(), spellings, is_strict=is_strict) for form in typed)
+    # Keyboards have no key for the no-break spaces of French.
+    forms = tuple(fix_spacing(form, catalog.locale) for form in written)
     for index, form in enumerate(forms):
         serves_one = not source.plural or index == catalog.rule.form(1)
         comparison = compare(source, form, serves_one=serves_one)
@@ -65,16 +68,16 @@ def carried_over(catalog: Catalog, strings: Strings, old: Source, new: Source) -
         return catalog.data
     phrase = strings.phrases[new.key]
     # An entry that does not say where it is used may be an app's too, and must stay.
-    is_left = bool(strings.locations.read(entry)) and old.key not in strings.phrases
+    is_unused = bool(strings.locations.read(entry)) and old.key not in strings.phrases
     stored = merger.stored(new)
     if stored and stored is not entry:  # the new words are known, and have their own translation
         if stored.obsolete:
             merger.replace(revision, stored, merger.entry_for(phrase))
-        if is_left and entry.fuzzy and entry.previous == new:
+        if is_unused and entry.fuzzy and entry.previous == new:
             revision.remove(entry)
         return revision.data()
     successor = _successor(entry, merger.entry_for(phrase))
-    if is_left or stored:
+    if is_unused or stored:
         merger.replace(revision, entry, replace(successor, locations=entry.locations))
     else:
         revision.add(replace(successor, locations=strings.locations.write(phrase)))

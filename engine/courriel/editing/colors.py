@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from tinycss2.color3 import RGBA, parse_color
-
-from courriel.editing.jinja import STATEMENT, VALUE, masked, pieces_of
+from courriel.editing.jinja import STATEMENT, VALUE, masked
 from courriel.html import RAW_TEXT_TAGS, Token, TokenKind, scan
+from courriel.rendering.clients.colors import parse
 
 ROLES = {
     "button": ("default mj-button/background-color", ".accent/border"),
@@ -57,20 +56,20 @@ class WrittenValue:
 
 def markup_of(text: str) -> Iterator[Token]:
     """A template's tags and style sheets, at their places in `text`."""
-    tokens = scan(masked(text, list(pieces_of(text))), raw=RAW_TEXT_TAGS | {"mj-style"})
+    tokens = scan(masked(text), raw=RAW_TEXT_TAGS | {"mj-style"})
     kinds = TokenKind.START_TAG, TokenKind.END_TAG, TokenKind.RAW_TEXT
     return (token for token in tokens if token.kind in kinds)
 
 
 def is_literal(value: str) -> bool:
-    """Of a value that `markup_of` found: whether no Jinja computes it."""
+    """Whether a value that `markup_of` found is written out, with no Jinja in it."""
     return VALUE not in value and STATEMENT not in value
 
 
 def as_hex(color: str) -> str | None:
     """`#rrggbb`, or None for what is not an opaque colour."""
-    parsed = parse_color(color)
-    if not isinstance(parsed, RGBA) or parsed.alpha < 1:
+    parsed = parse(color)
+    if not parsed or parsed.alpha < 1:
         return None
     return "#" + "".join(f"{round(min(max(part, 0), 1) * 255):02x}" for part in parsed[:3])
 

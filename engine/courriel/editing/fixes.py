@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from courriel.checks.findings import Finding
-from courriel.editing.jinja import masked, pieces_of
+from courriel.editing.jinja import masked
 from courriel.html import TokenKind, scan, splice
 
 # A finding has only its words to tell what it is about: a quoted name, a tag or a file.
@@ -77,8 +77,8 @@ class Located:
         return Fix("remove", ",", [(*on_line[-1], "")]) if on_line else None
 
     def _occurrences(self, subject: str) -> list[tuple[int, int]]:
-        """Those in code come first, since the sentence beside them may hold the same word."""
-        # A message has an ellipsis for each value, and where it cuts a long text.
+        """Where the line has these words. Code comes first, as a sentence may have them too."""
+        # In a message, an ellipsis stands for a value, or for the end of a long text.
         first, *others = map(re.escape, subject.strip("… ").split("…"))
         words = first + "".join(f"(?>.*?{each})" for each in others)
         pattern = rf"(?<![\w-]){words}" + ("" if subject.endswith("…") else r"(?![\w-])")
@@ -101,7 +101,7 @@ class Located:
 
     def _tag_names(self, start: int) -> list[tuple[int, int]]:
         """The name in the start tag here, and in the end tag that goes with it."""
-        first, *rest = scan(masked(self._text, list(pieces_of(self._text))), start - 1)
+        first, *rest = scan(masked(self._text), start - 1)
         spans, depth = [(start, start + len(first.name))], 1
         for tag in rest if not first.is_self_closing else ():
             if tag.name == first.name:

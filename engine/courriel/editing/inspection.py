@@ -34,7 +34,7 @@ class Shown:
 
     @property
     def is_item(self) -> bool:
-        """One of several items or rows that are written out together, and not by a macro."""
+        """Whether it is one of several items or rows that are written out, not made by a macro."""
         if self.is_block or self.tag not in ("li", "tr") or not self.parent:
             return False
         return self.spots[:-1] == self.parent.spots[:-1] and len(self.parent.children) > 1
@@ -65,7 +65,7 @@ class Inspection:
         mail, self._document = renderer.render_with_document(name, context, marked, translator)
         self.mail = replace(mail, html=with_spot_attributes(mail.html))
         self.translations = translator.seen
-        """What each string came to, without its tags."""
+        """The texts that each string gave in this render, without their tags."""
 
     @cached_property
     def shown(self) -> list[Shown]:
@@ -106,6 +106,8 @@ class Inspection:
 
 
 class _Recorder(Translator):
+    """A copy of a translator that notes the text it gives for each string."""
+
     def __init__(self, real: Translator) -> None:
         vars(self).update(vars(real))
         self.seen: dict[Source, set[str]] = {}

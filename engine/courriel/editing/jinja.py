@@ -14,6 +14,8 @@ STATEMENT = "\f"
 STRING = r"""'(?>(?:[^'\\]|\\.)*)'|"(?>(?:[^"\\]|\\.)*)\""""
 VARIABLE = re.compile(r"\{\{\s*([^\W\d]\w*(?:\.\w+)*)\s*\}\}")
 """A value that is printed as it is, such as `{{ order.number }}`."""
+ASSET = re.compile(rf"\{{\{{\s*asset\(\s*({STRING})\s*\)\s*\}}\}}")
+"""An image of `_assets/`, such as `{{ asset("logo.png") }}`."""
 
 _OPENING = re.compile(r"\{[{%#]")
 _INSIDE = re.compile(rf"{STRING}|%\}}|[{{}}]", re.DOTALL)
@@ -48,9 +50,13 @@ def pieces_of(text: str) -> Iterator[JinjaPiece]:
             position = end_of_raw.start() if end_of_raw else len(text)
 
 
-def masked(text: str, pieces: list[JinjaPiece]) -> str:
-    """The text at the same length, with no Jinja for an HTML scanner to trip on."""
-    fills = ((piece, VALUE if piece.keyword == "{" else STATEMENT) for piece in pieces)
+def masked(text: str, pieces: list[JinjaPiece] | None = None) -> str:
+    """The text at the same length, with no Jinja for an HTML scanner to trip on.
+
+    A caller that has the text's `pieces` already can pass them.
+    """
+    found = pieces or pieces_of(text)
+    fills = ((piece, VALUE if piece.keyword == "{" else STATEMENT) for piece in found)
     return splice(text, ((p.start, p.end, fill * (p.end - p.start)) for p, fill in fills))
 
 

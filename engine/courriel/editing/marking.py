@@ -139,7 +139,7 @@ class _Marker:
 
 
 def _value(written: str) -> tuple[str | None, str]:
-    """The code of a `{{ value }}`, and a name for it. No code if it chooses between words."""
+    """The code of a `{{ value }}` and a name for it. The code is None if it chooses words."""
     code = re.sub(r"\A\{\{[-+]?|-?\}\}\Z", "", written).strip()
     output = PARSER.parse(written).body[0]
     assert isinstance(output, nodes.Output)

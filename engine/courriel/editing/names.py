@@ -9,7 +9,7 @@ from pathlib import Path
 
 from jinja2 import nodes
 
-from courriel.editing.jinja import masked, pieces_of
+from courriel.editing.jinja import masked
 from courriel.errors import TemplateError
 from courriel.html import VOID_TAGS, TokenKind, scan
 from courriel.project.files import Files
@@ -35,7 +35,7 @@ class TemplateNames:
     mail: str
     sample: str
     path: Path
-    """The file that is being typed in. It may well not parse, and so it is never asked to."""
+    """The file that is being typed in. It is often half written, so it is never parsed."""
 
     @property
     def is_partial(self) -> bool:
@@ -43,7 +43,7 @@ class TemplateNames:
 
     @cached_property
     def variables(self) -> Mapping[str, object]:
-        """With the sample's values, or else a value of the shape that the mail reads."""
+        """Each variable with its value in the sample, or else with an example value."""
         known: dict[str, object] = {"locale": None, "dir": None, **self._project.globals}
         with suppress(TemplateError):
             shapes = mail_variables(self._project, self.mail, self.files).items()
@@ -75,12 +75,12 @@ class TemplateNames:
 
     @cached_property
     def blocks(self) -> Mapping[str, list[str]]:
-        """Those of the file's layouts, each with the elements that it stands in."""
+        """The blocks of the file's layouts, each with the elements that are around it."""
         found: dict[str, list[str]] = {}
         for text in reversed(list(self._layouts())):
-            mask, outer = masked(text, list(pieces_of(text))), []
+            mask, outer = masked(text), []
             for block in _BLOCK.finditer(text):
-                if block[1] in found:  # a layout may fill a block of its own layout with more
+                if block[1] in found:  # the blocks that follow are nested in this inherited one
                     outer = found[block[1]]
                 found.setdefault(block[1], outer + open_elements(mask[: block.start()]))
         return found

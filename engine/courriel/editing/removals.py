@@ -35,7 +35,7 @@ class Removed:
     text: str
     path: Path | None
     line: int | None
-    """With no path and line, MJML wrote it, or Jinja computed it."""
+    """The path and line are None if MJML generated the piece, or Jinja computed it."""
     times: int
 
 
@@ -67,7 +67,7 @@ class _Origins:
         self._sheets: list[tuple[Path, Snippet]] = []
         self._known: dict[object, _Line | None] = {}
         for path in mail_sources(project, mail.template, files):
-            with suppress(TemplateError):  # one that no branch includes may be broken
+            with suppress(TemplateError):  # a file that this render never includes may be broken
                 data = files.read(path) or b""
                 sheets = read_excerpts(outline(data, path), html=path.suffix != ".txt").stylesheets
                 self._sheets += ((path, sheet) for sheet in sheets)
@@ -106,7 +106,7 @@ class _Origins:
         return _search(text, snippets) or (start if is_own_tag else None)
 
     def _element(self, spot: str, *, with_rest: bool = False) -> tuple[Path, Snippet]:
-        """Its start tag, or its block of Markdown; `with_rest`, the rest of its file too."""
+        """The source of its start tag or Markdown block. `with_rest` adds all that follows."""
         template, index = Spot.parse(spot)
         path = self._project.path(template)
         tree = tree_of(decode(self._files.read(path) or b"", path), path.suffix)

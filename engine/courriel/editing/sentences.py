@@ -91,7 +91,7 @@ class Prose:
         self.mask = "".join(self._cells)
 
     def passages(self) -> list[Passage]:
-        """In order. An attribute's may lie inside that of the sentence around its tag."""
+        """In the order of the text. An attribute's passage may lie inside a sentence's."""
         found = list(self._passages(self.mask, 0, len(self.mask), None))
         for label in self._labels:
             start = label.value_start or 0

@@ -62,7 +62,7 @@ class MarkedFiles(Files):
 
 
 def with_spot_attributes(html: str) -> str:
-    """Turn the marks of a render into `data-spot`. An MJML or Markdown element is `data-block`."""
+    """Turn a render's marks into `data-spot`. MJML and Markdown elements also get `data-block`."""
     html = _IN_CLASS.sub(_out_of_class, html)
     html = _IN_ATTRIBUTE.sub(lambda mark: f' data-spot="{mark[1].replace(",", " ")}"', html)
     if _OPEN in html:
@@ -98,7 +98,7 @@ def _marks(tree: Tree, node: Node, spot: Spot) -> Iterator[tuple[int, str]]:
     mark, after_name = f"{_OPEN}{spot}{_CLOSE}", node.start + 1 + len(node.tag)
     is_name_computed = VALUE in node.tag or tree.masked.startswith(STATEMENT, after_name)
     if node.kind is NodeKind.CALL and node.is_whole:
-        # What the call prints is caught, so that its spot can be put before each one in there.
+        # The call's output is captured, so that the call's spot can be added to each mark in it.
         before = "-" * tree.text.startswith("-", node.start + 2)
         after = "-" * tree.text.startswith("-", node.end - 3)
         printed = f'_printed.replace("{_OPEN}", "{_OPEN}{spot},")'

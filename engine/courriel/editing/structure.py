@@ -32,14 +32,14 @@ def is_detachable(tree: Tree, node: Node) -> bool:
 
 
 def neighbour(node: Node, step: int) -> Node | None:
-    """What it would change places with, one step down (1) or up (-1)."""
+    """The node that it would change places with, one step down (1) or up (-1)."""
     siblings = node.parent.children if node.parent and _is_movable(node) else [node]
     index = siblings.index(node) + step
     return siblings[index] if 0 <= index < len(siblings) and _is_movable(siblings[index]) else None
 
 
 def next_column(tree: Tree, node: Node, step: int) -> Node | None:
-    """Where it goes from the top or the bottom of its own column."""
+    """The column that it would move into, if it is at the top or the bottom of its own."""
     column = node.parent
     if not column or column.tag != "mj-column" or not is_detachable(tree, node):
         return None
@@ -81,7 +81,7 @@ def delete(tree: Tree, node: Node) -> Edited:
 
 
 def without(text: str, start: int, end: int) -> str:
-    """Lines that held nothing else go too, and so does one of two blank lines that would meet."""
+    """Remove this span, with its lines if they hold nothing else, and leave no extra blank line."""
     before, after = text[:start], text[end:]
     if not _has_own_lines(text, start, end):
         return before + after
@@ -106,7 +106,7 @@ def insert(tree: Tree, beside: Node | None, source: str, tag: str = "") -> Edite
     first = next((node for node in tree_of(source).nodes if node.kind is NodeKind.ELEMENT), None)
     tag = tag or (first.tag if first else "mj-text")
     holder, after = _place(tree, beside, tag)
-    # What holds a block is in the layout. Beside a section, it is something that takes sections.
+    # A block's real parent is in the layout. If the block holds sections, that parent takes them.
     among_sections = after and after.tag in CHILDREN["mj-body"] - {"mj-raw"}
     for wrapper in reversed(_wrappers("mj-body" if among_sections else holder.tag, tag)):
         source = f"<{wrapper}>\n  {_fitted('', source, '  ')}\n</{wrapper}>"
@@ -127,7 +127,7 @@ def insert(tree: Tree, beside: Node | None, source: str, tag: str = "") -> Edite
 
 
 def with_header(edited: Edited, line: str) -> Edited:
-    """With an import, after those that the template begins with, unless it has it already."""
+    """Add an import after those that the template begins with, unless it has it already."""
     text = edited.text
     if not line or line in text:
         return edited
@@ -170,7 +170,7 @@ def _names_in(tree: Tree) -> set[str]:
 
 
 def _move_across(tree: Tree, node: Node, column: Node) -> Edited:
-    """To the end of the column before its own, or to the start of the one after."""
+    """Move it to the end of the column before its own, or to the start of the one after."""
     source, rest = source_of(tree, node), tree_of(without(tree.text, node.start, node.end))
     is_before = column.start < node.start
     start = column.start if is_before else column.start - len(tree.text) + len(rest.text)
@@ -198,7 +198,7 @@ def _place(tree: Tree, beside: Node | None, tag: str) -> tuple[Node, Node | None
     if not holder:
         hint = English("Give it an <mj-body>, or a {% block content %}.")
         raise TemplateError(English("this template has no place for a block"), hint=hint)
-    # Going down the last sections and columns, so that a text joins those that are there.
+    # Go down into the last section and its column, so that a text joins the texts there.
     while holder.children and tag not in CHILDREN.get(holder.tag, ()):
         last = holder.children[-1]
         if not _takes(last, tag) or sum(each.tag == "mj-column" for each in last.children) > 1:
@@ -214,6 +214,7 @@ def _takes(node: Node, tag: str) -> bool:
 
 
 def _wrappers(holder: str, tag: str) -> tuple[str, ...]:
+    """The section or column, or both, that must go around `tag` for `holder` to take it."""
     for wrappers in ((), _WRAPPERS[:1], _WRAPPERS[1:], _WRAPPERS):
         pairs = zip((holder, *wrappers), (*wrappers, tag), strict=True)
         if all(child in CHILDREN.get(parent, ()) for parent, child in pairs):
@@ -234,7 +235,7 @@ def _require_detachable(tree: Tree, node: Node) -> None:
 
 
 def _extent(tree: Tree, node: Node) -> tuple[int, int]:
-    """With the Jinja comments on the lines just above, which are about it."""
+    """The node's span, with the Jinja comments on the lines just above, which are about it."""
     start = node.start
     if not _has_own_lines(tree.text, start, node.end):
         return start, node.end
@@ -263,7 +264,7 @@ def _indent_unit(text: str) -> str:
 
 
 def _gap_after(tree: Tree, node: Node) -> str:
-    """What parts it from a new neighbour: a blank line too, if one parts it from the others."""
+    """The space to put before a new neighbour. It has a blank line if the siblings have them."""
     if not _has_own_lines(tree.text, node.start, node.end):
         return ""
     siblings = node.parent.children if node.parent else [node]
@@ -274,7 +275,7 @@ def _gap_after(tree: Tree, node: Node) -> str:
 
 
 def _fitted(text: str, source: str, indent: str) -> str:
-    """`source` in the indentation of `text`. Its first line goes where a line has begun."""
+    """`source`, indented as `text` is. Its first line gets no indent: the caller writes that."""
     source = dedent(source.replace("\r\n", "\n")).strip()
     theirs, ours = _indent_unit(source), _indent_unit(text)
     source = re.sub(

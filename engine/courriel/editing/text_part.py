@@ -12,6 +12,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from html import unescape
 from itertools import count
+from pathlib import PurePosixPath
 
 from courriel.editing.attributes import ValueForm, written_attributes
 from courriel.editing.jinja import STATEMENT, STRING, VALUE, VARIABLE
@@ -32,6 +33,11 @@ from courriel.i18n.source import Source
 _NUMBERED = re.compile(r"(?:^\d{1,4}\. .*\n?)+", re.MULTILINE)
 _END_OF_LABEL = r"( \w+){0,2}\s?:.*"
 _VALUE_ALONE = re.compile(rf"^[ \t]*({VARIABLE.pattern})[ \t]*$", re.MULTILINE)
+
+
+def text_part_name(template: str) -> str:
+    """The name of the text file that goes with a body or a partial."""
+    return str(PurePosixPath(template).with_suffix(".txt"))
 
 
 def says_too(html: Tree, text: Tree, wording: Wording) -> bool:

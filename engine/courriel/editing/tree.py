@@ -28,7 +28,7 @@ class NodeKind(Enum):
     CALL = "call"
     """An include, or the call of a macro."""
     CONTROL = "control"
-    """An `if`, a `for` or their kin, with all that it holds."""
+    """An `if`, a `for` or a similar statement, with all that it holds."""
     FIXED = "fixed"
     """What nothing may be moved past: a block, a macro, a `set`, an `else`, a stray end tag."""
 
@@ -66,7 +66,7 @@ class Tree:
         self.masked = masked(text, self.pieces)
         self.root = Node(NodeKind.FIXED, "", 0, 0, len(text), len(text))
         self.nodes: list[Node] = []
-        """All but the root, in the order of the text."""
+        """Every node but the root, in the order of the text."""
         self.tokens: list[Token] = []
         if suffix == ".md":
             self._read_markdown()
@@ -114,7 +114,10 @@ class Tree:
         builder.abandon(1, len(self.text))
 
     def _read_markdown(self) -> None:
-        """Each paragraph, heading, item, row and listing. Their content is their last line."""
+        """Each paragraph, heading, item, row and listing is a node.
+
+        A node's content is only its last line, because that is where its mark can go.
+        """
         from markdown_it import MarkdownIt  # only a Markdown body needs its 30 ms
 
         lines = self.text.split("\n")
@@ -143,7 +146,7 @@ class Tree:
 
 @lru_cache(maxsize=256)
 def tree_of(text: str, suffix: str = ".mjml") -> Tree:
-    """It is shared: do not change it."""
+    """The tree is cached, and other callers get the same one, so do not change it."""
     return Tree(text, suffix.lower())
 
 
@@ -154,7 +157,7 @@ class _Builder:
         self._ends: dict[Node, str] = {}
         """The keyword that ends each open Jinja block."""
         self._owed: dict[Node, list[str]] = {}
-        """The start tags that a branch has left open inside a node."""
+        """For each node, the tags that an `if` inside it has opened and not closed."""
 
     def start_tag(self, token: Token) -> None:
         if token.name == "mj-include":

@@ -39,15 +39,15 @@ _FORMATTING = {"a", "b", "br", "code", "em", "i", "s", "small", "span", "strong"
 
 @dataclass(frozen=True)
 class Wording:
-    """A call of `_()` or its kin, a `{% trans %}` block, or text that is not translated."""
+    """A call of `_()` or a similar function, a `{% trans %}` block, or untranslated text."""
 
     spans: tuple[Span, ...]
-    """Of its singular, and of its plural if it has one."""
+    """Where its singular is written, and its plural if it has one."""
     forms: tuple[str, ...]
-    """The same, as a person would type them."""
+    """Those texts, as a person would type them."""
     source: Source | None = None
     arguments: tuple[Span, ...] = ()
-    """A call's, in order."""
+    """Where each argument is written, if it is a call."""
     index: int = 0
 
     @property
@@ -66,7 +66,7 @@ def wordings_of(tree: Tree) -> list[Wording]:
 
 
 def holder_of(tree: Tree, wording: Wording) -> Node | None:
-    """The element of its own file that it is in, or in an attribute of."""
+    """The element of the same file that holds the text, in its content or in an attribute."""
     return next(
         (node for node in tree.around(wording.start) if node.kind is NodeKind.ELEMENT), None
     )
@@ -100,7 +100,7 @@ def reword(
 
 
 def as_plain_text(typed: str, variables: Collection[str]) -> str:
-    """For a subject or a text part, where there are no entities to hide a brace in."""
+    """Typed words as source for a subject or a text part, where no entity can escape a brace."""
 
     def spelt(match: re.Match[str]) -> str:
         if match[1] in variables:
@@ -111,7 +111,7 @@ def as_plain_text(typed: str, variables: Collection[str]) -> str:
 
 
 def _check_tags(old: str, new: str) -> None:
-    """A string's tags are live: `<name>` would vanish, and a lone `<b>` would run on."""
+    """Tags in a string are sent as HTML: `<name>` would vanish, and a lone `<b>` would run on."""
     known = _FORMATTING | {tag.name for tag in find_tags(old)}
     before, after = _left_open(old), _left_open(new)
     for tag in find_tags(new):

@@ -45,7 +45,7 @@ def is_made_up(value: str) -> bool:
 
 
 def require_none_shown(renderer: Renderer) -> None:
-    """Raise if a mail shows any of them with its sample."""
+    """Raise if a mail, rendered with one of its samples, shows a made-up value."""
     project, files = renderer.project, Files()
     written, mails = _written_in(project), []
     for name in project.mails() if written else ():
@@ -59,7 +59,7 @@ def require_none_shown(renderer: Renderer) -> None:
 
 
 class LeftoverLog:
-    """Says once that a mail shows any of them. It still leaves: it may be a password reset."""
+    """Warns once if a mail shows a made-up value. The mail is still sent: a user may need it."""
 
     def __init__(self, project: Project) -> None:
         self._written = _written_in(project)

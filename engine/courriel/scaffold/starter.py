@@ -10,9 +10,9 @@ from courriel.settings import Settings
 from courriel.translating.editing import Revision
 from courriel.utf8 import decode
 
-_SENDER = 'sender = "Acme <hello@example.com>"\n'
+STARTER_SENDER = "Acme <hello@example.com>"
 _LOCALES = """\
-# As this folder is named, a deployment that lacks it is an error, and not mail in English.
+# With this set, a deployment that lacks the folder fails instead of sending mail untranslated.
 locales = "locales"
 """
 
@@ -26,7 +26,8 @@ def starter_project() -> Path:
 
 def add_settings(settings: Settings) -> None:
     pyproject = settings.root / "pyproject.toml"
-    sender = "" if settings.sender else _SENDER  # it would outrank Django's DEFAULT_FROM_EMAIL
+    # The starter's sender would override one from elsewhere, such as Django's DEFAULT_FROM_EMAIL.
+    sender = "" if settings.sender else f'sender = "{STARTER_SENDER}"\n'
     before = pyproject.read_bytes() if pyproject.exists() else b""
     if "[tool.courriel" not in decode(before, pyproject):
         with pyproject.open("a", newline="\r\n" if b"\r\n" in before else "\n") as file:
@@ -34,7 +35,7 @@ def add_settings(settings: Settings) -> None:
 
 
 def copy_templates(settings: Settings) -> list[Path]:
-    """Returns the files that were there already."""
+    """Copy the starter's templates. Returns the files that were there already, and were kept."""
     origin, kept = starter_project() / "templates", []
     for source in sorted(origin.rglob("*.*")):
         target = settings.templates / source.relative_to(origin)

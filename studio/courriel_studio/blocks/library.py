@@ -14,6 +14,7 @@ from courriel.editing.brand import Brand
 from courriel.editing.jinja import imports_in
 from courriel.editing.notation import literal
 from courriel.editing.structure import block_name
+from courriel.editing.text_part import text_part_name
 from courriel.editing.tree import Node, NodeKind, tree_of
 from courriel.english import English
 from courriel.errors import TemplateError
@@ -61,7 +62,7 @@ class Block:
     """The import that it needs."""
     name: str = ""
     file: str = ""
-    """A starter has neither."""
+    """The partial that it comes from. A starter block has no name and no file."""
 
 
 class Library:
@@ -96,7 +97,7 @@ class Library:
         return self._starter(
             "image",
             image=literal(image.name, "'"),
-            alt=description and "{{ _(" + _string(description) + ") }}",
+            alt=description and "{{ _(" + _description_string(description) + ") }}",
             width=image.width if image.width < _WIDEST_COLUMN else None,
         )
 
@@ -122,7 +123,10 @@ class Library:
         return fits_body or block.tag in CHILDREN["mj-column"]
 
     def _room_for_content(self) -> str:
-        """Where sections may go, `body`; in the starter's card, `card`; or else `column`."""
+        """Where the layout puts a mail's content, which decides how columns can be made.
+
+        It is `body` if sections may go there, `card` in the starter's card, and else `column`.
+        """
         tree = tree_of(self.document_text)
         blocks = (
             node for node in tree.nodes if node.kind is NodeKind.FIXED and node.tag == "block"
@@ -152,21 +156,21 @@ class Library:
     def _blocks_in(self, file: str, text: str) -> Iterator[Block]:
         template = parse(text.encode(), self._project.path(file))
         macros = {node.name: node for node in template.body if isinstance(node, nodes.Macro)}
-        tree, path = tree_of(text), PurePosixPath(file)
+        tree = tree_of(text)
         for node in (node for node in tree.root.children if node.tag == "macro"):
             macro = macros.get(block_name(tree, node))
             body = text[node.content_start : node.content_end]
             if macro and macro.name[0] != "_" and "caller(" not in body:
                 yield self._macro_block(file, macro, _first_tag(node))
         if not macros and (tag := _first_tag(tree.root)):
-            twin = str(path.with_suffix(".txt"))
+            twin = text_part_name(file)
             lines = plain_text(dedent(text), imported_names(text))
             lines = include_of(twin) if twin in self._brand.texts else lines
             source, tag = _placed(include_of(file), tag)
-            yield Block(file, source, tag, lines, name=path.stem, file=file)
+            yield Block(file, source, tag, lines, name=PurePosixPath(file).stem, file=file)
 
     def _macro_block(self, file: str, macro: nodes.Macro, tag: str) -> Block:
-        """Each value that it requires gets words to replace, or a link."""
+        """A call of the macro. Each required argument gets words to replace, or a link."""
         places = cycle(("first", "second", "third"))
         arguments = [
             '"https://example.com/"'
@@ -184,8 +188,8 @@ class Library:
         return Block(f"{file}#{macro.name}", source, tag, lines, header, macro.name, file)
 
 
-def _string(words: str) -> str:
-    """A string to translate is HTML, and this one stands in a quoted attribute."""
+def _description_string(words: str) -> str:
+    """The words as a Jinja string. Quotes and angle brackets would break the `alt` around it."""
     words = re.sub(r'"([^"]*)"', r"“\1”", words).translate(str.maketrans("<>\"'", "‹›”’"))
     return literal(words.replace("%(", "% ("), "'")
 
@@ -211,7 +215,7 @@ def _first_tag(node: Node) -> str:
 
 
 def _placed(source: str, tag: str) -> tuple[str, str]:
-    """HTML goes in the MJML element that holds its kind."""
+    """A block that prints plain HTML is wrapped: rows in an mj-table, the rest in an mj-text."""
     if not tag or tag.startswith("mj-") or tag in ("html", "head", "style", "meta"):
         return source, tag
     holder = "mj-table" if tag == "tr" else "mj-text"

@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from courriel.editing.spots import Spot
+from courriel.editing.text_part import text_part_name
 from courriel.editing.tree import tree_of
 from courriel.english import English
 from courriel.errors import CourrielError
@@ -17,7 +18,7 @@ from courriel.mail import Mail
 from courriel.project.mails import BodyFormat
 from courriel.rendering.renderer import Renderer
 from courriel_studio.blocks.library import Library
-from courriel_studio.blocks.saving import as_partial, twin_of
+from courriel_studio.blocks.saving import as_partial
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.language import gettext_for, told
 from courriel_studio.shell.rendering import render, render_text
@@ -53,6 +54,7 @@ class Blocks:
         is_mjml = self.renderer.project.mail_files(mail, files).body is BodyFormat.MJML
         library = self._library(mail, page) if is_mjml else None
         context = {
+            "problem": self._layout_problem(mail, page) if library else None,
             "starters": {block.id: block for block in library.starters()} if library else {},
             "own": library.own() if library else [],
             # A frame's request has no header to name the page whose drafts it should show.
@@ -106,7 +108,8 @@ class Blocks:
         stem = f"_partials/{name}"
         if any(step.files.read(project.path(stem + end)) is not None for end in (".mjml", ".txt")):
             raise CourrielError(_("There is a block %(name)s already.", name=name))
-        files = as_partial(template, tree, node, stem, step.read(project.path(twin_of(template))))
+        twin = step.read(project.path(text_part_name(template)))
+        files = as_partial(template, tree, node, stem, twin)
         drafts = self.drafts.contents(page_of(request))
         written = {project.path(file): text.encode() for file, text in files.items()}
         if not self._renders_alike(form["mail"], drafts, drafts | written):
@@ -117,6 +120,14 @@ class Blocks:
     def _library(self, mail: str, page: str) -> Library:
         drafts = self.drafts.contents(page)
         return Library(self.renderer.project, mail, self.folders.files(drafts), drafts)
+
+    def _layout_problem(self, mail: str, page: str) -> CourrielError | None:
+        """An error that even an empty block has. Every thumbnail would repeat it."""
+        try:
+            self._alone(mail, page, "space")
+        except CourrielError as error:
+            return error
+        return None
 
     def _alone(self, mail: str, page: str, id: str) -> Mail:
         """The mail with only this block for a body, so that the block has the mail's look."""

@@ -4,6 +4,7 @@ import re
 
 from courriel.editing.jinja import imports_in
 from courriel.editing.structure import replace, source_of
+from courriel.editing.text_part import text_part_name
 from courriel.editing.tree import Node, Tree
 from courriel_studio.blocks.library import imported_names, include_of
 from courriel_studio.blocks.plain_text import plain_text
@@ -24,9 +25,5 @@ def as_partial(template: str, tree: Tree, node: Node, stem: str, twin: str) -> d
         files[f"{stem}.txt"] = f"{lines}\n"
         if f"\n{twin}\n".count(f"\n{lines}\n") == 1:
             included = f"\n{twin}\n".replace(f"\n{lines}\n", f"\n{include_of(f'{stem}.txt')}\n")
-            files[twin_of(template)] = included[1:-1]
+            files[text_part_name(template)] = included[1:-1]
     return files
-
-
-def twin_of(template: str) -> str:
-    return f"{template.rpartition('.')[0]}.txt"

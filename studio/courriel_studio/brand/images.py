@@ -85,7 +85,7 @@ class Images:
         return self.undo.redirect(done, "/images")
 
     def _uses(self, request: Request, images: list[Image]) -> Uses:
-        """An image is in use from the draft that adds it, until its removal is saved."""
+        """An image counts as used if either the saved files or this page's drafts name it."""
         drafts = self.drafts.contents(page_of(request))
         views = [self.folders.files(), *([self.folders.files(drafts)] if drafts else [])]
         return uses_of(self.project, images, views)

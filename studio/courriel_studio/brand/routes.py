@@ -15,6 +15,7 @@ from courriel.i18n.languages import available_locales
 from courriel.project.mails import Project
 from courriel.rendering.syntax import CONTROL_CHARACTERS
 from courriel.scaffold.leftovers import is_made_up
+from courriel.scaffold.starter import STARTER_SENDER
 from courriel.settings import Settings
 from courriel_studio.brand.contrast import contrasts, from_brand_color
 from courriel_studio.shell.forms import Form, form_route
@@ -80,6 +81,7 @@ class BrandPage:
             },
             "is_made_up": is_made_up,
             "sender": self.settings.sender,
+            "starter_sender": STARTER_SENDER,
             "mails": mails,
             "locales": locales,
             "frames": [Frame(mail, locale, sample, scheme) for scheme in ("light", "dark")],

@@ -25,7 +25,7 @@ from courriel_studio.workspace.steps import Step
 
 @dataclass
 class Actions:
-    """Each one gives the spots to select afterwards, or None to leave the selection as it is."""
+    """Each action gives the spots to select afterwards, or None to keep the selection."""
 
     scene: DesignScene
     step: Step
@@ -65,7 +65,7 @@ class Actions:
         value = tidy(name, self.form["value"])
         if side in SIDES:
             settings = self.scene.settings_of(self._spots)
-            if f"{name}-{side}" in settings:  # which would win over the shorthand
+            if f"{name}-{side}" in settings:  # `padding-top` would win over `padding`
                 name = f"{name}-{side}"
             else:
                 value = with_side(
@@ -140,7 +140,7 @@ class Actions:
         return []
 
     def _insert(self) -> list[str]:
-        """Always in the mail's own file: a block in the layout would show in every mail."""
+        """The block goes in the mail's own file, as one in the layout would show in all mails."""
         scene, body = self.scene, self.scene.body
         if not body.endswith(".mjml"):
             raise TemplateError(
@@ -164,9 +164,7 @@ class Actions:
         node = next((each for each in nodes if each.start >= (edited.start or 0)), None)
         return [*calls, str(Spot(template, node.index))] if node else []
 
-    def _follow(
-        self, template: str, change: Callable[..., str | None], *arguments: object
-    ) -> None:
+    def _follow(self, template: str, change: Callable[..., str | None], *arguments: object) -> None:
         """Make the same change in the text file beside the template, if there is one."""
         if twin := self.scene.text_part_of(template):
             text = change(self.scene.tree(template), self.scene.tree(twin), *arguments)

@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from tinycss2.color4 import parse_color
-
 from courriel.editing.attributes import (
     SIDES,
     ValueForm,
@@ -16,6 +14,7 @@ from courriel.editing.colors import as_hex
 from courriel.editing.inspection import Setting
 from courriel.editing.notation import SlipError
 from courriel.editing.wording import wordings_of
+from courriel.rendering.clients import colors
 from courriel.rendering.mjml.vocabulary import ATTRIBUTES
 from courriel_studio.design.scene import DesignScene, Selection, TemplateNode
 from courriel_studio.design.texts import Text
@@ -60,6 +59,9 @@ _KINDS = {
 _PADDINGS = {
     **dict.fromkeys(("mj-section", "mj-wrapper"), "20px 0"),
     **dict.fromkeys(("mj-column", "mj-hero", "mj-spacer", "mj-navbar", "mj-class", "mj-all"), "0"),
+    **dict.fromkeys(("mj-accordion-title", "mj-accordion-text"), "16px"),
+    "mj-navbar-link": "15px 10px",
+    "mj-social-element": "4px",
 }
 _USUAL_PADDING = "10px 25px"
 
@@ -73,7 +75,7 @@ class AttributeField:
     kind: str
     value: str
     written: WrittenAttribute | None
-    """As the element itself has it."""
+    """The attribute as it is written on the element, if it is."""
     origin: TemplateNode | None = None
     """The rule that it inherits the value from."""
     text: Text | None = None
@@ -93,14 +95,14 @@ class AttributeField:
 
     @property
     def swatch(self) -> str:
-        """As a colour picker takes it. Empty if it is not an opaque colour."""
+        """The value for a colour picker. It is empty if the value is no opaque colour."""
         return as_hex(self.value) or ""
 
 
 def fields_of(
     scene: DesignScene, selection: Selection
 ) -> tuple[list[AttributeField], list[AttributeField]]:
-    """The foremost ones, and the others."""
+    """The fields that the panel shows first, and those under "More attributes"."""
     place = selection.place
     if place.is_call:
         return [], []
@@ -130,7 +132,7 @@ def tidy(name: str, typed: str) -> str:
     if typed and kind == "colour":
         if digits := _HEX.fullmatch(typed):
             return f"#{digits[1]}"
-        if typed.lower() not in ("none", "inherit") and not parse_color(typed):
+        if typed.lower() not in ("none", "inherit", "transparent") and not colors.parse(typed):
             raise SlipError("colour", typed)
     elif kind in ("length", "spacing"):
         return " ".join(_length(name, each) for each in re.split(r"\s+(?!px|%|em)", typed) if each)

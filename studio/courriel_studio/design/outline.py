@@ -1,8 +1,9 @@
-"""The elements around the selected one and inside it, so that none needs a mouse."""
+"""The elements around the selected one and inside it, so that all can be reached by keyboard."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from courriel.editing.attributes import written_attributes
 from courriel.editing.inspection import Shown
 from courriel_studio.design.scene import DesignScene, Selection, TemplateNode
 
@@ -27,7 +28,7 @@ def around(scene: DesignScene, selection: Selection) -> list[OutlineEntry]:
         for depth, spot in enumerate(each.spots, 1):
             if spot == selection.place.spot:
                 return _entries(scene, chains)
-            # A macro may leave open a section for what follows it, and is then not around that.
+            # A macro may end with a section left open. What follows its call is not inside it.
             if spot in first.spots or (depth == len(each.spots) and (each.is_block or is_html)):
                 chains[each.spots[:depth]] = ""
     return _entries(scene, chains)
@@ -41,7 +42,7 @@ def inside(scene: DesignScene, selection: Selection | None) -> list[OutlineEntry
     elif selection.place.is_rule:
         found = scene.inspection.heirs_of(selection.place.spot) if scene.inspection else []
     elif selection.place.is_call:
-        # A column that a macro leaves open holds what follows its call, and is not inside it.
+        # A column that the macro leaves open holds what follows the call, so it is not listed.
         own = set(selection.shown)
         whole = [each for each in selection.shown if own.issuperset(each.children)]
         found = list(_innermost(whole))
@@ -66,4 +67,14 @@ def _innermost(elements: list[Shown]) -> Iterator[Shown]:
 def _entries(scene: DesignScene, texts: dict[tuple[str, ...], str]) -> list[OutlineEntry]:
     listed = list(texts.items())[:_MAX_LISTED]
     places = ((spots, scene.place(spots[-1]), text) for spots, text in listed)
-    return [OutlineEntry(spots, place, text[:80]) for spots, place, text in places if place]
+    return [
+        OutlineEntry(spots, place, (text or _image_name(place))[:80])
+        for spots, place, text in places
+        if place
+    ]
+
+
+def _image_name(place: TemplateNode) -> str:
+    """An image has no words, so its file tells it from the others."""
+    source = written_attributes(place.tree, place.node).get("src")
+    return source.text.rpartition("/")[2] if source else ""

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from courriel.editing.inspection import Inspection, Setting, Shown
 from courriel.editing.spots import Spot
+from courriel.editing.text_part import text_part_name
 from courriel.editing.tree import Node, NodeKind, Tree, tree_of
 from courriel.english import English
 from courriel.errors import CourrielError, TemplateError
@@ -56,7 +57,7 @@ class Selection:
     spots: tuple[str, ...]
     place: TemplateNode
     shown: list[Shown]
-    """Empty for a rule in `mj-attributes`, or in a branch that this sample does not take."""
+    """Where the preview shows it. A rule in `mj-attributes`, or a branch not taken, is nowhere."""
 
 
 class DesignScene:
@@ -86,7 +87,7 @@ class DesignScene:
 
     @cached_property
     def languages(self) -> list[str]:
-        """Those that have words of their own: the source language, then each that has a catalog."""
+        """The source language, then each language that has a catalog."""
         return [source_locale(self.settings.default_locale), *catalog_paths(self.settings)]
 
     @cached_property
@@ -122,7 +123,7 @@ class DesignScene:
 
     def text_part_of(self, template: str) -> str | None:
         """The text file beside a template, if there is one."""
-        twin = str(PurePosixPath(template).with_suffix(".txt"))
+        twin = text_part_name(template)
         exists = twin != template and self.files.read(self.project.path(twin)) is not None
         return twin if exists else None
 
@@ -150,7 +151,7 @@ class DesignScene:
         return [str(Spot(self.template_of(path), node.index))] if node else []
 
     def select(self, spots: Sequence[str]) -> Selection | None:
-        """HTML in an MJML element stands for its item or row, or else for that element."""
+        """A click on HTML inside an MJML element selects its item or row, or else that element."""
         place = self.place(spots[-1]) if spots else None
         if not place:
             return None
@@ -163,7 +164,10 @@ class DesignScene:
         return Selection(tuple(spots), place, shown)
 
     def followed(self, spots: Sequence[str], size: str, source: str) -> list[str]:
-        """Where a selection is now. Its number slips when its file gains or loses an element."""
+        """Where a selection is now, given how many nodes its file had and what its source was.
+
+        A spot is a node's number, which changes when the file gains or loses an element.
+        """
         template, index = Spot.parse(spots[-1])
         tree = self.tree(template)
         if size == str(len(tree.nodes)):
@@ -173,7 +177,10 @@ class DesignScene:
         return [str(Spot(template, min(same, key=lambda n: abs(n - index))))] if same else []
 
     def require(self, spots: Sequence[str], tag: str, size: str) -> TemplateNode:
-        """The place that a panel was showing. It takes no render, so a colour follows at once."""
+        """The node that a panel was showing, unless its file has changed shape since.
+
+        This needs no render of the mail, so that a picked colour shows at once.
+        """
         place = self.place(spots[-1]) if spots else None
         if not place or (place.node.tag, str(len(place.tree.nodes))) != (tag, size):
             raise TemplateError(

@@ -41,7 +41,7 @@ class TextField:
     text: Text
     forms: list[str]
     mails: list[str]
-    """Those that a change would touch."""
+    """The mails that a change would touch."""
     is_translation: bool = False
     is_fuzzy: bool = False
     counts: Sequence[str] = ()
@@ -68,7 +68,7 @@ def text_field(scene: DesignScene, text: Text) -> TextField:
 
 
 def texts_in(scene: DesignScene, shown: Shown) -> list[Text]:
-    """In reading order. They are found by their words, so the mail needs no marks around them."""
+    """The texts that an element shows, in order. They are found by their words, with no marks."""
     assert scene.inspection
     inner, outer = set(_spots_in(shown)), {each.spots[-1] for each in shown.lineage()}
     held, passed = [], []
@@ -88,7 +88,7 @@ def texts_in(scene: DesignScene, shown: Shown) -> list[Text]:
         for text in sorted(group, key=lambda text: -len(text.wording.forms[0]))
         for pattern in _patterns(scene.inspection, text.wording)
     ]
-    for limit in (1, _MAX_SEARCHED):  # each has its turn before a loop's text takes the rest
+    for limit in (1, _MAX_SEARCHED):  # one match for each text first, then a loop's repeats
         for text, pattern in candidates:
             for found in list(pattern.finditer(unread))[:limit]:
                 text.spans.append(found.span())
@@ -111,7 +111,7 @@ def text_at(scene: DesignScene, shown: Shown, before: str) -> list[Text]:
 
 
 def inbox_texts(scene: DesignScene) -> dict[str, list[Text]]:
-    """Those of the subject and of the preheader, which are in no element."""
+    """The texts of the subject and of the preheader, which are in no element."""
     if not scene.inspection:
         return {}
     subject = _texts_of(scene, f"{scene.frame.name}/{SUBJECT_FILE}")

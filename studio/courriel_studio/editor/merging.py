@@ -75,5 +75,5 @@ def _merged_catalog(base: Catalog, mine: Catalog, theirs: Catalog) -> str | None
 
 
 def _content(entry: CatalogEntry | None) -> CatalogEntry | None:
-    """Without its locations, which `i18n update` rewrites whenever a template's lines move."""
+    """The entry without its locations, which `i18n update` rewrites as lines move."""
     return entry and replace(entry, locations=())

@@ -14,7 +14,6 @@ from courriel.project.samples import parse_sample
 from courriel.settings import Settings
 from courriel.utf8 import decode
 from courriel_studio.editor.merging import merged_file
-from courriel_studio.editor.variables import add_variable
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.rendering import render
 from courriel_studio.workspace.drafts import Draft, Drafts, page_of
@@ -37,7 +36,6 @@ class Editor:
             Route("/files", self.stored_file),
             form_route("/files", self.save_files),
             form_route("/samples", self.save_sample_as),
-            form_route("/variables", self.add_to_sample),
         ]
 
     def replace_drafts(self, request: Request, form: Form) -> Response:
@@ -92,23 +90,6 @@ class Editor:
         self.changes.publish(Topic.FILES)
         files = {"original": self.folders.name_of(original), "copy": self.folders.name_of(copy)}
         return Response(status_code=204, headers=_raising("editor:sample", sample=name, **files))
-
-    def add_to_sample(self, request: Request, form: Form) -> Response:
-        drafts = self.drafts.contents(page_of(request))
-        if (path := self.project.sample_path(form["mail"], form["sample"])) in drafts:
-            raise TemplateError(
-                English("the sample has unsaved changes"), path=path, hint=English("Save it first.")
-            )
-        add_variable(
-            self.project,
-            self.folders,
-            form["mail"],
-            form["sample"],
-            form["variable"],
-            self.folders.files(drafts),
-        )
-        self.changes.publish(Topic.FILES)
-        return Response(status_code=204)
 
 
 def _raising(event: str, **detail: str | None) -> dict[str, str]:

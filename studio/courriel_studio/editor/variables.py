@@ -9,8 +9,7 @@ from courriel.errors import CourrielError
 from courriel.project.files import Files
 from courriel.project.mails import Project
 from courriel.rendering.variables import Shape, mail_variables
-from courriel_studio.workspace.files import Folders
-from courriel_studio.workspace.saving import load, save
+from courriel_studio.workspace.saving import load
 
 _LONGEST_SHOWN = 200
 
@@ -19,7 +18,7 @@ _LONGEST_SHOWN = 200
 class SampleVariable:
     name: str
     value: str | None
-    """As JSON. None if the sample lacks it."""
+    """Its value as JSON, or None if the sample lacks it."""
 
 
 def variables_of(project: Project, mail: str, sample: str, files: Files) -> list[SampleVariable]:
@@ -35,15 +34,6 @@ def variables_of(project: Project, mail: str, sample: str, files: Files) -> list
     return [
         SampleVariable(name, shown.get(name)) for name, shape in shapes.items() if shape.is_required
     ]
-
-
-def add_variable(
-    project: Project, folders: Folders, mail: str, sample: str, variable: str, drafts: Files
-) -> None:
-    """`drafts` has the templates as the page shows them, which may be where the name is new."""
-    path = folders.confine(project.sample_path(mail, sample))
-    version = load(path).version
-    save(path, with_variable(project, mail, sample, variable, drafts), version)
 
 
 def with_variable(project: Project, mail: str, sample: str, variable: str, files: Files) -> str:

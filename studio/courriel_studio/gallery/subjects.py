@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 from courriel.errors import CourrielError
 from courriel.i18n.languages import available_locales, catalog_paths
@@ -16,9 +16,18 @@ from courriel_studio.workspace.renders import Memo, sample_names
 
 
 class _SubjectRenderer(Renderer):
+    """All mails share one translator for each language.
+
+    A mail's own translator depends on whether the whole mail is translated. Finding that out would
+    parse every body of the project.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._translator_for = lru_cache(maxsize=64)(partial(translator_for, settings))
+
     def translator(self, name: str, locale: str | None, files: Files) -> Translator:
-        """Asking whether the whole mail is translated would parse every body of the project."""
-        return translator_for(self.settings, locale, files)
+        return self._translator_for(locale, files)
 
 
 class Subjects:
@@ -36,10 +45,12 @@ class Subjects:
         project, locales = self._renderer.project, available_locales(self._renderer.settings)
         subjects = dict.fromkeys(mails, "")
         for name in mails:
-            sample = sample_names(project, name)[0]
+            try:
+                context = project.sample(name, sample_names(project, name)[0], files)
+            except CourrielError:
+                continue
             for locale in locales:
                 with suppress(CourrielError):
-                    context = project.sample(name, sample, files)
                     subject = self._renderer.subject(name, context, locale=locale, files=files)
                     subjects[name] += " " + folded(subject)
         return subjects

@@ -243,9 +243,60 @@ def test_a_partial_takes_its_text_twin_with_it():
     assert text_part.deleted(html, text, partial) == "Hi\n"
 
 
-def test_a_line_of_the_text_part_that_says_more_is_left_alone():
-    (html, button), text = cursor(HTML), tree_of('{{ _("Here:") }} {{ url }}', ".txt")
-    assert text_part.deleted(html, text, button) == text.text
+FIRST = '<mj-text>{{ _("A") }}</mj-text>\n'
+LINK = '<mj-button href="{{ url }}">{{ _("Pay") }}</mj-button>'
+LOOP = "{% for x in xs %}\n- {{ x.name }}\n{% endfor %}"
+
+
+@pytest.mark.parametrize(
+    ("element", "lines"),
+    [
+        (LINK, '{{ _("Pay here:") }}\n{{ url }}'),
+        (LINK, "Your bill is at:\n{{ url }}"),
+        ("<mj-text>{{ code }}</mj-text>", "    {{ code }}"),
+        (
+            '<mj-table>{{ row(_("To"), to.name, to.town) }}</mj-table>',
+            '{{ _("To: %(name)s", name=to.name) }}\n{{ to.town }}',
+        ),
+        (f"<mj-text>{LOOP}</mj-text>", LOOP),
+    ],
+)
+def test_all_of_an_elements_lines_move_and_go_together(element, lines):
+    (html, node), text = cursor(f"{FIRST}§{element}"), tree_of(f"{A}\n\n{lines}\n", ".txt")
+    assert text_part.moved(html, text, node, html.nodes[0]) == f"{lines}\n\n{A}\n"
+    assert text_part.deleted(html, text, node) == f"{A}\n"
+
+
+@pytest.mark.parametrize(
+    ("element", "lines"),
+    [
+        (LINK, '{{ _("Here:") }} {{ url }}'),
+        (LINK, "Thank you. Use this link\n{{ url }}"),
+        (LINK, "{{ url }} is the place"),
+        ('<mj-text>{{ _("B") }} {{ _("C") }}</mj-text>', '{{ _("B") }}\n\n{{ _("See") }}'),
+        (f'<mj-text>{{{{ _("B") }}}}{LOOP}</mj-text>', '{{ _("B") }}\n{{ xs | join }}'),
+        ("<mj-text>{{ code | upper }}</mj-text>", "Code: {{ code }}"),
+    ],
+)
+def test_lines_that_say_it_in_their_own_way_are_left_alone_and_reported(element, lines):
+    (html, node), text = cursor(f"{FIRST}§{element}"), tree_of(f"{A}\n\n{lines}\n", ".txt")
+    assert text_part.moved(html, text, node, html.nodes[0]) is None
+    assert text_part.duplicated(html, text, node) is None
+    assert text_part.deleted(html, text, node) is None
+
+
+@pytest.mark.parametrize(
+    ("element", "before", "after"),
+    [
+        ("<mj-divider />", "A\n\nB", "A\n\nB"),
+        ("<mj-text>B</mj-text>", "B\n\nA", "B\n\nA"),
+        ("<mj-text>B</mj-text>", "A\n\nC\n\nB", None),
+        ("<mj-text>B</mj-text>", "A\n{% if b %}\nB\n{% endif %}", None),
+    ],
+)
+def test_only_neighbours_change_places_in_the_text_part(element, before, after):
+    html, node = cursor(f"<mj-text>A</mj-text>§{element}")
+    assert text_part.moved(html, tree_of(before, ".txt"), node, html.nodes[0]) == after
 
 
 OLD = '#: templates/hello/body.txt:1\nmsgid "Old"\nmsgstr "Vieux"\n'
@@ -284,6 +335,7 @@ def test_a_translation_needs_its_placeholders():
     catalog, strings = catalog_and_strings("", '{{ _("Hi %(name)s", name=name) }}')
     source = Source("Hi %(name)s")
     assert b'msgstr "%(name)s, 5 %%"' in translated(catalog, strings, source, ["{name}, 5 %"])
+    assert '"%(name)s\u202f!"' in translated(catalog, strings, source, ["{name} !"]).decode()
     with pytest.raises(TemplateError, match=r"incomplete.*\{name\}"):
         translated(catalog, strings, source, ["Salut {nom}"])
 

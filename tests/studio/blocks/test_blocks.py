@@ -146,6 +146,18 @@ def test_a_thumbnail_shows_the_block_alone_or_what_it_lacks():
     assert "'url' is not in the context" in unescape(thumbnail("_partials/spelled_link.mjml"))
 
 
+def test_a_broken_layout_is_reported_once_and_not_in_each_thumbnail():
+    copy_starter()
+    layout = Path("templates/_layouts/base.mjml")
+    layout.write_text(layout.read_text().replace("<mj-head>", "<mj-head>{{ oops }}"))
+
+    page = unescape(studio_client().get("/blocks", params={"mail": "login_code"}).text)
+
+    assert page.count("'oops' is not in the context") == 1
+    assert "<mail-frame" not in page
+    assert "data-block=" in page
+
+
 def test_blocks_are_inserted_and_saved_by_keyboard(page, tmp_path):
     copy_starter()
     with running_studio(tmp_path, database_url=NO_DATABASE) as studio:
@@ -165,7 +177,9 @@ def test_blocks_are_inserted_and_saved_by_keyboard(page, tmp_path):
 
         page.locator("#insert").press("Enter")
         expect(page.get_by_role("button", name="Sign off")).to_be_attached()
-        page.get_by_role("button", name="Image", exact=True).press("Enter")
+        page.get_by_role("button", name="Image", exact=True).dblclick()
+        expect(page.locator("#insert-image")).to_be_visible()
+        expect(page.locator("#selection-name")).to_contain_text("sign_off")  # still selected
         page.get_by_role("radio", name="logo.png").press("Space")
         page.locator("#insert-image").get_by_label("Description").fill('Zoé\'s "logo"')
         page.keyboard.press("Enter")

@@ -1,4 +1,5 @@
 import io
+import re
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from courriel.project.files import Files
 from courriel.project.mails import Project
 from courriel.rendering.renderer import Renderer
 from courriel.scaffold.leftovers import require_none_shown
+from courriel.scaffold.starter import STARTER_SENDER
 from courriel.settings import Settings
 from courriel_studio.brand.contrast import contrasts, from_brand_color
 from tests.support.accessibility import assert_accessible
@@ -121,9 +123,9 @@ def test_the_page_says_what_it_cannot_set():
     assert path.read_text() == layout.replace("Teal", "#123456")
 
     copy_starter()
-    assert (
-        "comes from <code>brand</code>" in studio_client(globals={"brand": "B"}).get("/brand").text
-    )
+    page = studio_client(globals={"brand": "B"}, sender=STARTER_SENDER).get("/brand").text
+    assert "comes from <code>brand</code>" in page
+    assert re.search('id="sender" value="Acme.*?Placeholder.*?ask a developer', page, re.DOTALL)
 
 
 def test_the_mails_follow_the_page_live_and_nothing_is_written_until_it_is_saved(page, tmp_path):

@@ -272,7 +272,9 @@ def test_a_seventh_visible_page_loads_and_all_of_them_stay_live(studio, page, na
 )
 def test_a_variable_is_added_in_the_shape_that_mends_the_mail(studio, name, use):
     folder = write_mail(name, text=use, root=studio.root)
-    httpx.post(f"{studio.url}/variables", data={"mail": name, "sample": "default", "variable": "v"})
+    form = {"mail": name, "sample": "default", "variable": "v"}
+    [edit] = httpx.post(f"{studio.url}/editor/variable", data=form).json()["edits"]
+    write_file(studio.root / edit["file"], edit["after"])
     assert httpx.get(f"{studio.url}/preview/{name}.txt").is_success
     assert not isinstance(json.loads((folder / "samples/default.json").read_text())["v"], str)
 

@@ -10,16 +10,19 @@ const choices = () => [...menu.querySelectorAll(".tiles button")];
 
 // The dialog stays this long, or the second click of a double one would land on what is behind it.
 const DOUBLE_CLICK_MS = 300;
-let isInserting = false;
+let isClosing = false;
 
-async function insert(dialog, block) {
-  if (isInserting) return;
-  isInserting = true;
-  const pause = new Promise((done) => setTimeout(done, DOUBLE_CLICK_MS));
-  await Promise.allSettled([edit({ action: "insert", ...block }), pause]);
+/** Close the dialog once `work` is done. Gives false, and does nothing, for a second click. */
+async function closeAfter(dialog, work) {
+  if (isClosing) return false;
+  isClosing = true;
+  await Promise.allSettled([work(), new Promise((done) => setTimeout(done, DOUBLE_CLICK_MS))]);
   dialog.close();
-  isInserting = false;
+  isClosing = false;
+  return true;
 }
+
+const insert = (dialog, block) => closeAfter(dialog, () => edit({ action: "insert", ...block }));
 
 menu.addEventListener("toggle", async () => {
   const target = menu.querySelector("output");
@@ -32,10 +35,8 @@ menu.addEventListener("click", async ({ target }) => {
   const button = target.closest(".tiles button");
   if (button?.dataset.block) return insert(menu, JSON.parse(button.dataset.block));
   if (!button) return;
-  menu.close();
   picker.querySelector("form").reset();
-  await showImages("");
-  picker.showModal();
+  if (await closeAfter(menu, () => showImages(""))) picker.showModal();
 });
 
 // The arrows go to the nearest block in their direction.

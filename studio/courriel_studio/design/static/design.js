@@ -12,8 +12,12 @@ const TYPED = "textarea, input:not([type])";
 const panel = document.getElementById("design");
 const rewording = document.getElementById("rewording");
 const isChanged = (field) => field.matches(TYPED) && field.value !== field.defaultValue;
+// Edits with the same gesture number are one undo step.
 let gesture = 0;
 let acting = false;
+// While a colour is being dragged, the server's time goes to the previews. The panel follows after.
+const PICKING_PAUSE_MS = 300;
+let picking;
 
 // From a preview to its source, and back.
 
@@ -27,7 +31,7 @@ addEventListener("mail-frame:click", (event) => {
 
 addEventListener("editor:cursor", ({ detail: { file, line, column } }) => select({ file, line, column }));
 
-addEventListener("studio:files", refreshPanel);
+addEventListener("studio:files", () => picking || refreshPanel());
 new MutationObserver(refreshPanel).observe(panel, { attributeFilter: ["data-frames"] });
 
 const query = new URLSearchParams(location.search);
@@ -123,6 +127,11 @@ function listen(type, handle) {
 listen("input", ({ target }) => {
   if (target.type !== "color") return;
   target.nextElementSibling.value = target.value;
+  clearTimeout(picking);
+  picking = setTimeout(() => {
+    picking = undefined;
+    refreshPanel();
+  }, PICKING_PAUSE_MS);
   apply(target, { merge: `gesture-${gesture}` });
 });
 
@@ -178,7 +187,7 @@ listen("click", async ({ target }) => {
   if ((action || spots !== undefined) && document.activeElement === document.body) focusPanel();
 });
 
-// The shortcut for the panel clicks it.
+// The `O` key works by clicking the panel itself.
 panel.addEventListener("click", ({ target }) => target === panel && focusPanel());
 
 function focusPanel() {

@@ -24,7 +24,7 @@ export function scene() {
   return { frame: sources.find((src) => localeOf(src) === locale) ?? sources[0], locales: sources.map(localeOf).join(" ") };
 }
 
-/** Whose words the panel changes: those of a frame, or of a locale. */
+/** Choose the language whose words the panel changes. `where` is a frame or a locale. */
 export function workIn(where) {
   locale = where.getAttribute ? localeOf(where.getAttribute("src")) : where;
 }
@@ -70,7 +70,7 @@ function outline(spots) {
     if (!page.adoptedStyleSheets.includes(sheet)) page.adoptedStyleSheets.push(sheet);
     const target = page.querySelector("[data-block]") ? "[data-block]" : "[data-spot]";
     const chosen = selectorOf(spots);
-    // A macro may leave open a section for what follows it, which is then no part of its call.
+    // A macro may end with a section left open. That holds other elements, so it gets no outline.
     const whole = `:is([data-spot$="${CSS.escape(spots)}"], :not(:has([data-spot]:not(${chosen}))))`;
     sheet.replaceSync(`
       ${target} { outline-offset: -2px }

@@ -1,4 +1,4 @@
-// How code looks in CodeMirror: its languages, and the classes that editor.css colours.
+// How code looks in CodeMirror: its languages, and the classes that editor.css gives colours to.
 
 import { css } from "@codemirror/lang-css";
 import { html } from "@codemirror/lang-html";
@@ -19,7 +19,7 @@ await new Promise((resolve) => {
 const byLine = (token) => new LanguageSupport(StreamLanguage.define({ token }));
 const plainText = () => byLine((stream) => void stream.skipToEnd());
 
-// No tag closes by itself, or whoever types the end tag gets two. Completion writes both.
+// Tags are not closed automatically, since someone who types the end tag would then get two.
 const markup = () => html({ selfClosingTags: true, autoCloseTags: false, matchClosingTags: false });
 
 export const LANGUAGES = {

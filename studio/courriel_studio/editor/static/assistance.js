@@ -10,6 +10,7 @@ const LINT_AFTER_MS = 350;
 // After a value, or the space that follows one, Enter must still start a new line.
 const AFTER_A_WHOLE_PART = /(?<![{%|\s]|<[\w-]+)\s+$|[\w"']["']$|[)\]]$/;
 const recheck = StateEffect.define();
+// The last place where the server had nothing to suggest.
 let fruitless;
 
 export const phrases = JSON.parse(document.getElementById("editor").dataset.phrases);
@@ -27,7 +28,7 @@ function isInCode(before) {
 async function completions(file, { state, pos, explicit }) {
   const before = state.sliceDoc(0, pos);
   if (!explicit && (!isInCode(before) || AFTER_A_WHOLE_PART.test(before.slice(-80)))) return null;
-  // Where a word's first letter had no completion, its others have none.
+  // If a word's first letter had no completion, there is no use in asking for its next letters.
   const place = `${file} ${before.replace(/\w{1,80}$/, "")}`;
   if (!explicit && place === fruitless) return null;
   const answer = await askQuietly("/editor/completions", { ...subject(file), before });
@@ -60,7 +61,7 @@ async function findings(file, { state: { doc } }) {
     return {
       from: from + columns[0],
       to: from + columns[1],
-      // A string that was only just marked is no mistake of the template's.
+      // A string that has no translation yet is no mistake in the template.
       severity: id === "missing-translation" ? "hint" : level,
       message: `${what[0].toUpperCase()}${what.slice(1).replace(/\.$/, "")}. ${advice}`,
       actions: fixes.map(({ kind, words }) => ({

@@ -12,7 +12,7 @@ import { appearance, LANGUAGES, setText } from "./appearance.js";
 import { assistance, mark, phrases } from "./assistance.js";
 
 const TYPING_PAUSE_MS = 600;
-// Whoever follows the cursor asks the server, which would delay the next key's preview.
+// The panel asks the server about each new cursor. Waiting for a rest keeps the previews quick.
 const [CURSOR_REST_MS, TYPING_REST_MS] = [60, 300];
 const notTyped = { annotations: Transaction.remote.of(true) };
 
@@ -125,8 +125,8 @@ export class Pane {
     const { doc, selection } = this.#view.state;
     const { head } = selection.main;
     const line = doc.lineAt(head);
-    const codePointsFrom = (start) => [...doc.sliceString(start, head)].length;
-    const detail = { file: this.#file, line: line.number, column: codePointsFrom(line.from), offset: codePointsFrom(0) };
+    // Python counts a column in code points.
+    const detail = { file: this.#file, line: line.number, column: [...doc.sliceString(line.from, head)].length };
     dispatchEvent(new CustomEvent("editor:cursor", { detail }));
   }
 }

@@ -301,8 +301,11 @@ def _is_all_there(html: Tree, node: Node, twinned: Collection[int]) -> bool:
 def _with_introduction(html: Tree, text: Tree, start: int, end: int) -> Span | None:
     """A bare link's line, with the line above if that introduces it, as "See it here:" does."""
     above = text.text.rfind("\n", 0, max(start - 1, 0)) + 1
-    words = [each for each in wordings_of(text) if above <= each.start < start]
-    if not words or any(above <= span[0] < start for _, span in _twins(html, text, html.root)):
+    line = text.masked[above:start]
+    strings = [each for each in wordings_of(text) if each.source and above <= each.start < start]
+    words = strings[0].forms[0] if strings else line
+    is_anothers = any(above <= span[0] < start for _, span in _twins(html, text, html.root))
+    if is_anothers or not re.search(r"\w", words):
         return start, end
-    is_label = len(words) == 1 and words[0].forms[0].rstrip().endswith(":")
-    return (above, end) if is_label and STATEMENT not in text.masked[above:start] else None
+    is_label = len(strings) < 2 and words.rstrip().endswith(":") and STATEMENT not in line
+    return (above, end) if is_label else None

@@ -335,7 +335,7 @@ def test_a_translation_needs_its_placeholders():
     catalog, strings = catalog_and_strings("", '{{ _("Hi %(name)s", name=name) }}')
     source = Source("Hi %(name)s")
     assert b'msgstr "%(name)s, 5 %%"' in translated(catalog, strings, source, ["{name}, 5 %"])
-    assert '"%(name)s\u202f!"' in translated(catalog, strings, source, ["{name} !"]).decode()
+    assert '"%(name)s\xa0!"' in translated(catalog, strings, source, ["{name} !"]).decode()
     with pytest.raises(TemplateError, match=r"incomplete.*\{name\}"):
         translated(catalog, strings, source, ["Salut {nom}"])
 

@@ -12,7 +12,7 @@ from courriel.i18n.placeholders import placeholders
 from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
 from courriel.i18n.usable import compare
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 from courriel.translating.strings import Strings
 from courriel.translating.typography import fix_spacing
 
@@ -50,12 +50,12 @@ def translated(catalog: Catalog, strings: Strings, source: Source, typed: Sequen
             raise SlipError("incomplete", ", ".join(lacking or map(read_string, source.texts)))
     forms += entry.translations[len(forms) :]
     entry = replace(entry.marked(fuzzy=False), translations=forms, previous=None)
-    revision = Revision(catalog)
+    edit = CatalogEdit(catalog)
     if stored:
-        merger.replace(revision, stored, entry)
+        merger.replace(edit, stored, entry)
     else:
-        revision.add(entry)
-    return revision.data()
+        edit.add(entry)
+    return edit.data()
 
 
 def carried_over(catalog: Catalog, strings: Strings, old: Source, new: Source) -> bytes:
@@ -63,7 +63,7 @@ def carried_over(catalog: Catalog, strings: Strings, old: Source, new: Source) -
 
     `strings` are those of the templates after the change.
     """
-    entry, merger, revision = catalog.find(old), strings.merger(catalog), Revision(catalog)
+    entry, merger, edit = catalog.find(old), strings.merger(catalog), CatalogEdit(catalog)
     if not entry or old == new or new.key not in strings.phrases:
         return catalog.data
     phrase = strings.phrases[new.key]
@@ -72,16 +72,16 @@ def carried_over(catalog: Catalog, strings: Strings, old: Source, new: Source) -
     stored = merger.stored(new)
     if stored and stored is not entry:  # the new words are known, and have their own translation
         if stored.obsolete:
-            merger.replace(revision, stored, merger.entry_for(phrase))
+            merger.replace(edit, stored, merger.entry_for(phrase))
         if is_unused and entry.fuzzy and entry.previous == new:
-            revision.remove(entry)
-        return revision.data()
+            edit.remove(entry)
+        return edit.data()
     successor = _successor(entry, merger.entry_for(phrase))
     if is_unused or stored:
-        merger.replace(revision, entry, replace(successor, locations=entry.locations))
+        merger.replace(edit, entry, replace(successor, locations=entry.locations))
     else:
-        revision.add(replace(successor, locations=strings.locations.write(phrase)))
-    return revision.data()
+        edit.add(replace(successor, locations=strings.locations.write(phrase)))
+    return edit.data()
 
 
 def _successor(entry: CatalogEntry, fresh: CatalogEntry) -> CatalogEntry:

@@ -19,7 +19,7 @@ from courriel.project.saving import change_file
 from courriel.rendering.outline import included_name
 from courriel.scaffold.new_mail import require_free
 from courriel.settings import Settings
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 from courriel.translating.locations import Locations
 
 _NAMING_STATEMENT = re.compile(r"\{%[-+]?\s*(?:extends|include|import|from)\b[^%]*%\}")
@@ -112,8 +112,8 @@ def _with_new_names(
 def _with_new_locations(
     locations: Locations, moves: Moves, path: Path, locale: str, data: bytes
 ) -> bytes:
-    revision = Revision(Catalog(data, path, locale))
-    for entry in revision.catalog.entries:
+    edit = CatalogEdit(Catalog(data, path, locale))
+    for entry in edit.catalog.entries:
         moved = tuple(locations.moved(each, moves) for each in entry.locations)
-        revision.replace(entry, replace(entry, locations=moved))
-    return revision.data()
+        edit.replace(entry, replace(entry, locations=moved))
+    return edit.data()

@@ -7,7 +7,7 @@ from courriel.i18n.catalogs import Catalog
 from courriel.i18n.languages import locate_catalog
 from courriel.project.saving import change_file
 from courriel.settings import Settings
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 from courriel.utf8 import decode
 
 STARTER_SENDER = "Acme <hello@example.com>"
@@ -58,12 +58,12 @@ def copy_french(settings: Settings) -> Path:
         if before is None:
             return data
         existing = Catalog(before, target, "fr")
-        revision = Revision(existing)
+        edit = CatalogEdit(existing)
         retired = {entry.source.key for entry in existing.obsolete}
         for entry in Catalog(data, source, "fr").entries:
             if not existing.find(entry.source) and entry.source.key not in retired:
-                revision.add(entry)
-        return revision.data()
+                edit.add(entry)
+        return edit.data()
 
     change_file(target, complete)
     return target

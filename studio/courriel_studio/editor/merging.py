@@ -11,7 +11,7 @@ from courriel.i18n.catalogs import Catalog
 from courriel.i18n.languages import catalog_paths
 from courriel.i18n.po import CatalogEntry
 from courriel.settings import Settings
-from courriel.translating.editing import Revision
+from courriel.translating.editing import CatalogEdit
 
 # Lines `start` to `end` of the base, and what takes their place.
 _Change = tuple[int, int, tuple[str, ...]]
@@ -56,7 +56,7 @@ def _merged_catalog(base: Catalog, mine: Catalog, theirs: Catalog) -> str | None
         {entry.source: entry for entry in [*catalog.obsolete, *catalog.entries]}
         for catalog in (base, mine, theirs)
     )
-    revision = Revision(theirs)
+    edit = CatalogEdit(theirs)
     for source in old | own:
         before, wanted, stored = old.get(source), own.get(source), other.get(source)
         if wanted in (before, stored):
@@ -64,14 +64,14 @@ def _merged_catalog(base: Catalog, mine: Catalog, theirs: Catalog) -> str | None
         is_untouched = _content(stored) == _content(before)
         if not wanted:
             if stored and is_untouched:  # what the other person has just translated stays
-                revision.remove(stored)
+                edit.remove(stored)
         elif not stored:
-            revision.add(wanted)
+            edit.add(wanted)
         elif is_untouched or not any(stored.translations):
-            revision.replace(stored, wanted)
+            edit.replace(stored, wanted)
         elif _content(wanted) not in (_content(before), _content(stored)):
             return None
-    return revision.data().decode()
+    return edit.data().decode()
 
 
 def _content(entry: CatalogEntry | None) -> CatalogEntry | None:

@@ -1,7 +1,10 @@
 """The `courriel` command. Each package adds its commands through an entry point."""
 
 import ast
+import atexit
 import gc
+import sys
+from contextlib import suppress
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,14 +36,27 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly on it
         except (CourrielError, OSError) as error:
-            raise click.ClickException(str(error)) from None
+            is_about_the_set_up = isinstance(error, CourrielError) and not error.line
+            advice = _django_advice(ctx.invoked_subcommand) if is_about_the_set_up else ""
+            raise click.ClickException(f"{error}{advice}") from None
+
+
+def _django_advice(command: str | None) -> str:
+    """A line to add if this is a Django project, whose settings only `manage.py` loads."""
+    manage = Path("manage.py")
+    if "courriel.django" not in sys.modules and manage.is_file():
+        with suppress(OSError):
+            if b"DJANGO_SETTINGS_MODULE" in manage.read_bytes():
+                return f"\nTo use Django's settings, run `./manage.py courriel {command}`."
+    return ""
 
 
 def _load(entry: EntryPoint) -> click.Command:
-    """Modules live as long as the command, so the garbage collector need never look at them.
+    """Import a command, and exempt what that loads from garbage collection.
 
-    That saves a tenth of a short command's time, part at its start and part at its exit.
+    Modules live as long as the command does, and this saves a tenth of a short command's time.
     """
+    atexit.register(gc.freeze)  # or the exit walks every cached template, 0.2 s after a large check
     gc.disable()
     try:
         command: click.Command = entry.load()

@@ -51,14 +51,14 @@ class PermanentError(CourrielError):
 
 
 def current_folder() -> Path:
-    """As the shell spells it, with its symlinks, which the system's own answer has resolved."""
+    """The current folder as the shell names it, with the symlinks that `Path.cwd` resolves."""
     spelt = Path(os.environ.get("PWD", ""))
     with suppress(OSError):
         if spelt.is_absolute() and spelt.samefile("."):
             return spelt
     try:
         return Path.cwd()
-    except FileNotFoundError:  # a release that was pruned under a running process
+    except FileNotFoundError:  # a deployment has deleted the folder of a running process
         return spelt if spelt.is_absolute() else Path(os.sep)
 
 

@@ -28,7 +28,7 @@ def decode(data: bytes, path: Path, error: type[CourrielError] = TemplateError) 
 
 
 def encode_like(before: bytes, text: str) -> bytes:
-    """With the file's own BOM and line ends, so that a diff shows only the edit."""
+    """Encode `text` with the BOM and line ends of `before`, so that a diff shows only the edit."""
     lines = text.encode("utf-8", "replace").replace(b"\r\n", b"\n").split(b"\n")
     bom = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
     pieces = _LINE_END.split(before.removeprefix(bom))

@@ -104,6 +104,12 @@ def test_warnings_fail_only_a_strict_check():
     assert (courriel("check").exit_code, courriel("check", "--strict").exit_code) == (0, 1)
 
 
+def test_an_error_in_a_django_project_points_to_manage_py():
+    assert "manage.py" not in courriel("check").output
+    write_file("manage.py", "os.environ.setdefault('DJANGO_SETTINGS_MODULE', 'shop.settings')")
+    assert "run `./manage.py courriel check`" in courriel("check").output
+
+
 def test_check_fails_where_there_is_no_mail():
     result = courriel("check")
     assert (result.exit_code, "there is no mail in templates" in result.output) == (1, True)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from courriel import Settings, TemplateError
+from courriel import Settings, SettingsError, TemplateError
 from courriel.english import English, joined
 from courriel.i18n.placeholders import PLACEHOLDER
 from courriel.message.addresses import parse_addresses
@@ -113,6 +113,15 @@ def test_address_error_in_french(address):
     with pytest.raises(ValueError, match="is not valid") as caught:
         parse_addresses(address, "to")
     assert not re.search(r"\b(the|an|is|be|it)\b", french(caught.value), re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"lease": "soon"}, {"environment": "prod"}, {"hooks_url": "ftp://a"}, {"sendr": "a"}]
+)
+def test_settings_error_in_french(wrong):
+    with pytest.raises(SettingsError) as caught:
+        Settings(**wrong)
+    assert not re.search(r"\b(the|is|be|it|set|you)\b", french(caught.value), re.IGNORECASE)
 
 
 @pytest.mark.parametrize(

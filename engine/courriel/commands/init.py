@@ -1,8 +1,11 @@
+"""`courriel init`"""
+
 import shlex
 from pathlib import Path
 
 import click
 
+from courriel.english import counted
 from courriel.errors import location
 from courriel.scaffold.starter import add_settings, copy_french, copy_templates
 from courriel.settings import Settings
@@ -28,7 +31,7 @@ def init(folder: Path) -> None:
         f"The mails are in {location(settings.templates)}, their French in {location(catalog)}."
     )
     if kept:
-        click.echo(f"{len(kept)} files were there already, and are unchanged.")
+        click.echo(f"Left {counted(len(kept), 'existing file')} unchanged.")
     change_folder = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
     program = click.get_current_context().find_root().info_name or ""
     command = f"./{program}" if program.endswith(".py courriel") else "courriel"

@@ -9,7 +9,9 @@ from courriel.settings import Settings
 
 
 @click.command()
-@click.option("--sql", is_flag=True, help="Print the SQL, for Alembic or Django, and run nothing.")
+@click.option(
+    "--sql", is_flag=True, help="Print the SQL, for a tool like Alembic, and run nothing."
+)
 def migrate(sql: bool) -> None:
     """Create or update the outbox's tables, in the schema `courriel`.
 

@@ -1,3 +1,5 @@
+"""`courriel render`"""
+
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -63,7 +65,7 @@ def render(
     mail = renderer.render(name, values, locale=locale, timezone=timezone, files=files)
 
     if output == "eml":
-        # Late, to save the other formats 35 ms.
+        # Imported here, which saves the other formats 35 ms.
         from courriel.message.builder import build_message
 
         sender = renderer.settings.sender or "sender@example.com"
@@ -74,7 +76,7 @@ def render(
         key: getattr(mail, key) for key in ("subject", "html", "text", "locale")
     }
     if client:
-        # Late, as in `_report`, since only this option needs the views.
+        # Imported here and in `_report`, since only this option needs the client views.
         from courriel.rendering.clients.views import client_view
 
         fields["html"] = client_view(mail.html, Client(client)).html
@@ -91,7 +93,7 @@ def _report(
     from courriel.editing.removals import removed_by
 
     inspection = None
-    with suppress(CourrielError):  # a template may fail only with marks in it
+    with suppress(CourrielError):  # some templates fail only once they are marked up
         inspection = Inspection(renderer, mail.template, values, mail.locale, files)
     removed = [
         {

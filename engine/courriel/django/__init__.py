@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from courriel.django.backend import EmailBackend as EmailBackend
 else:
-    # Late, since every process of the project imports this package, and few send mail at once.
+    # The backend is imported on first use, since every process of the project imports this package.
     def __getattr__(name: str) -> object:
         if name != "EmailBackend":
             raise AttributeError(f"module 'courriel.django' has no attribute {name!r}")

@@ -14,7 +14,7 @@ from courriel.django.backend import PLACEHOLDER_SENDERS
 from courriel.django.conf import outbox_connection
 from courriel.mailer import default_mailer
 
-# allauth's template for the first only includes the second.
+# allauth's sign-up confirmation only includes the other mail, so one design serves both.
 _ALIKE = {"email_confirmation_signup": "email_confirmation"}
 
 
@@ -22,7 +22,7 @@ _ALIKE = {"email_confirmation_signup": "email_confirmation"}
 class Paragraph:
     lines: list[str]
     url: str | None
-    """The link that allauth ended it with."""
+    """The link at the end of the paragraph, if it has one."""
     is_code: bool
 
 
@@ -66,7 +66,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
 
 def _paragraphs(text: str, frame: str, context: dict[str, Any]) -> list[Paragraph]:
-    """Without the greeting and the thanks of allauth's `frame`, since a layout has its own."""
+    """The paragraphs of `text`, less the greeting and thanks in `frame`: a layout has its own."""
     # Only allauth's own addresses become links, and never one in a user's name or browser.
     urls = [str(value) for name, value in context.items() if name.endswith("_url") and value]
     paragraphs, around = [], _blocks(frame)

@@ -21,9 +21,9 @@ class CourrielConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(schema.after_migrate, sender=self)
-        if conf.gather_in_django in gatherers:  # a test that changes INSTALLED_APPS comes again
+        if conf.GATHERER in gatherers:  # Django calls this again if a test changes INSTALLED_APPS
             return
-        gatherers.append(conf.gather_in_django)
+        gatherers.append(conf.GATHERER)
         conf.hide_secrets()
         checks.register(check_settings, "courriel")
         checks.register(check_deployment, "courriel", deploy=True)
@@ -33,7 +33,7 @@ class CourrielConfig(AppConfig):
 
 
 def _follow_settings(setting: str, **_: object) -> None:
-    """So that `override_settings` reaches the module's functions."""
+    """Drop the default mailer, so that `override_settings` affects courriel's functions."""
     if setting in conf.DJANGO_SETTINGS:
         if mailer := sys.modules.get("courriel.mailer"):  # importing it would take 100 ms
             mailer.default_mailer.cache_clear()

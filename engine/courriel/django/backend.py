@@ -24,7 +24,7 @@ from courriel.outbox.failures import first_line
 _log = logging.getLogger("courriel.django")
 
 PLACEHOLDER_SENDERS = (global_settings.SERVER_EMAIL, global_settings.DEFAULT_FROM_EMAIL)
-_is_telling_of_a_failure = ContextVar("is_telling_of_a_failure", default=False)
+_is_logging_a_failure = ContextVar("is_logging_a_failure", default=False)
 
 
 class EmailBackend(BaseEmailBackend):
@@ -42,7 +42,7 @@ class EmailBackend(BaseEmailBackend):
         return sum(self._send(email) for email in email_messages if email.recipients())
 
     def _send(self, email: EmailMessage) -> bool:
-        message = email.message()  # a forged header raises even in silence, as with SMTP
+        message = email.message()  # as with SMTP, a forged header raises despite fail_silently
         is_report = _is_report(email)
         try:
             enqueue = _call_for(email, message, is_report)
@@ -51,12 +51,12 @@ class EmailBackend(BaseEmailBackend):
             # The logging handler that sends reports does not expect them to raise.
             if not self.fail_silently and not is_report:
                 raise
-            _tell_of_failure(email, f"{type(error).__name__}: {first_line(error)}", is_report)
+            _log_failure(email, f"{type(error).__name__}: {first_line(error)}", is_report)
             return False
         email.courriel_receipt = receipt  # type: ignore[attr-defined]
         will_leave = receipt.outcome in (Outcome.QUEUED, Outcome.DUPLICATE)
         if is_report and not will_leave:
-            _tell_of_failure(email, f"the admins' addresses are {receipt.outcome}", is_report)
+            _log_failure(email, f"the admins' addresses are {receipt.outcome}", is_report)
         return will_leave
 
     def _in_transaction(self, enqueue: Callable[[object], Receipt]) -> Receipt:
@@ -72,7 +72,7 @@ class EmailBackend(BaseEmailBackend):
 
 def _on_its_own(enqueue: Callable[[object], Receipt]) -> Receipt:
     """Commit at once, whatever state Django's connection is in."""
-    from courriel.outbox.database import connect  # the driver, which Django loads only on use
+    from courriel.outbox.database import connect  # imported here, since it loads the driver
 
     connection = outbox_connection()
     if connection.vendor != "postgresql":
@@ -117,17 +117,17 @@ def _is_report(email: EmailMessage) -> bool:
     )
 
 
-def _tell_of_failure(email: EmailMessage, reason: str, is_report: bool) -> None:
-    if _is_telling_of_a_failure.get():  # the log record below has become a report, which failed too
+def _log_failure(email: EmailMessage, reason: str, is_report: bool) -> None:
+    if _is_logging_a_failure.get():  # the log record below became a report, which failed too
         return
     if is_report:
-        # Not through logging, whose only handler may be the one that mails the admins.
-        # What follows the traceback holds the request's cookies and form, which no log should.
+        # This is printed, since logging's only handler may be the one that mails the admins.
+        # What follows the traceback is left out, since it holds the request's cookies and form.
         traceback = str(email.body).partition("\nRequest information:")[0]
         lines = ["courriel could not enqueue this report for the admins.", reason, email.subject]
         print(*lines, traceback, sep="\n", file=sys.stderr, flush=True)
-    token = _is_telling_of_a_failure.set(True)
+    token = _is_logging_a_failure.set(True)
     try:
         _log.error("%s was not enqueued: %s", "An error report" if is_report else "A mail", reason)
     finally:
-        _is_telling_of_a_failure.reset(token)
+        _is_logging_a_failure.reset(token)

@@ -1,6 +1,5 @@
 """What `manage.py check` says of courriel's settings."""
 
-from django.conf import settings as django_settings
 from django.core.checks import CheckMessage, Error, Warning
 
 from courriel.django.conf import database_url, outbox_connection
@@ -42,7 +41,7 @@ def check_deployment(**_: object) -> list[CheckMessage]:
         message = f"courriel's outbox needs PostgreSQL, and {connection.alias!r} is not."
         hint = "Change DATABASES, or name another of them in COURRIEL['database']."
         warnings.append(Warning(message, hint=hint, id="courriel.W002"))
-    if settings.environment == "development" and not django_settings.DEBUG:
+    if settings.environment == "development":
         message = "courriel's environment is development, so no mail reaches a real recipient."
         hint = "Set COURRIEL['environment'] or COURRIEL_ENVIRONMENT to production."
         warnings.append(Warning(message, hint=hint, id="courriel.W003"))

@@ -12,10 +12,10 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from courriel.errors import SettingsError, did_you_mean
 from courriel.settings import Settings, values
-from courriel.settings.sources import gather, root_for
+from courriel.settings.sources import Gatherer, gather, root_for, wrong_setting
 
 DJANGO_SETTINGS = ("BASE_DIR", "COURRIEL", "DATABASES", "DEFAULT_FROM_EMAIL", "TIME_ZONE")
-"""Those that ours are made from."""
+"""The settings of Django that courriel's are made from."""
 
 # In a database's OPTIONS, these are for Django or psycopg. The others are PostgreSQL's own.
 _NOT_FOR_LIBPQ = {
@@ -30,8 +30,8 @@ _NOT_FOR_LIBPQ = {
 }
 
 
-def gather_in_django(keywords: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
-    """`COURRIEL` ranks as keywords do. What Django's other settings imply comes last."""
+def _gather(keywords: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    """`COURRIEL` outranks the environment and the files, which outrank Django's other settings."""
     given = {name: value for name, value in _stated().items() if name != "database"}
     given |= keywords
     if not given.get("root") and (base := getattr(settings, "BASE_DIR", None)):
@@ -41,6 +41,13 @@ def gather_in_django(keywords: Mapping[str, Any], known: Collection[str]) -> dic
         modules = ("courriel.django.jobs", *_modules(handlers))
         gathered["handlers"] = tuple(dict.fromkeys(modules))
     return gathered
+
+
+def _where_to_set(name: str) -> str:
+    return f'Set COURRIEL["{name}"] in settings.py, or COURRIEL_{name.upper()} in the environment.'
+
+
+GATHERER = Gatherer(_gather, _where_to_set)
 
 
 def outbox_connection() -> BaseDatabaseWrapper:
@@ -72,7 +79,7 @@ def database_url(connection: BaseDatabaseWrapper) -> str:
 
 
 def hide_secrets() -> None:
-    """Django's error reports print every setting, and it takes none of our URLs for a secret."""
+    """Django's error reports print every setting, and would not know that our URLs are secret."""
     stated = getattr(settings, "COURRIEL", None)
     secrets = {each.name for each in fields(Settings) if not each.repr}
     if isinstance(stated, dict):
@@ -86,7 +93,8 @@ class _Secret(str):
         return repr("*" * 20)
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (str(self),)  # the job process reads its settings before it can load Django
+        # The job process unpickles its settings before it can import Django, and so this class.
+        return str, (str(self),)
 
 
 def _hidden(value: object) -> object:
@@ -115,4 +123,4 @@ def _modules(handlers: object) -> tuple[str, ...]:
     try:
         return values.several(values.text)(handlers)
     except ValueError as error:
-        raise SettingsError(f"the setting handlers is wrong: {error}") from None
+        raise wrong_setting("handlers", error) from None

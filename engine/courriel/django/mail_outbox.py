@@ -70,7 +70,7 @@ _stand_in = _WithoutPostgres()
 
 
 def choose_stand_in() -> None:
-    """Only where it is needed, since any interceptor makes a batch go row by row."""
+    """On PostgreSQL no stand-in is installed, since an interceptor slows batches down."""
     if _stand_in in interceptors:
         interceptors.remove(_stand_in)
     with suppress(SettingsError):  # the system check reports it

@@ -1,10 +1,10 @@
-"""No table is Django's. This model gives the outbox its permissions and its place in the admin."""
+"""A model with no table, which gives the outbox its permissions and its place in the admin."""
 
 from django.db import models
 
 
 class _NoRows(models.Manager["Outbox"]):
-    """`dumpdata` and the like query every model."""
+    """Never queries the missing table, since `dumpdata` and the like read every model."""
 
     def get_queryset(self) -> models.QuerySet["Outbox"]:
         return super().get_queryset().none()

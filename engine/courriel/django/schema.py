@@ -20,7 +20,7 @@ END $$
 
 def install(connection: BaseDatabaseWrapper) -> None:
     """Create or upgrade the schema, if this is the outbox's database."""
-    from courriel.outbox.schema import migration_sql  # it loads the driver, which SQLite spares
+    from courriel.outbox.schema import migration_sql  # imported here, since it loads the driver
 
     if not _holds_outbox(connection):
         return

@@ -18,16 +18,16 @@ _settled: dict[str, tuple[tuple[int, ...], bytes]] = {}
 
 
 class Files:
-    """One steady view of the disk, made for one job, with unsaved drafts laid over it.
+    """The files as one render or check sees them. Each is read once, and a draft replaces it.
 
-    An unchanged file comes back as the same `bytes` object from view to view, which makes it a
+    A file that has not changed gives the same `bytes` object in every `Files`, which makes that a
     cheap cache key for whatever is parsed from it.
     """
 
     def __init__(self, drafts: Mapping[Path, bytes] | None = None) -> None:
         self._drafts = drafts or {}
         self.seen: dict[Path, bytes | None] = {}
-        """What the job depends on: each path that it asked for, also those that do not exist."""
+        """Each path that was asked for, with its content, or None if there is no such file."""
 
     def read(self, path: Path) -> bytes | None:
         # A path is slow to hash, and each render asks for a dozen, so it is looked up only once.

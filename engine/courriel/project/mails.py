@@ -86,18 +86,18 @@ class Project:
         return self.path(name)
 
     def mail_files(self, name: str, files: Files) -> MailFiles:
-        """As far as they can be told. A mail with no body is taken for MJML, the default."""
-        self.folder(name)
+        """Unlike `require`, this accepts a broken mail. One with no body counts as MJML."""
+        self.folder(name)  # raises for a name that no mail can have
         bodies = self._bodies(name, files)
-        has_text = files.read(self.path(f"{name}/{TEXT_FILE}")) is not None
+        has_text = self._has(name, TEXT_FILE, files)
         fallback = BodyFormat.TEXT if has_text else BodyFormat.MJML
         return MailFiles(bodies[0] if bodies else fallback, has_text)
 
     def require(self, name: str, files: Files) -> MailFiles:
         """Raises TemplateError unless the folder holds one whole mail."""
         folder, bodies = self.folder(name), self._bodies(name, files)
-        has_text = files.read(self.path(f"{name}/{TEXT_FILE}")) is not None
-        if files.read(self.path(f"{name}/{SUBJECT_FILE}")) is None:
+        has_text = self._has(name, TEXT_FILE, files)
+        if not self._has(name, SUBJECT_FILE, files):
             raise self._lacking(name, SUBJECT_FILE)
         if len(bodies) > 1:
             raise TemplateError(
@@ -118,11 +118,10 @@ class Project:
         return MailFiles(bodies[0] if bodies else BodyFormat.TEXT, has_text)
 
     def _bodies(self, name: str, files: Files) -> list[BodyFormat]:
-        return [
-            body
-            for body, file in _BODY_FILES.items()
-            if files.read(self.path(f"{name}/{file}")) is not None
-        ]
+        return [body for body, file in _BODY_FILES.items() if self._has(name, file, files)]
+
+    def _has(self, name: str, file: str, files: Files) -> bool:
+        return files.read(self.path(f"{name}/{file}")) is not None
 
     def _refuse_misspelt(self, name: str, files: Files, *, has_body: bool, has_text: bool) -> None:
         """Either body may be left out, so a slip in its name would send half the mail."""
@@ -131,7 +130,7 @@ class Project:
             if meant is None or (has_text if meant == TEXT_FILE else has_body):
                 continue
             path = self.path(name) / file
-            if files.read(path) is not None:  # reading it also lets the studio see it go
+            if files.read(path) is not None:  # the studio then also watches this file
                 raise TemplateError(
                     English("the mail %(name)r has no %(meant)s", name=name, meant=meant),
                     path=path,
@@ -164,7 +163,7 @@ class Project:
         )
 
     def refuse_link_out(self, path: Path) -> None:
-        # The root may be behind a symlink, which may move to a new release between two looks.
+        # The root is resolved before and after, since a deployment may move its symlink meanwhile.
         before, target = os.path.realpath(self.root), os.path.realpath(path)
         if not _is_inside(target, before) and not _is_inside(target, os.path.realpath(self.root)):
             raise TemplateError(
@@ -207,7 +206,7 @@ class Project:
         )
 
     def sample_image_path(self, name: str, content_id: str) -> Path | None:
-        """Where the samples keep the image that a mail calls `cid:<content_id>`, if they can."""
+        """The sample's file for the image `cid:<content_id>`, unless no file can have that name."""
         is_file_name = re.fullmatch(r"[^./\\:\0][^/\\:\0]{0,99}", content_id)
         return self.folder(name) / "samples" / content_id if is_file_name else None
 

@@ -13,7 +13,7 @@ from courriel.utf8 import decode
 class Sample(dict[str, Any]):
     """A context that stands in for an app's call.
 
-    The renderer makes up for the rest of that call: its attachments, and `unsubscribe_url`.
+    For a `Sample`, the renderer also stands in for the call's attachments and `unsubscribe_url`.
     """
 
 
@@ -41,11 +41,8 @@ def _explain(error: json.JSONDecodeError, path: Path) -> TemplateError:
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     line, hint = error.lineno, None
     if re.match(r",\s*[]}]", after) or (before.endswith(",") and after.startswith(("]", "}"))):
-        cause, line, hint = (
-            English("a trailing comma"),
-            before.count("\n") + 1,
-            English("Remove it."),
-        )
+        cause, hint = English("a trailing comma"), English("Remove it.")
+        line = before.count("\n") + 1
     elif after.startswith(("//", "/*", "#")):
         cause, hint = English("a comment"), English("Remove it.")
     elif after.startswith(("'", "“", "”", "«")):

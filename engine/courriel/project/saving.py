@@ -51,10 +51,10 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 @contextmanager
 def _turn(folder: Path) -> Iterator[None]:
-    """Lock the folder: the file is replaced at each save, and a lock file would show in git."""
+    """Lock the folder, since each save replaces the file, and a lock file would show in git."""
     with _one_thread, ExitStack() as stack:
         if sys.platform != "win32":
-            # With no folder yet, or on a network share with no such locks, the comparison remains.
+            # A new folder or a network share may give no lock, but the content is still compared.
             with suppress(OSError):
                 descriptor = os.open(folder, os.O_RDONLY)
                 stack.callback(os.close, descriptor)

@@ -6,10 +6,11 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
+from courriel.english import English
 from courriel.errors import SettingsError
 from courriel.settings import values as read
 from courriel.settings.keywords import SettingsKeywords
-from courriel.settings.sources import anchored, gatherers
+from courriel.settings.sources import anchored, gatherers, wrong_setting
 
 ENVIRONMENTS = ("development", "staging", "production")
 SMTP_SCHEMES = ("smtp", "smtps", "smtp+insecure")
@@ -88,9 +89,9 @@ class Settings:
 
     def __init__(self, **keywords: Unpack[SettingsKeywords]) -> None:
         values: dict[str, Any] = dict(keywords)
-        # `dataclasses.replace` passes every field, which must not make each default a choice.
+        # `dataclasses.replace` passes every field back, and the defaults must not count as given.
         given = values.pop("_given", None)
-        self._fill(gatherers[-1](values, SettingsKeywords.__annotations__), given)
+        self._fill(gatherers[-1].gather(values, SettingsKeywords.__annotations__), given)
 
     @classmethod
     def isolated(cls, **keywords: Unpack[SettingsKeywords]) -> Self:
@@ -100,13 +101,14 @@ class Settings:
         return settings
 
     def is_given(self, name: str) -> bool:
-        """Whether someone set it, be it to its default."""
+        """Whether someone set it, even to its default value."""
         return name in self._given
 
     def require(self, name: _Required) -> str:
         value: str | None = getattr(self, name)
         if not value:
-            raise SettingsError(f"{name} is not set", hint=_where_to_set(name))
+            message = English("%(name)s is not set", name=name)
+            raise SettingsError(message, hint=gatherers[-1].where_to_set(name))
         return value
 
     def _fill(self, values: Mapping[str, object], given: frozenset[str] | None = None) -> None:
@@ -120,10 +122,8 @@ class Settings:
             try:
                 value = None if value is None else setting.metadata["reader"](value)
             except ValueError as error:
-                raise SettingsError(
-                    f"the setting {setting.name} is wrong: {error}",
-                    hint=_where_to_set(setting.name),
-                ) from None
+                hint = gatherers[-1].where_to_set(setting.name)
+                raise wrong_setting(setting.name, error, hint) from None
             if isinstance(value, Path):
                 value = anchored(value, None if setting.name == "root" else self.root)
             object.__setattr__(self, setting.name, value)
@@ -133,14 +133,13 @@ class Settings:
     def _refuse_what_is_for_testing(self) -> None:
         urls = self.smtp_url, self.provider_url, self.fallback_url
         if any(read.scheme_of(url or "") == "smtp+insecure" for url in urls):
-            raise SettingsError("production refuses smtp+insecure://; use smtp:// or smtps://")
+            raise SettingsError(
+                English("production refuses smtp+insecure://; use smtp:// or smtps://")
+            )
         for name in ("allowed_recipients", "redirect_to"):
             if getattr(self, name):
-                raise SettingsError(f"production refuses {name}, which withholds mail; unset it")
-
-
-def _where_to_set(name: str) -> str:
-    return (
-        f"Set COURRIEL_{name.upper()} in the environment or in .env, "
-        f"or {name} under [tool.courriel] in pyproject.toml."
-    )
+                raise SettingsError(
+                    English(
+                        "production refuses %(name)s, which withholds mail; unset it", name=name
+                    )
+                )

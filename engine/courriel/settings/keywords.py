@@ -63,11 +63,11 @@ class SettingsKeywords(TypedDict, total=False):
     smtp_oauth: Mapping[str, str] | str
     """For XOAUTH2: `token_url`, `client_id`, `client_secret`, and `scope` or `refresh_token`."""
     smtp_ca_file: str | PathLike[str] | None
-    """Certificates to trust, in place of the system's."""
+    """Certificates to trust: for `smtp_url` in place of the system's, and elsewhere with them."""
     smtp_connections: int | str
     """The most that one worker opens. Default: 8."""
     smtp_timeout: timedelta | str
-    """For each wait on the relay, and ten times for its answer to a body. Default: 60 s."""
+    """The longest wait on the relay or the API; ten times that after a body. Default: 60 s."""
     max_send_rate: float | str | None
     """Mails a second, for each worker."""
 
@@ -85,13 +85,13 @@ class SettingsKeywords(TypedDict, total=False):
     idempotency_window: timedelta | str
     """How long an idempotency key still holds once its row is finished. Default: 24 h."""
     keep_bodies: timedelta | str
-    """Then a finished row's body is erased, and its audit trail stays. Default: 30 days."""
+    """How long a finished row keeps its body. Its audit trail stays. Default: 30 days."""
     keep_rows: timedelta | str | None
-    """Then a finished row is deleted, with its audit trail. Default: for ever."""
+    """How long a finished row and its audit trail are kept. Default: for ever."""
     handlers: Iterable[str]
     """The modules that the worker imports to find handlers."""
     job_timeout: timedelta | str
-    """Then a job's attempt has failed. Default: 10 min."""
+    """How long a job may run before its attempt fails. Default: 10 min."""
     job_concurrency: int | str
     """The most jobs that one worker runs at once. Default: 8."""
 

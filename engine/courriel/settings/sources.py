@@ -3,14 +3,15 @@
 import io
 import os
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 
+from courriel.english import English, text_of
 from courriel.errors import SettingsError, current_folder, did_you_mean
 from courriel.settings.values import path as read_path
 from courriel.utf8 import decode
@@ -27,23 +28,48 @@ def gather(keywords: Mapping[str, Any], known: Collection[str]) -> dict[str, Any
         pyproject: _known_only(pyproject_table(pyproject) or {}, known, pyproject),
         dotenv: _variables(_dotenv(dotenv), known, dotenv),
     }
-    for path in (path for path, values in in_files.items() if "root" in values):
-        hint = "Set COURRIEL_ROOT in the environment, or pass root= to Settings."
-        raise SettingsError(
-            "root says where this file is, so it cannot be set here", path=path, hint=hint
-        )
+    for path, values in in_files.items():
+        if "root" in values:
+            raise SettingsError(
+                English("root says where this file is, so it cannot be set here"),
+                path=path,
+                hint=English("Set COURRIEL_ROOT in the environment, or pass root= to Settings."),
+            )
     if not root.is_dir():
-        hint = "Correct COURRIEL_ROOT, or root= in Settings."
-        raise SettingsError(f"root is {root}, which is not a folder", hint=hint)
+        raise SettingsError(
+            English("root is %(path)s, which is not a folder", path=root),
+            hint=English("Correct COURRIEL_ROOT, or root= in Settings."),
+        )
     return {**in_files[pyproject], **in_files[dotenv], **given, "root": root}
 
 
-gatherers = [gather]
-"""`Settings()` calls the last. `courriel.django` adds one that also reads Django's settings."""
+def _where_to_set(name: str) -> str:
+    return English(
+        "Set %(variable)s in the environment or in .env, "
+        "or %(name)s under [tool.courriel] in pyproject.toml.",
+        variable=f"COURRIEL_{name.upper()}",
+        name=name,
+    )
+
+
+class Gatherer(NamedTuple):
+    """How the settings are collected, and how an error tells the reader where to set one."""
+
+    gather: Callable[[Mapping[str, Any], Collection[str]], dict[str, Any]]
+    where_to_set: Callable[[str], str]
+
+
+gatherers = [Gatherer(gather, _where_to_set)]
+"""`Settings()` uses the last. `courriel.django` adds one that also reads Django's settings."""
+
+
+def wrong_setting(name: str, error: ValueError, hint: str | None = None) -> SettingsError:
+    message = English("the setting %(name)s is wrong: %(cause)s", name=name, cause=text_of(error))
+    return SettingsError(message, hint=hint)
 
 
 def root_for(folder: Path) -> Path:
-    """The root of a framework's project in this folder, wherever the process was started."""
+    """The root for a framework's project that lives in this folder, whatever the current one is."""
     stated = _path(_variables(os.environ, ["root"], None), "root")
     return stated or next(filter(_has_table, (folder, *folder.parents)), folder)
 
@@ -61,17 +87,17 @@ def _path(given: Mapping[str, Any], name: str) -> Path | None:
     try:
         return read_path(given[name]) if given.get(name) else None
     except ValueError as error:
-        raise SettingsError(f"the setting {name} is wrong: {error}") from None
+        raise wrong_setting(name, error) from None
 
 
 def _find_root(templates: Path | None, locales: Path | None) -> Path:
-    here, templates = current_folder(), templates or Path("templates")
+    """The steps are those that `docs/reference.md` lists under Settings."""
+    here = current_folder()
+    templates, locales = templates or Path("templates"), locales or Path("locales")
     if _has_table(here) or _mentions(here / ".env", _PREFIX):
         return here
     if templates.is_absolute():
-        is_ours = (here / (locales or "locales")).is_dir() and not (
-            locales and locales.is_absolute()
-        )
+        is_ours = not locales.is_absolute() and (here / locales).is_dir()
     else:
         # A web app's own pages are often in a `templates` folder too.
         is_ours = any((here / templates).rglob("subject.txt"))
@@ -84,12 +110,12 @@ def _find_root(templates: Path | None, locales: Path | None) -> Path:
 
 def _has_table(folder: Path) -> bool:
     path = folder / "pyproject.toml"
-    # A file that never names us is another project's, and its faults are not ours to report.
+    # A file that does not mention courriel is not parsed, so that a fault in it stops nothing.
     return _mentions(path, "courriel") and pyproject_table(path) is not None
 
 
 def _mentions(path: Path, word: str) -> bool:
-    """Also in UTF-16, so that such a file is refused and not passed over."""
+    """The word is also found in UTF-16, so that such a file gets an error and is not ignored."""
     try:
         return path.is_file() and word.encode() in path.read_bytes().replace(b"\0", b"").lower()
     except OSError:
@@ -104,17 +130,18 @@ def pyproject_table(path: Path) -> dict[str, Any] | None:
     try:
         table = tomllib.loads(_text(path)).get("tool", {}).get("courriel")
     except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"the file is not valid TOML: {error}", path=path) from None
+        message = English("the file is not valid TOML: %(reason)s", reason=error)
+        raise SettingsError(message, path=path) from None
     if table is None:
         return None
     if not isinstance(table, dict):
-        hint = "Write [tool.courriel], with single brackets."
-        raise SettingsError("tool.courriel is not a table", path=path, hint=hint)
+        hint = English("Write [tool.courriel], with single brackets.")
+        raise SettingsError(English("tool.courriel is not a table"), path=path, hint=hint)
     return {name.lower().replace("-", "_"): value for name, value in table.items()}
 
 
 def _dotenv(path: Path) -> Mapping[str, str | None]:
-    """Our lines of the file. python-dotenv would skip one that it cannot read."""
+    """The file's variables. A broken line of ours is an error, where python-dotenv skips it."""
     lines = []
     for binding in parse_stream(io.StringIO(_text(path))):
         source = binding.original.string
@@ -122,10 +149,10 @@ def _dotenv(path: Path) -> Mapping[str, str | None]:
             lines.append(source)
         elif _PREFIX in source.lower():
             raise SettingsError(
-                "cannot read this line",
+                English("cannot read this line"),
                 path=path,
                 line=binding.original.line + source[: -len(source.lstrip())].count("\n"),
-                hint='Write it as NAME=value, or NAME="value" with both quotes.',
+                hint=English('Write it as NAME=value, or NAME="value" with both quotes.'),
             )
     return dotenv_values(stream=io.StringIO("".join(lines)))
 
@@ -146,7 +173,8 @@ def _variables(
 def _known_only(
     values: Mapping[str, Any], known: Collection[str], path: Path | None
 ) -> dict[str, Any]:
-    for name in values.keys() - known:
-        hint = did_you_mean(name, known) or "Remove it."
-        raise SettingsError(f"there is no setting {name!r}", path=path, hint=hint)
+    if unknown := [name for name in values if name not in known]:
+        hint = did_you_mean(unknown[0], known) or English("Remove it.")
+        message = English("there is no setting %(name)r", name=unknown[0])
+        raise SettingsError(message, path=path, hint=hint)
     return dict(values)

@@ -34,7 +34,7 @@ def context_of(renderer: Renderer, mail: str, files: Files) -> list[Variable]:
         values = [sample[name] for sample in samples if name in sample]
         if not (shape.is_required or values or name in optional):
             continue  # a built-in name, or one that the templates set
-        # A variable that only one branch shows is optional, if a sample proves it.
+        # A variable is optional if a sample renders without it, as when only one branch uses it.
         lacking = (sample for sample in samples if name not in sample)
         is_required = shape.is_required and not any(
             _renders(renderer, mail, sample, files) for sample in lacking
@@ -45,7 +45,7 @@ def context_of(renderer: Renderer, mail: str, files: Files) -> list[Variable]:
 
 
 def _guarded_names(tree: nodes.Template) -> Iterator[str]:
-    """Those in `name|default(...)` and `name is defined`."""
+    """The names that the template writes as `name|default(...)` or `name is defined`."""
     for node in tree.find_all((nodes.Filter, nodes.Test)):
         is_guard = node.name in ("default", "d", "defined", "undefined")
         if is_guard and isinstance(node.node, nodes.Name):

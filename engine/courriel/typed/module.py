@@ -51,7 +51,7 @@ def module_source(settings: Settings) -> str:
 
 
 def is_same_code(stored: bytes, source: str) -> bool:
-    """A formatter, or git's line ends, make no file stale."""
+    """Compares syntax trees, so that a formatter or git's line ends do not make a file stale."""
     try:
         return ast.dump(ast.parse(stored)) == ast.dump(ast.parse(source))
     except (SyntaxError, ValueError):

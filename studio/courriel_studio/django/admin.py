@@ -25,13 +25,13 @@ class OutboxAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return False
 
     def get_urls(self) -> list[URLPattern]:
-        # Its forms carry their own token, which it checks along with the request's origin.
+        # The admin view has its own CSRF token, which it checks along with the request's origin.
         view = self.admin_site.admin_view(csrf_exempt(self._serve), cacheable=True)
         view = transaction.non_atomic_requests(view)  # it has its own connection
         return [path("", view, name="courriel_outbox_changelist"), path("<path:rest>", view)]
 
     def _serve(self, request: HttpRequest, rest: str = "") -> HttpResponse:
-        # Late, since it takes 150 ms that no other request should pay.
+        # Imported here, since that takes 150 ms which the rest of the site should not pay.
         from courriel_studio.admin import Link, User, create_admin
 
         if not self.has_view_or_change_permission(request):

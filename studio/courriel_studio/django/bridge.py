@@ -22,7 +22,7 @@ def call_asgi(app: "ASGIApp", request: HttpRequest, prefix: str) -> HttpResponse
     async def receive() -> "Message":
         nonlocal has_body
         if not has_body:
-            await asyncio.Event().wait()  # only a disconnection can follow, and Django tells none
+            await asyncio.Event().wait()  # Django never reports the disconnection that follows
         chunk = request.read(_CHUNK_BYTES)
         has_body = bool(chunk)
         return {"type": "http.request", "body": chunk, "more_body": has_body}

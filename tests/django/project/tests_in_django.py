@@ -244,6 +244,23 @@ class SettingsTests(TestCase):
             with with_courriel(**values):
                 assert [each.id for each in checks.run_checks(tags=["courriel"])] == expected
 
+    def test_deployment_checks_name_what_is_wrong(self):
+        for values, expected in [
+            ({}, ["courriel.W003"]),
+            ({"environment": "production"}, []),
+            ({"environment": "production", "database": "other"}, ["courriel.W002"]),
+            ({"handlers": 7}, ["courriel.E001"]),
+        ]:
+            with with_courriel(**values), self.settings(DEBUG=True):
+                found = checks.run_checks(tags=["courriel"], include_deployment_checks=True)
+                assert [each.id for each in found] == expected
+
+    def test_a_wrong_setting_says_where_django_has_it(self):
+        with with_courriel(lease=5), self.assertRaisesMessage(ValueError, 'COURRIEL["lease"]'):
+            courriel.Settings()
+        with self.settings(COURRIEL=[]), self.assertRaisesMessage(ValueError, "is not a dict"):
+            courriel.Settings()
+
     @with_courriel(smtp_url="smtp://shop:hunter2@127.0.0.1")
     def test_error_reports_hold_no_secret(self):
         conf.hide_secrets()

@@ -80,12 +80,14 @@ def test_the_command_serves_its_two_addresses_and_show_tells_the_events(outbox):
 
 def test_with_no_database_each_sender_is_asked_to_try_again(outbox):
     settings = outbox.settings(database_url=NO_DATABASE, hook_secrets=SECRETS, secret_key=KEY)
+    settings = replace(settings, sender="Brume, Inc. <shop@example.com>")
     with serving(create_hooks(settings)) as url, httpx.Client(base_url=url) as client:
         assert post(client, "postmark", Told("bounced"), "").status_code == 503
         assert post(client, "brevo", Told("bounced"), "").status_code == 429
         answer = client.post(f"/unsubscribe/{make_token(KEY, ZOE)}")
     assert answer.status_code == 503
     assert "not unsubscribed yet" in answer.text
+    assert "Brume, Inc." in answer.text
 
 
 def test_an_event_is_not_lost_to_a_connection_that_died_while_idle(outbox, site):

@@ -24,7 +24,7 @@ class Headers(Protocol):
 def receive(
     conn: Any, provider: str, headers: Headers, body: bytes, *, settings: Settings | None = None
 ) -> Received:
-    """Authenticate a provider's webhook, store its events, and suppress whom they say.
+    """Authenticate a provider's webhook, store its events, and suppress the addresses at fault.
 
     `conn` is any synchronous connection that `enqueue` takes, and its transaction is yours to
     commit. `body` is the request's exact bytes. Raises `WebhookError`, whose `status` is the answer
@@ -39,7 +39,7 @@ def receive(
 def read_webhook(
     secrets: Mapping[str, str], provider: str, headers: Headers, body: bytes
 ) -> list[Report]:
-    """All that needs no database, so that a stranger's request never reaches it."""
+    """Authenticate and parse a webhook. No database is used, so a stranger cannot load it."""
     if not isinstance(body, bytes | bytearray | memoryview):
         raise TypeError("body must be the request's bytes, since a signature covers exactly those")
     if provider not in PROVIDERS:
@@ -68,7 +68,7 @@ def check_secrets(secrets: Mapping[str, str]) -> None:
 def _reader(provider: str, secret: str) -> Reader:
     if not secret.strip():
         raise wrong_secret(provider, "a secret that is not blank")
-    # Imported by name, since two of them need a package that is an extra.
+    # Each provider is imported only when it is used, since two of them need an optional package.
     module = import_module(f"courriel_worker.events.providers.{provider}")
     reader: Reader = module.reader(secret.strip())
     return reader

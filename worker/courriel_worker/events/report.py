@@ -40,14 +40,15 @@ class Report:
     type: EventType
     clues: Clues
     recipient: str | None
-    """None where it is withheld. Then the report is taken only for a mail with one recipient."""
+    """None if the report names no one. It then counts only for a mail with one recipient."""
     at: datetime | None
     detail: str = ""
     event_id: str = ""
-    """With none, reports of the same type, time and detail are the same event."""
+    """If it is empty, reports of the same type, time and detail count as the same event."""
     may_suppress: bool = True
     """False where the report may be about someone else than this recipient."""
     nonce: str | None = None
+    """A signature that does not cover its event. Only one event is stored under each."""
 
 
 def hard_bounce(reply: str) -> EventType:
@@ -56,4 +57,5 @@ def hard_bounce(reply: str) -> EventType:
 
 
 def judged_bounce(reply: str) -> EventType:
+    """For a bounce that no provider has classed: hard only if the reply shows a dead address."""
     return EventType.BOUNCED if shows_a_dead_address(reply) else EventType.SOFT_BOUNCED

@@ -34,18 +34,18 @@ class Received:
     stored: int = 0
     repeated: int = 0
     unmatched: int = 0
-    """About a mail that this environment did not send, or someone who was not its recipient.
+    """Events about a mail that this environment did not send, or about someone it did not go to.
 
-    An event that beat our own record counts here too, and the worker then stores it.
+    One that arrives before the worker has recorded its mail counts too, and is stored later.
     """
 
 
 class _Mail(NamedTuple):
     id: int
     copy: int
-    """How often it had been resent before the copy that is meant."""
+    """Which copy the event is about: 0 for the original, 1 for the first resend, and so on."""
     positions: dict[str, int]
-    """Of those that it may have gone to, by their address in lower case."""
+    """The position of each recipient, by their address in lower case."""
     subject: str
 
 
@@ -72,7 +72,7 @@ def match_early_events(database: Database, environment: str) -> None:
 
 
 def begin_new_copy(conn: Connection[Any], ids: Sequence[int]) -> None:
-    """For a resend. The next claim draws a new token, so that events tell the copies apart."""
+    """Prepare a resend. The next claim draws a new token, so that events tell the copies apart."""
     conn.execute(_SQL["begin_copy"], {"ids": ids})
 
 
@@ -135,7 +135,10 @@ def _find_mails(
 
 
 def _keys(clues: Clues) -> dict[str, object]:
-    """Only values that a stranger cannot guess. A reference settles it, also if it is not ours."""
+    """The values to look the mail up by, none of which a stranger can guess.
+
+    If there is a reference, nothing else is tried, even when it matches no row.
+    """
     if reference := _REFERENCE.search(clues.reference):
         return {"id": int(reference[1]), "token": reference[2]}
     provider_id, message_id = _bare(clues.provider_id), _bare(clues.message_id).lower()
@@ -156,7 +159,7 @@ def _event(provider: str, report: Report, mail: _Mail | None) -> _Event | None:
         address = _address(report.recipient)
     if address not in mail.positions:
         return None
-    # A reply may quote the subject, which can hold a login code, and operators read these.
+    # Operators read the detail, so a quoted subject is hidden: it can hold a login code.
     detail = without_mailbox(printable(report.detail), address).strip()
     if detail and mail.subject:
         detail = without_subject(detail, mail.subject)

@@ -1,6 +1,7 @@
 -- name: find
 -- The search terms also hold values that an app chose, so each hit is checked against its source.
--- Each way of naming a mail also tells which copy is meant: 0, or how often it had been resent.
+-- A mail is found by its reference, by the provider's id or by its Message-ID. Each of these also
+-- tells which copy is meant: 0 for the original, 1 for the first resend, and so on.
 -- OFFSET 0 keeps each lookup on its index: the planner cannot tell how long the batch is.
 SELECT CAST(coalesce(
     json_agg(json_build_array(place, mail.id, mail.copy, addressed, subject)), '[]'
@@ -28,7 +29,8 @@ FROM json_to_recordset(CAST(%(wanted)s AS json)) AS wanted (
         ORDER BY outbox_id DESC LIMIT 100
     ) t JOIN courriel.outbox o ON o.id = t.outbox_id
     WHERE CASE WHEN o.own_message_id
-        -- The app's own Message-ID may be guessed, but not the random header that follows the date.
+        -- A Message-ID that the app wrote may be guessed. So the report must also quote the value
+        -- of the idempotency header, which is random and comes right after Date.
         THEN substring(
             encode(substring(o.body FOR 2000), 'escape') FROM '\nDate:[^\n]*\n[^:]+:\s*(\w+)'
         ) = ANY (wanted.stamps)
@@ -72,7 +74,7 @@ WITH given AS (
         outbox_id, position, copy, fingerprint, type, recipient, occurred_at, provider, detail, nonce
     )
     SELECT outbox_id, position, copy, fingerprint, type, address,
-        -- A time that cannot be true gives way to ours.
+        -- A time that cannot be true is replaced with the current one.
         CASE WHEN occurred_at BETWEEN '2000-01-01' AND now() + interval '1 day' THEN occurred_at
             ELSE now() END,
         %(provider)s, detail, nonce
@@ -136,7 +138,8 @@ WITH added AS (
 SELECT count(*) FROM added
 
 -- name: take_early
--- Once a mail's attempt is recorded, the events beside it are either its own or never will be.
+-- Once a mail's attempt is recorded, its provider id is known. Of the events that were set aside
+-- for it, those with that id are returned, and the others are dropped.
 WITH taken AS (
     DELETE FROM courriel.early_events e
     WHERE environment = %(environment)s AND NOT EXISTS (

@@ -78,7 +78,7 @@ def behind_password(provider: str, secret: str, read: Reader) -> Reader:
 
 
 def require_fresh(signed_at: datetime | None, within: timedelta) -> None:
-    """Keeps a request that was overheard from serving for ever."""
+    """Refuse an old signature, so that an overheard request cannot be replayed for ever."""
     age = time.time() - (signed_at.timestamp() if signed_at else 0)
     if not -_CLOCK_SKEW_SECONDS <= age <= within.total_seconds():
         raise WebhookError(401, "the signature is out of date", hint="Check this machine's clock.")
@@ -137,7 +137,7 @@ class JsonValue:
 
 
 def read_batch(value: object, read: Callable[[JsonValue], list[Report]]) -> list[Report]:
-    """One malformed event must not cost the good ones beside it, so only all of them refuse it."""
+    """Malformed events are skipped. The batch is refused only if all of its events are."""
     events = value if isinstance(value, list) else [value]
     reports: list[Report] = []
     failures = 0

@@ -13,7 +13,7 @@ _BOUNCES = {
     "DnsError": EventType.SOFT_BOUNCED,
     "Blocked": EventType.SOFT_BOUNCED,
     "DMARCPolicy": EventType.SOFT_BOUNCED,
-    "SpamNotification": EventType.SOFT_BOUNCED,  # a filter's doing, and no person's
+    "SpamNotification": EventType.SOFT_BOUNCED,  # a spam filter refused it, and no one complained
     "VirusNotification": EventType.SOFT_BOUNCED,
     "Unknown": EventType.SOFT_BOUNCED,
     "SpamComplaint": EventType.COMPLAINED,
@@ -51,7 +51,7 @@ def _type(event: JsonValue) -> EventType | None:
             return _BOUNCES.get(event.require("Type"))
         case "SpamComplaint":
             return EventType.COMPLAINED
-        # This also repeats bounces and complaints, and tells what operators do at Postmark.
+        # Postmark also sends this for bounces, complaints and operators' changes, which we skip.
         case "SubscriptionChange" if (
             event["SuppressSending"]
             and event.text("SuppressionReason") == "ManualSuppression"

@@ -51,7 +51,7 @@ def _read(key: bytes, webhook: Webhook) -> list[Report]:
     clues = Clues(_reference(data), data.text("email_id"), data.text("message_id"))
     at = moment(event.text("created_at"))
     detail = reply or about.text("message") or about.text("reason")
-    # Resend's specification says that `to` holds those concerned, but it has also held everyone.
+    # By Resend's specification, `to` holds only those concerned. It has been seen to hold everyone.
     is_certain = len(recipients) == 1
     return [Report(kind, clues, each, at, detail, event_id, is_certain) for each in recipients]
 

@@ -30,9 +30,9 @@ def _read(topics: Topics, webhook: Webhook) -> list[Report]:
     outcomes = _outcomes(name, about, event["mail"])
     clues = _clues(event["mail"])
     at = moment(about.text("timestamp") or notification.text("Timestamp"))
-    # An event that is published in both ways has two notifications, and one feedback id.
+    # A configuration set and an identity may both publish an event. The feedback id is the same.
     event_id = about.text("feedbackId") or notification.text("MessageId")
-    # For these two, SES lists everyone that it may have been.
+    # For a complaint or an unsubscribe, SES lists every recipient who may have made it.
     is_certain = name not in ("Complaint", "Subscription") or len(outcomes) == 1
     return [
         Report(kind, clues, recipient, at, detail, event_id, is_certain)

@@ -49,7 +49,7 @@ class Topics:
     origins: dict[str, str]
     """For each ARN, where SNS answers in its region."""
     servers: dict[str, Server]
-    """Who is asked, for each origin: itself, unless an endpoint is given."""
+    """The server to ask for each origin, which is that origin unless an endpoint is given."""
 
     def open(self, webhook: Webhook) -> JsonValue | None:
         """An authentic notification. None for any other authentic message, once it is handled."""

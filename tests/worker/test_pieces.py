@@ -17,7 +17,7 @@ from tests.support.projects import write_mail
 from tests.support.stored import stored_bodies
 
 FILE = [courriel.Attachment("minutes.pdf", random.Random(1).randbytes(300_000))]
-SHARED_TABLES = ("pieces", "packed_bodies", "piece_uses", "pieces_to_review")
+SHARED_TABLES = ("pieces", "packed_bodies", "file_uses", "pieces_to_review")
 
 
 @pytest.fixture
@@ -137,6 +137,26 @@ def test_shared_file_goes_with_its_last_mail(outbox, relay):
     send_to("cyd", attachments=FILE, expires_in=timedelta(milliseconds=1))
     outbox.drain()
     assert (count(outbox), count(outbox, "packed_bodies")) == (1, 1)
+
+
+def test_truncating_the_outbox_releases_its_pieces(outbox):
+    rows = [{"to": "zoe@example.com", "context": {"name": "Zoé"}}]
+    for _ in range(2):  # the second mail gets the id of the first
+        outbox.mailer.render_and_enqueue_many(outbox.conn, "hello", rows, attachments=FILE)
+        outbox.conn.execute("SELECT courriel.drop_unused_pieces(200)")
+        assert count(outbox) == 2
+        outbox.conn.execute("TRUNCATE courriel.outbox RESTART IDENTITY CASCADE")
+    outbox.conn.execute("SELECT courriel.drop_unused_pieces(200)")
+    assert [count(outbox, table) for table in SHARED_TABLES] == [0, 0, 0, 0]
+
+
+def test_every_table_can_be_published_for_replication(outbox):
+    with outbox.conn.transaction(force_rollback=True):
+        outbox.conn.execute("CREATE PUBLICATION everything FOR ALL TABLES")
+        for (table,) in outbox.query(
+            "SELECT tablename FROM pg_tables WHERE schemaname = 'courriel'"
+        ):
+            outbox.conn.execute(f"DELETE FROM courriel.{table}")
 
 
 def test_file_of_a_mail_that_was_not_enqueued_is_not_kept(outbox):

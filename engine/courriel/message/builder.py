@@ -19,7 +19,7 @@ from courriel.message.headers import (
     text_field,
     unsubscribe_fields,
 )
-from courriel.message.parts import Encode, as_base64, body
+from courriel.message.parts import Encode, as_base64, mime_tree
 from courriel.message.stamps import new_stamp
 from courriel.settings import Settings
 
@@ -81,7 +81,11 @@ def build_message(
     message_id, stamp = new_stamp(author.domain, settings.idempotency_header, date)
     subject, *others = _other_fields(mail, headers or {}, settings, unsubscribe_url)
     head = "".join([*stamp, *_address_fields(shown), subject])
-    chunks = (head.encode(), "".join(others).encode(), *body(mail, files, token_hex(8), encode))
+    chunks = (
+        head.encode(),
+        "".join(others).encode(),
+        *mime_tree(mail, files, token_hex(8), encode),
+    )
     check_size("the mail, once encoded,", sum(map(len, chunks)), settings, "max_message_bytes")
     return Message(author.email, recipients, message_id, chunks)
 

@@ -73,6 +73,8 @@ def encoded_word(data: bytes) -> str:
 
 def fold(name: str, value: str) -> str:
     """The field, cut before spaces into short lines."""
+    if len(line := f"{name}: {value}") <= _FOLD_AT:
+        return line + "\r\n"
     first, *words = _BEFORE_SPACES.split(value)
     lines = [f"{name}: {first}"]
     for word in words:

@@ -22,7 +22,7 @@ _FEW_BYTES = 32
 _PIECE = re.compile(rb".{1,75}(?<!=)(?<!=.)", re.DOTALL)
 
 
-def body(mail: Mail, attachments: Sequence[Attachment], token: str, encode: Encode) -> Chunks:
+def mime_tree(mail: Mail, attachments: Sequence[Attachment], token: str, encode: Encode) -> Chunks:
     """`mixed(alternative(text, related(html, images)), files)`, less the levels not needed."""
     content = _text("plain", mail.text)
     if mail.html:

@@ -4,8 +4,10 @@ They come first so that an operator's resend or reschedule reads and rewrites on
 """
 
 import re
+import time
 from datetime import UTC, datetime
 from email.utils import format_datetime
+from functools import lru_cache
 from secrets import token_hex
 
 from courriel.errors import MessageError
@@ -24,7 +26,8 @@ def new_stamp(
     """A new Message-ID, and the three fields."""
     token = token_hex(16)
     message_id = f"<{token}@{domain}>"
-    fields = [f"Message-ID: {message_id}\r\n", _date(date), f"{idempotency_header}: {token}\r\n"]
+    dated = _date(int(date.timestamp() if date else time.time()))
+    fields = [f"Message-ID: {message_id}\r\n", dated, f"{idempotency_header}: {token}\r\n"]
     return message_id, fields
 
 
@@ -41,7 +44,7 @@ def restamp(data: bytes) -> tuple[str, bytes]:
 def redate(data: bytes, date: datetime) -> bytes:
     """A stored message with another `Date`, and every other byte as it was."""
     start, end = _stamp_of(data).span("date")
-    return data[:start] + _date(date).encode() + data[end:]
+    return data[:start] + _date(int(date.timestamp())).encode() + data[end:]
 
 
 def _stamp_of(data: bytes) -> re.Match[bytes]:
@@ -50,5 +53,6 @@ def _stamp_of(data: bytes) -> re.Match[bytes]:
     return found
 
 
-def _date(date: datetime | None) -> str:
-    return f"Date: {format_datetime(date.astimezone(UTC) if date else datetime.now(UTC))}\r\n"
+@lru_cache(maxsize=1)
+def _date(timestamp: int) -> str:
+    return f"Date: {format_datetime(datetime.fromtimestamp(timestamp, UTC))}\r\n"

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from courriel.errors import CourrielError
+from courriel.outbox.failures import explaining_errors, raise_if_explained
 
 _PSYCOPG = "psycopg", ("Connection",)
 _ASYNC_PSYCOPG = "psycopg", ("AsyncConnection",)
@@ -27,29 +28,34 @@ class WrongConnectionError(CourrielError, TypeError):
 
 def fetch_row(conn: Any, sql: str, **values: object) -> Any:
     """The one row of a statement whose parameters are written `%(name)s`."""
-    if _is(conn, _PSYCOPG):
-        psycopg = sys.modules["psycopg"]
-        # Our own cursor, whatever factories the app has set. PgBouncer loses prepared statements.
-        with psycopg.Cursor(conn, row_factory=psycopg.rows.tuple_row) as cursor:
-            return cursor.execute(sql, values, prepare=False).fetchone()
-    if _is(conn, _SESSION, _SQLALCHEMY):
-        connection = _postgresql_connection(conn)
-        statement = sys.modules["sqlalchemy"].text(sql % {name: f":{name}" for name in values})
-        return connection.execute(statement, values).one()
-    if _is(conn, _DJANGO, _DJANGO_PROXY):
-        _require_postgresql(conn.vendor)
-        with conn.cursor() as cursor:
-            cursor.execute(sql, values)
-            return cursor.fetchone()
+    try:
+        if _is(conn, _PSYCOPG):
+            psycopg = sys.modules["psycopg"]
+            # The app may have set other factories, and PgBouncer loses prepared statements.
+            with psycopg.Cursor(conn, row_factory=psycopg.rows.tuple_row) as cursor:
+                return cursor.execute(sql, values, prepare=False).fetchone()
+        if _is(conn, _SESSION, _SQLALCHEMY):
+            connection = _postgresql_connection(conn)
+            statement = sys.modules["sqlalchemy"].text(sql % {name: f":{name}" for name in values})
+            return connection.execute(statement, values).one()
+        if _is(conn, _DJANGO, _DJANGO_PROXY):
+            _require_postgresql(conn.vendor)
+            with conn.cursor() as cursor:
+                cursor.execute(sql, values)
+                return cursor.fetchone()
+    except Exception as error:
+        raise_if_explained(error)
+        raise
     raise _not_synchronous(conn)
 
 
 async def afetch_row(conn: Any, sql: str, **values: object) -> Any:
     if _is(conn, _ASYNC_PSYCOPG):
         psycopg = sys.modules["psycopg"]
-        async with psycopg.AsyncCursor(conn, row_factory=psycopg.rows.tuple_row) as cursor:
-            await cursor.execute(sql, values, prepare=False)
-            return await cursor.fetchone()
+        with explaining_errors():
+            async with psycopg.AsyncCursor(conn, row_factory=psycopg.rows.tuple_row) as cursor:
+                await cursor.execute(sql, values, prepare=False)
+                return await cursor.fetchone()
     if _is(conn, _ASYNC_SESSION, _ASYNC_SQLALCHEMY):
         return await _unscoped(conn).run_sync(fetch_row, sql, **values)
     raise _not_asynchronous(conn)
@@ -132,11 +138,11 @@ def _connection_of(session: Any) -> Any:
 
 
 def _is(conn: object, *kinds: tuple[str, tuple[str, ...]]) -> bool:
-    return any(
-        isinstance(conn, getattr(sys.modules.get(module), name, ()))
-        for module, names in kinds
-        for name in names
-    )
+    for module, names in kinds:
+        for name in names:
+            if isinstance(conn, getattr(sys.modules.get(module), name, ())):
+                return True
+    return False
 
 
 def _require_postgresql(database: str) -> None:

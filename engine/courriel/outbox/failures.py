@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from courriel.errors import CourrielError
 
 _NO_SCHEMA = "3F000"
-_NO_TYPE = "42704"
+_NO_FUNCTION = "42883"
 _NO_PRIVILEGE = "42501"
 
 
@@ -19,21 +19,25 @@ def explaining_errors(role: str | None = None) -> Iterator[None]:
     """Explain a schema that is missing, old or forbidden. Any other error passes as it is."""
     try:
         yield
-    except CourrielError:
-        raise
     except Exception as error:
-        # SQLAlchemy and Django raise their own errors from the driver's.
-        for layer in (error, error.__cause__):
-            code = getattr(layer, "sqlstate", None) or getattr(layer, "pgcode", None)
-            if code in (_NO_SCHEMA, _NO_TYPE):
-                raise schema_error(exists=code == _NO_TYPE) from layer
-            if code == _NO_PRIVILEGE:
-                hint = "Run `courriel doctor` as this role: it prints the GRANTs."
-                raise CourrielError(
-                    "this role may not use courriel's schema",
-                    hint=how_to_grant(role) if role else hint,
-                ) from layer
+        raise_if_explained(error, role)
         raise
+
+
+def raise_if_explained(error: Exception, role: str | None = None) -> None:
+    if isinstance(error, CourrielError):
+        return
+    # SQLAlchemy and Django raise their own errors from the driver's.
+    for layer in (error, error.__cause__):
+        code = getattr(layer, "sqlstate", None) or getattr(layer, "pgcode", None)
+        if code in (_NO_SCHEMA, _NO_FUNCTION):
+            raise schema_error(exists=code == _NO_FUNCTION) from layer
+        if code == _NO_PRIVILEGE:
+            hint = "Run `courriel doctor` as this role: it prints the GRANTs."
+            raise CourrielError(
+                "this role may not use courriel's schema",
+                hint=how_to_grant(role) if role else hint,
+            ) from layer
 
 
 def schema_error(*, exists: bool) -> CourrielError:

@@ -21,7 +21,8 @@ from hashlib import sha256
 from io import BytesIO
 
 from courriel.errors import CourrielError
-from courriel.message.parts import as_base64, as_quoted_printable
+from courriel.mail import InlineImage, Mail
+from courriel.message.parts import as_base64, as_quoted_printable, mime_tree
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -34,19 +35,13 @@ _COUNT = struct.Struct("<I")
 _MAX_DICTIONARY_BYTES = 2**18
 # A smaller file takes less room than the rows that would tie it to its mail.
 _MIN_FILE_BYTES = 256
-# Level 7 saves a quarter of an ordinary mail for 0.03 ms. On a large one it would take too long.
-_SMALL_BYTES, _SMALL_LEVEL, _LARGE_LEVEL = 2**16, 7, 3
-# The words that the builder puts around a mail's content.
-_MIME = (
-    b"Auto-Submitted: auto-generated\r\nMIME-Version: 1.0\r\nContent-Language: en\r\n"
-    b'Content-Type: multipart/mixed;\r\n boundary="=_mixed_'
-    b'Content-Type: multipart/alternative;\r\n boundary="=_alternative_'
-    b'\r\nContent-Type: multipart/related; type="text/html";\r\n boundary="=_related_'
-    b"\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable"
-    b"\r\n\r\nContent-Type: text/html; charset=utf-8\r\nContent-Type: image/png\r\nContent-ID: <"
-    b'@courriel>\r\nContent-Disposition: inline;\r\n filename="logo.png"'
-    b"\r\nContent-Transfer-Encoding: base64\r\n\r\n"
+# Level 6 saves a quarter of an ordinary mail for 0.03 ms. On a large one it would take too long.
+_SMALL_BYTES, _SMALL_LEVEL, _LARGE_LEVEL = 2**16, 6, 3
+# A mail with no content, which teaches the dictionary the lines that surround every mail's parts.
+_EMPTY_MAIL = Mail(
+    "", "", "", " ", "", images=(InlineImage("@courriel", "logo.png", "image/png", b""),)
 )
+_HEADERS = b"Auto-Submitted: auto-generated\r\nMIME-Version: 1.0\r\nContent-Language: en\r\n"
 
 
 class DamagedBodyError(CourrielError):
@@ -99,7 +94,11 @@ asset_piece = lru_cache(maxsize=64)(_file_piece)
 
 def dictionary_piece(boilerplate: str) -> Piece:
     text = as_quoted_printable(boilerplate.encode(errors="replace")).replace(_SOFT_BREAK, b"")
-    return Piece(_MIME + text[:_MAX_DICTIONARY_BYTES])
+    return Piece(
+        b"".join(
+            [_HEADERS, *mime_tree(_EMPTY_MAIL, [], "", as_base64), text[:_MAX_DICTIONARY_BYTES]]
+        )
+    )
 
 
 def pack(chunks: Sequence[bytes], dictionary: Piece) -> Packed:

@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 
 from courriel.outbox.connections import afetch_row, fetch_row
 from courriel.outbox.entries import Entry, Outcome, Receipt
-from courriel.outbox.failures import explaining_errors
 from courriel.outbox.packing import Piece
 
 interceptors: list[Callable[[Entry], Receipt | None]] = []
@@ -15,17 +14,11 @@ interceptors: list[Callable[[Entry], Receipt | None]] = []
 observers: list[Callable[[Entry], None]] = []
 """Each is told of every entry that was queued, as Django's `mail.outbox` must be."""
 
-# An older schema lacks the type, so it refuses the call and cannot drop a field in silence.
-_CALL = """
-    SELECT row_id, outcome
-    FROM courriel.enqueue(CAST(%(fields)s AS courriel.entry_for_schema_2), %(body)s)
-"""
+_CALL = "SELECT row_id, outcome FROM courriel.add_entry(CAST(%(fields)s AS jsonb), %(body)s)"
 # One text value comes back, which every driver returns in the same way.
-_PACKED_CALL = """
-    SELECT courriel.enqueue_packed(
-        CAST(%(entries)s AS courriel.entry_for_schema_2), %(bodies)s, %(pieces)s, %(contents)s
-    )
-"""
+_PACKED_CALL = "SELECT courriel.add_packed(CAST(%(chunk)s AS jsonb), %(bodies)s, %(contents)s)"
+# Fields travel as JSON text, which every driver passes in the same way.
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def store(conn: object, entry: Entry) -> Receipt:
@@ -51,50 +44,51 @@ def store_many(conn: object, entries: Sequence[Entry]) -> list[Receipt]:
     again with their contents.
     """
     values, pieces = _packed_call(entries)
-    with explaining_errors():
-        [answer] = fetch_row(conn, _PACKED_CALL, **values, contents=b"")
-        if answer is None:
-            [answer] = fetch_row(conn, _PACKED_CALL, **values, contents=b"".join(pieces))
+    [answer] = fetch_row(conn, _PACKED_CALL, **values, contents=b"")
+    if answer is None:
+        [answer] = fetch_row(conn, _PACKED_CALL, **values, contents=b"".join(pieces))
     return _receipts(answer)
 
 
 async def astore_many(conn: object, entries: Sequence[Entry]) -> list[Receipt]:
     values, pieces = _packed_call(entries)
-    with explaining_errors():
-        [answer] = await afetch_row(conn, _PACKED_CALL, **values, contents=b"")
-        if answer is None:
-            [answer] = await afetch_row(conn, _PACKED_CALL, **values, contents=b"".join(pieces))
+    [answer] = await afetch_row(conn, _PACKED_CALL, **values, contents=b"")
+    if answer is None:
+        [answer] = await afetch_row(conn, _PACKED_CALL, **values, contents=b"".join(pieces))
     return _receipts(answer)
 
 
 def _store_plain(conn: object, entry: Entry) -> Receipt:
-    with explaining_errors():
-        row_id, outcome = fetch_row(conn, _CALL, fields=_fields_of(entry), body=entry.body)
+    row_id, outcome = fetch_row(conn, _CALL, fields=_as_json(_fields_of(entry)), body=entry.body)
     return Receipt(row_id, Outcome(outcome))
 
 
 async def _astore_plain(conn: object, entry: Entry) -> Receipt:
-    with explaining_errors():
-        row_id, outcome = await afetch_row(conn, _CALL, fields=_fields_of(entry), body=entry.body)
+    fields = _as_json(_fields_of(entry))
+    row_id, outcome = await afetch_row(conn, _CALL, fields=fields, body=entry.body)
     return Receipt(row_id, Outcome(outcome))
 
 
-def _packed_call(entries: Sequence[Entry]) -> tuple[dict[str, object], list[bytes]]:
+def _packed_call(entries: Sequence[Entry]) -> tuple[dict[str, object], list[Piece]]:
     """The bodies go as one value, since each driver passes an array in its own way."""
     places: dict[Piece, int] = {}
     items, bodies = [], []
     for entry in entries:
-        assert entry.packed
-        used = {places.setdefault(piece, len(places) + 1) for piece in entry.packed.pieces}
-        array = "{" + ",".join(map(str, used)) + "}"  # as PostgreSQL reads one
-        items.append(f'[{len(entry.body)},{len(entry.packed.data)},"{array}",{_fields_of(entry)}]')
-        bodies += [entry.body, entry.packed.data]
-    values: dict[str, object] = {
-        "entries": f"[{','.join(items)}]",
-        "bodies": b"".join(bodies),
-        "pieces": json.dumps([(piece.digest.hex(), len(piece)) for piece in places]),
-    }
-    return values, list(places)
+        packed = entry.packed
+        assert packed
+        dictionary, *files = [places.setdefault(piece, len(places) + 1) for piece in packed.pieces]
+        fields = _fields_of(entry)
+        fields |= {
+            "packed_size": packed.size,
+            "head_bytes": len(entry.body),
+            "packed_bytes": len(packed.data),
+            "dictionary": dictionary,
+            "files": list(set(files)),
+        }
+        items.append(fields)
+        bodies += [entry.body, packed.data]
+    chunk = {"pieces": [(piece.digest.hex(), len(piece)) for piece in places], "entries": items}
+    return {"chunk": _as_json(chunk), "bodies": b"".join(bodies)}, list(places)
 
 
 def _receipts(answer: str) -> list[Receipt]:
@@ -119,21 +113,31 @@ def without_database(entry: Entry) -> Receipt | None:
     return interceptors[-1](entry) if interceptors else None
 
 
-def _fields_of(entry: Entry) -> str:
-    """`courriel.entry` and a few more fields, as JSON, which all drivers pass in the same way."""
-    terms = [entry.idempotency_key] if entry.idempotency_key else []
+def _fields_of(entry: Entry) -> dict[str, object]:
+    """What the SQL function `add_entry` reads. A field that is left out is NULL there."""
     fields: dict[str, object] = {
         "kind": entry.kind,
         "name": entry.name,
         "environment": entry.environment,
         "priority": int(entry.priority),
-        "due_at" if isinstance(entry.due, datetime) else "delay": entry.due,
-        "expires_in": entry.expires_in,
-        "idempotency_key": entry.idempotency_key,
-        "idempotency_window": entry.idempotency_window,
     }
+    terms = set()
+    if isinstance(entry.due, datetime):
+        fields["due_at"] = entry.due.astimezone(UTC).isoformat()
+    elif entry.due:
+        fields["delay"] = _interval(entry.due)
+    if entry.expires_in:
+        fields["expires_in"] = _interval(entry.expires_in)
+    if entry.idempotency_key:
+        terms.add(search_term(entry.idempotency_key))
+        fields["idempotency_key"] = entry.idempotency_key
+        fields["idempotency_window"] = _interval(entry.idempotency_window)
     if message := entry.message:
-        terms += [message.message_id, *message.recipients, *entry.recipients]
+        terms.add(search_term(message.message_id))
+        # An address is found in `recipients`, but the index there lowers only ASCII letters.
+        for address in (*message.recipients, *entry.recipients):
+            if address.lower().encode() != address.encode().lower():
+                terms.add(search_term(address))
         withheld = [address for address in message.recipients if address not in entry.recipients]
         fields |= {
             "locale": entry.locale or None,
@@ -144,10 +148,8 @@ def _fields_of(entry: Entry) -> str:
             "recipients": entry.recipients,
             "fates": {address: {"fate": "blocked", "reply": None} for address in withheld},
         }
-    if entry.packed:
-        fields["packed_size"] = entry.packed.size
     if entry.subscription:
-        terms.append(entry.subscription.reference)
+        terms.add(entry.subscription.reference)
         fields["other_terms"] = f"{{{entry.subscription.reference}}}"
     if entry.tags:
         fields["tags"] = entry.tags
@@ -155,13 +157,12 @@ def _fields_of(entry: Entry) -> str:
         fields |= {
             "limited": sorted({address.lower() for address in entry.limited}),
             "limit_count": int(entry.rate_limit.count),
-            "limit_period": entry.rate_limit.per,
+            "limit_period": _interval(entry.rate_limit.per),
         }
-    fields["terms"] = list(set(map(search_term, terms))) or None
-    return json.dumps(fields, default=_time_as_text, ensure_ascii=False)
+    if terms:
+        fields["terms"] = list(terms)
+    return fields
 
 
-def _time_as_text(value: datetime | timedelta) -> str:
-    if isinstance(value, datetime):
-        return value.astimezone(UTC).isoformat()
-    return f"{value.total_seconds():f} seconds"
+def _interval(span: timedelta) -> str:
+    return f"{span.total_seconds():f} seconds"

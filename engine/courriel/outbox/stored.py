@@ -11,7 +11,6 @@ from courriel.mail import InlineImage
 from courriel.message.embedding import with_data_urls
 from courriel.message.reader import AttachedFile, read_message
 from courriel.outbox.connections import afetch_row, fetch_row
-from courriel.outbox.failures import explaining_errors
 from courriel.outbox.packing import unpack_stored
 from courriel.outbox.queries import load_queries
 from courriel.outbox.states import State
@@ -55,14 +54,12 @@ def read_mail(conn: object, id: int | None) -> StoredMail | None:
         conn: A psycopg connection, a SQLAlchemy Session or Connection, or django.db.connection.
         id: From the mail's receipt.
     """
-    with explaining_errors():
-        return _parsed(*fetch_row(conn, _QUERY, id=_as_id(id)))
+    return _parsed(*fetch_row(conn, _QUERY, id=_as_id(id)))
 
 
 async def aread_mail(conn: object, id: int | None) -> StoredMail | None:
     """`read_mail`, on an asynchronous connection."""
-    with explaining_errors():
-        row = await afetch_row(conn, _QUERY, id=_as_id(id))
+    row = await afetch_row(conn, _QUERY, id=_as_id(id))
     return await asyncio.to_thread(_parsed, *row)  # a large mail would hold up the event loop
 
 

@@ -4,7 +4,6 @@ from typing import Any, Literal
 
 from courriel.message.addresses import parse_address
 from courriel.outbox.connections import afetch_row, fetch_row
-from courriel.outbox.failures import explaining_errors
 from courriel.outbox.labels import check_mailing_list
 
 SuppressionReason = Literal["blocked", "bounced", "complained", "unsubscribed"]
@@ -25,15 +24,13 @@ RESUBSCRIBE = """
 
 
 def ask(conn: object, query: str, environment: str, address: str, mailing_list: str | None) -> Any:
-    with explaining_errors():
-        return fetch_row(conn, query, **_values(environment, address, mailing_list))[0]
+    return fetch_row(conn, query, **_values(environment, address, mailing_list))[0]
 
 
 async def aask(
     conn: object, query: str, environment: str, address: str, mailing_list: str | None
 ) -> Any:
-    with explaining_errors():
-        return (await afetch_row(conn, query, **_values(environment, address, mailing_list)))[0]
+    return (await afetch_row(conn, query, **_values(environment, address, mailing_list)))[0]
 
 
 def _values(environment: str, address: str, mailing_list: str | None) -> dict[str, str | None]:

@@ -29,13 +29,16 @@ $$;
 -- A complaint or an unsubscribe stops only list mail, so that neither can stop a password reset.
 CREATE FUNCTION courriel.suppression_reason(wanted text, recipient text, list text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    recipient_digest bytea := courriel.address_digest(recipient);
+    first_reason text;
 BEGIN
-    RETURN (
-        SELECT min(reason) FROM courriel.suppressions
-        WHERE digest = courriel.address_digest(recipient) AND environment = wanted
-            AND lifted_at IS NULL AND (until <= statement_timestamp()) IS NOT TRUE
-            AND (reason IN ('blocked', 'bounced') OR list IS NOT NULL AND mailing_list IN ('', list))
-    );
+    SELECT reason INTO first_reason FROM courriel.suppressions
+    WHERE digest = recipient_digest AND environment = wanted
+        AND lifted_at IS NULL AND (until <= statement_timestamp()) IS NOT TRUE
+        AND (reason IN ('blocked', 'bounced') OR list IS NOT NULL AND mailing_list IN ('', list))
+    ORDER BY reason;
+    RETURN first_reason;
 END $$;
 
 -- Adds one suppression for each place in the arrays, and counts those that were not yet in force.

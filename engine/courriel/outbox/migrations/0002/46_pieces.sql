@@ -8,18 +8,21 @@ CREATE TABLE courriel.pieces (
     is_corrupt boolean NOT NULL DEFAULT false,  -- a worker found so, and no new mail may use it
     data bytea NOT NULL
 );
-CREATE INDEX pieces_by_digest ON courriel.pieces (digest);
+CREATE INDEX pieces_by_digest ON courriel.pieces (digest, (-id));
 
 -- All of a mail but its first headers. It is apart from the outbox, whose rows are written again at
 -- each change of state.
 CREATE TABLE courriel.packed_bodies (
     outbox_id bigint PRIMARY KEY,
-    piece_ids bigint[] NOT NULL,
+    dictionary_id bigint NOT NULL REFERENCES courriel.pieces,
+    file_ids bigint[] NOT NULL,
     data bytea NOT NULL
 );
 ALTER TABLE courriel.packed_bodies ALTER data SET STORAGE EXTERNAL;  -- it is compressed already
+CREATE INDEX packed_bodies_by_dictionary ON courriel.packed_bodies (dictionary_id);
 
-CREATE TABLE courriel.piece_uses (
+-- One row for each of a mail's `file_ids`, to tell whether a file is still in use.
+CREATE TABLE courriel.file_uses (
     piece_id bigint NOT NULL REFERENCES courriel.pieces,
     outbox_id bigint NOT NULL,
     PRIMARY KEY (piece_id, outbox_id)
@@ -27,56 +30,27 @@ CREATE TABLE courriel.piece_uses (
 
 -- Pieces that no mail may be using: new ones, and those that a mail has let go.
 CREATE TABLE courriel.pieces_to_review (piece_id bigint NOT NULL);
+-- It has no key, so without this a database that publishes all its tables would refuse its deletes.
+ALTER TABLE courriel.pieces_to_review REPLICA IDENTITY FULL;
 
 -- The id of a piece with this digest, which no one can drop until the caller's transaction ends.
 -- NULL if there is none, or if it is being dropped: this never waits.
 CREATE FUNCTION courriel.hold_piece(wanted bytea) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    held bigint;
 BEGIN
-    -- The newest. As `id DESC`, the order could lead the planner to the primary key.
-    RETURN (
-        SELECT id FROM courriel.pieces WHERE digest = wanted AND NOT is_corrupt
-        ORDER BY -id LIMIT 1 FOR KEY SHARE SKIP LOCKED
-    );
+    -- The newest copy comes first. With `id DESC`, the planner could choose the primary key.
+    SELECT id INTO held FROM courriel.pieces WHERE digest = wanted AND NOT is_corrupt
+    ORDER BY -id FOR KEY SHARE SKIP LOCKED;
+    RETURN held;
 EXCEPTION WHEN serialization_failure THEN
     RETURN NULL;  -- it was dropped after the caller's snapshot was taken
-END $$;
-
--- The ids of `[[digest, size], ...]`. The contents follow one another in `contents`, and those
--- that the database lacks are stored. If one is lacking and `contents` is empty, it returns NULL.
-CREATE FUNCTION courriel.hold_pieces(wanted json, contents bytea) RETURNS bigint[]
-LANGUAGE plpgsql AS $$
-DECLARE
-    piece json;
-    piece_digest bytea;
-    size integer;
-    start integer := 1;
-    held bigint;
-    ids bigint[] := '{}';
-BEGIN
-    FOR place IN 0 .. json_array_length(wanted) - 1 LOOP
-        piece := wanted -> place;
-        piece_digest := decode(piece ->> 0, 'hex');
-        size := piece ->> 1;
-        held := courriel.hold_piece(piece_digest);
-        IF held IS NULL THEN
-            IF contents = '' THEN
-                RETURN NULL;
-            END IF;
-            INSERT INTO courriel.pieces (digest, data)
-            VALUES (piece_digest, substring(contents FROM start FOR size)) RETURNING id INTO held;
-            -- Its mail may yet turn out to be a duplicate, or throttled.
-            INSERT INTO courriel.pieces_to_review VALUES (held);
-        END IF;
-        ids := ids || held;
-        start := start + size;
-    END LOOP;
-    RETURN ids;
 END $$;
 
 -- Drops those of the pieces to review that no mail uses, and returns one row for each review.
 -- It needs READ COMMITTED: the check after the lock must see the mails committed before it.
 CREATE FUNCTION courriel.drop_unused_pieces(batch integer) RETURNS SETOF bigint
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
 DECLARE
     reviewed bigint[];
     unused bigint[];
@@ -101,16 +75,18 @@ BEGIN
     RETURN QUERY SELECT id FROM unnest(reviewed) id WHERE id <> ALL (unused) OR id = ANY (locked);
 END $$;
 
--- It asks for the newest use, since erased mails leave dead index entries at the other end.
+-- It asks for a file's newest use, since erased mails leave dead index entries at the other end.
 CREATE FUNCTION courriel.is_unused(piece bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT max(outbox_id) IS NULL FROM courriel.piece_uses WHERE piece_id = piece
+    SELECT (SELECT max(outbox_id) FROM courriel.file_uses WHERE piece_id = piece) IS NULL
+        AND NOT EXISTS (SELECT FROM courriel.packed_bodies WHERE dictionary_id = piece)
 $$;
 
 -- For `unpack_stored`: a row's packed body and then its pieces, as text for any driver.
 CREATE FUNCTION courriel.packed_with_pieces(row_id bigint) RETURNS text[] LANGUAGE sql STABLE AS $$
     SELECT coalesce((
-        SELECT encode(packed.data, 'hex')
-            || ARRAY(SELECT encode(data, 'hex') FROM courriel.pieces WHERE id = ANY (piece_ids))
+        SELECT encode(packed.data, 'hex') || ARRAY(
+            SELECT encode(data, 'hex') FROM courriel.pieces WHERE id = ANY (dictionary_id || file_ids)
+        )
         FROM courriel.packed_bodies packed WHERE outbox_id = row_id
     ), '{""}')
 $$;

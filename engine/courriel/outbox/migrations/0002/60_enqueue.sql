@@ -1,9 +1,5 @@
 -- The function that an app calls, and its guards.
 
--- An app casts its entry to this. On an older schema the call then fails, where the function
--- would have passed over the fields that it does not know.
-CREATE DOMAIN courriel.entry_for_schema_2 AS text;
-
 -- The rows of `recipients` for an envelope, and for `{address: {"fate", "reply"}}`.
 CREATE FUNCTION courriel.recipient_rows(envelope text[], fates jsonb)
 RETURNS TABLE (place integer, address text, in_envelope boolean, fate text, reply text)
@@ -122,17 +118,15 @@ BEGIN
     RETURN true;
 END $$;
 
--- A function, so that the guards and the insert are one statement: atomic even on a connection in
--- autocommit, which is Django's default, and one round trip on every driver.
+-- The guards and the inserts are in a function so that they make one statement. It is then atomic
+-- even on a connection in autocommit, which is Django's default, and takes one round trip.
 --
--- A plan made while a table was small is kept as one long transaction fills that table, and each
--- call would then read all that the others wrote. So no plan may read a whole table.
-CREATE OR REPLACE FUNCTION courriel.enqueue(
-    fields text, body bytea, OUT row_id bigint, OUT outcome text
-) LANGUAGE plpgsql SET enable_seqscan = off AS $$
+-- PostgreSQL keeps a plan that it made while a table was small, even as one long transaction fills
+-- that table. Each call would then read all the earlier rows, so no plan may scan a whole table.
+CREATE FUNCTION courriel.add_entry(given jsonb, body bytea, OUT row_id bigint, OUT outcome text)
+LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off AS $$
 DECLARE
-    -- The released type stays as it is, since changing it would block the calls that are running.
-    given jsonb := fields::jsonb;
+    -- Newer fields are read from `given`, since adding them to the type would block running calls.
     entry courriel.entry := jsonb_populate_record(NULL::courriel.entry, given);
     list text := given ->> 'mailing_list';
     recipient text;
@@ -199,16 +193,13 @@ BEGIN
     ) RETURNING id INTO row_id;
     outcome := 'queued';
 
+    IF entry.recipients IS NOT NULL THEN
+        INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope, fate, reply)
+        SELECT row_id, * FROM courriel.recipient_rows(entry.recipients, entry.fates);
+    END IF;
+
     IF entry.terms IS NOT NULL THEN
-        -- An address is found through `recipients`, unless PostgreSQL lowers it in another way.
-        WITH addressed AS (
-            INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope, fate, reply)
-            SELECT row_id, * FROM courriel.recipient_rows(entry.recipients, entry.fates)
-            RETURNING lower(address COLLATE "C") AS term
-        )
-        INSERT INTO courriel.search_terms
-        SELECT term, row_id FROM unnest(entry.terms) term
-        WHERE term NOT IN (SELECT * FROM addressed) OR term = lower(entry.idempotency_key);
+        INSERT INTO courriel.search_terms SELECT unnest(entry.terms), row_id;
     END IF;
 
     IF given ? 'tags' THEN
@@ -233,42 +224,85 @@ BEGIN
     END IF;
 END $$;
 
--- One packed mail or a chunk of a batch, in one round trip. It returns `[[id, outcome], ...]`, or
--- NULL, with nothing stored, when it needs the `contents` of the `pieces`: see `hold_pieces`.
---
--- `entries` is `[[size of the headers, size of the rest, places in pieces, entry], ...]`, and those
--- bytes follow one another in `bodies`. As in `enqueue`, no plan may read a whole table.
-CREATE FUNCTION courriel.enqueue_packed(entries text, bodies bytea, pieces text, contents bytea)
-RETURNS text LANGUAGE plpgsql SET enable_seqscan = off AS $$
+-- What an app of schema 1 calls. It sends every address as a search term, but an address is now found
+-- through `recipients`, unless PostgreSQL puts it in lower case in another way than the app did.
+CREATE OR REPLACE FUNCTION courriel.enqueue(
+    fields text, body bytea, OUT row_id bigint, OUT outcome text
+) LANGUAGE plpgsql AS $$
 DECLARE
-    held bigint[] := courriel.hold_pieces(pieces::json, contents);
+    given jsonb := fields::jsonb;
+    entry courriel.entry := jsonb_populate_record(NULL::courriel.entry, given);
+    terms text[] := ARRAY(
+        SELECT term FROM unnest(entry.terms) term
+        WHERE term = lower(entry.idempotency_key) OR term NOT IN (
+            SELECT lower(address COLLATE "C")
+            FROM courriel.recipient_rows(entry.recipients, entry.fates)
+        )
+    );
+BEGIN
+    SELECT * INTO row_id, outcome
+    FROM courriel.add_entry(given || jsonb_build_object('terms', terms), body);
+END $$;
+
+-- Adds one packed mail, or a chunk of a batch, and returns `[[id, outcome], ...]`. If a piece is
+-- not in the database and its content was not passed, it stores nothing and returns NULL.
+--
+-- `chunk` is `{"pieces": [[digest, size], ...], "entries": [...]}`. An entry names its pieces by
+-- their places in that list, from 1. `bodies` holds each mail's first headers and then its packed
+-- body. `contents` is empty, or holds every piece in turn.
+CREATE FUNCTION courriel.add_packed(chunk jsonb, bodies bytea, contents bytea) RETURNS text
+LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off AS $$
+DECLARE
     item jsonb;
     start integer := 1;
-    head_size integer;
-    rest_size integer;
-    place integer;
-    used bigint[];
+    size integer;
+    piece bigint;
+    held bigint[] := '{}';
+    files bigint[];
     receipt record;
     receipts text[] := '{}';
+    pieces jsonb := chunk -> 'pieces';
+    entries jsonb := chunk -> 'entries';
 BEGIN
-    IF held IS NULL THEN
-        RETURN NULL;
-    END IF;
-    FOR item IN SELECT jsonb_array_elements(entries::jsonb) LOOP
-        head_size := item ->> 0;
-        rest_size := item ->> 1;
-        receipt := courriel.enqueue(item ->> 3, substring(bodies FROM start FOR head_size));
-        start := start + head_size;
-        IF receipt.outcome = 'queued' THEN
-            used := '{}';
-            FOREACH place IN ARRAY (item ->> 2)::integer[] LOOP
-                used := used || held[place];
-            END LOOP;
-            INSERT INTO courriel.packed_bodies
-            VALUES (receipt.row_id, used, substring(bodies FROM start FOR rest_size));
-            INSERT INTO courriel.piece_uses SELECT unnest(used), receipt.row_id;
+    FOR place IN 0 .. jsonb_array_length(pieces) - 1 LOOP
+        item := pieces -> place;
+        size := item -> 1;
+        piece := courriel.hold_piece(decode(item ->> 0, 'hex'));
+        IF piece IS NULL THEN
+            IF contents = '' THEN
+                RETURN NULL;
+            END IF;
+            INSERT INTO courriel.pieces (digest, data)
+            VALUES (decode(item ->> 0, 'hex'), substring(contents FROM start FOR size))
+            RETURNING id INTO piece;
+            -- Its mail may yet turn out to be a duplicate or throttled, and leave the piece unused.
+            INSERT INTO courriel.pieces_to_review VALUES (piece);
         END IF;
-        start := start + rest_size;
+        held := held || piece;
+        start := start + size;
+    END LOOP;
+
+    start := 1;
+    FOR place IN 0 .. jsonb_array_length(entries) - 1 LOOP
+        item := entries -> place;
+        size := item -> 'head_bytes';
+        receipt := courriel.add_entry(item, substring(bodies FROM start FOR size));
+        start := start + size;
+        size := item -> 'packed_bytes';
+        IF receipt.outcome = 'queued' THEN
+            files := '{}';
+            FOR file IN 0 .. jsonb_array_length(item -> 'files') - 1 LOOP
+                files := files || held[(item -> 'files' -> file)::integer];
+            END LOOP;
+            INSERT INTO courriel.packed_bodies (outbox_id, dictionary_id, file_ids, data) VALUES (
+                receipt.row_id, held[(item -> 'dictionary')::integer], files,
+                substring(bodies FROM start FOR size)
+            );
+            FOREACH piece IN ARRAY files LOOP
+                INSERT INTO courriel.file_uses VALUES (piece, receipt.row_id);
+            END LOOP;
+        END IF;
+        start := start + size;
         receipts := receipts || json_build_array(receipt.row_id, receipt.outcome)::text;
     END LOOP;
     RETURN '[' || array_to_string(receipts, ',') || ']';

@@ -9,7 +9,7 @@ INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope, fate
 SELECT id, each_one.* FROM courriel.outbox, courriel.recipient_rows(recipients, fates) each_one;
 
 -- Each row is written a second time, with its fate. With room on its page, no index changes.
-ALTER TABLE courriel.recipients ADD PRIMARY KEY (outbox_id, position), SET (fillfactor = 50);
+ALTER TABLE courriel.recipients ADD PRIMARY KEY (outbox_id, position), SET (fillfactor = 70);
 CREATE INDEX recipients_by_address ON courriel.recipients (lower(address COLLATE "C"), outbox_id);
 CREATE INDEX recipients_refused ON courriel.recipients (outbox_id) WHERE refused;
 

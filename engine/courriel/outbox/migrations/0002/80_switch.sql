@@ -40,8 +40,11 @@ BEGIN
     RETURN NEW;
 END $$;
 
--- A claim clears the lane itself, so that a mail that is simply sent costs one call, at enqueue.
-CREATE TRIGGER choose_lane BEFORE INSERT OR UPDATE ON courriel.outbox FOR EACH ROW
+CREATE TRIGGER choose_first_lane BEFORE INSERT ON courriel.outbox FOR EACH ROW
+EXECUTE FUNCTION courriel.choose_lane();
+
+-- A claim clears the lane itself, so a mail that is sent at its first try never fires this one.
+CREATE TRIGGER choose_lane BEFORE UPDATE ON courriel.outbox FOR EACH ROW
 WHEN (NEW.state = ANY ('{queued,retrying}') OR NEW.lane IS NOT NULL)
 EXECUTE FUNCTION courriel.choose_lane();
 

@@ -19,11 +19,21 @@ EXECUTE FUNCTION courriel.erase_packed_body();
 
 CREATE FUNCTION courriel.release_pieces() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    DELETE FROM courriel.piece_uses
-    WHERE piece_id = ANY (OLD.piece_ids) AND outbox_id = OLD.outbox_id;
-    INSERT INTO courriel.pieces_to_review SELECT unnest(OLD.piece_ids);
+    DELETE FROM courriel.file_uses WHERE piece_id = ANY (OLD.file_ids) AND outbox_id = OLD.outbox_id;
+    INSERT INTO courriel.pieces_to_review SELECT unnest(OLD.dictionary_id || OLD.file_ids);
     RETURN NULL;
 END $$;
 
 CREATE TRIGGER release_pieces AFTER DELETE ON courriel.packed_bodies FOR EACH ROW
 EXECUTE FUNCTION courriel.release_pieces();
+
+-- `TRUNCATE courriel.outbox CASCADE`, which is how many test suites clean up, fires no row trigger.
+CREATE FUNCTION courriel.release_all_pieces() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM courriel.file_uses;
+    INSERT INTO courriel.pieces_to_review SELECT id FROM courriel.pieces;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER release_all_pieces AFTER TRUNCATE ON courriel.packed_bodies
+EXECUTE FUNCTION courriel.release_all_pieces();

@@ -151,9 +151,9 @@ def refuse_huge_call(name: str, value: Any, options: list[Any]) -> None:
 
 
 def _size(value: object) -> int:
-    if isinstance(value, str | bytes):
+    if isinstance(value, (str, bytes)):
         return len(value)
-    return len(value) * _ITEM_COST if isinstance(value, list | tuple) else 0
+    return len(value) * _ITEM_COST if isinstance(value, (list, tuple)) else 0
 
 
 def _deep_size(value: object) -> int:

@@ -194,9 +194,14 @@ def _day(value: Any) -> date:
 
 
 def format_date(value: Any, format: str = "medium") -> str:
-    return dates.format_date(
-        _day(value), _pattern(format, _DATE_LETTERS), current.get().translator.formats
-    )
+    moment = _day(value)
+    day = moment.date() if isinstance(moment, datetime) else moment
+    return _written_day(day, format, current.get().translator.formats)
+
+
+@lru_cache(maxsize=1024)  # Babel is slow, and most mails of one day show the same few dates
+def _written_day(day: date, format: str, locale: Locale) -> str:
+    return dates.format_date(day, _pattern(format, _DATE_LETTERS), locale)
 
 
 def format_time(value: Any, format: str = "short") -> str:

@@ -96,7 +96,7 @@ class Sandbox(GuardedEnvironment):
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         result = super().call(context, function, *args, **kwargs)
-        if not self._minds_lines or not isinstance(function, BlockReference | Macro | LoopContext):
+        if not self._minds_lines or not isinstance(function, (BlockReference, Macro, LoopContext)):
             return result
         text = result if isinstance(function, LoopContext) else drop_tag_lines(result)
         if isinstance(function, BlockReference):  # `super()`, whose own line has its end

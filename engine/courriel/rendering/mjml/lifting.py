@@ -14,7 +14,9 @@ from courriel.rendering.mjml.vocabulary import CONTENT_TAGS
 CONTENT, VALUE = "\x01", "\x02"
 
 _SPACE = " \t\n"
-_MJML_TAG = re.compile("</?mj(?:ml|-)", re.IGNORECASE)
+MJML_TAG = re.compile(
+    rf"( </? (?i:mj(?:ml|-)) [^\s/>]*+ {TAG_ATTRIBUTES} >? )", re.ASCII | re.VERBOSE
+)
 _COMMENT = re.compile(
     r"""
     ( <!--\s*\[if\b[^\]<>]*\]> (?:\s*<!--\s*-*>)?   # Outlook's conditions
@@ -39,10 +41,7 @@ _VALUE = re.compile(r'(="(?:(?<=\shref=")|(?<=\ssrc=")|(?<=\salt=")|(?<=\stitle=
 
 def mjml_tags(text: str, position: int = 0) -> Iterator[Token]:
     """What stands between them is not read, so that no slip in its HTML can hide one."""
-    while found := _MJML_TAG.search(text, position):
-        tag = tag_at(text, found.start())
-        yield tag
-        position = tag.end
+    return (tag_at(text, found.start()) for found in MJML_TAG.finditer(text, position))
 
 
 def without_comments(mjml: str) -> str:

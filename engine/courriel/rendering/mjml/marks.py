@@ -19,10 +19,14 @@ def mark(attribute: str, template: str, line: int) -> str:
     return f' {attribute}="{quote(template)}:{line}"'
 
 
-@lru_cache(maxsize=4096)  # paths are slow to join, and loops and layouts repeat their marks
 def read_mark(value: str, root: Path) -> tuple[Path, int] | None:
     place = _PLACE.fullmatch(value)
-    return (root / unquote(place[1]), int(place[2])) if place else None
+    return (_path(root, place[1]), int(place[2])) if place else None
+
+
+@lru_cache(maxsize=1024)  # paths are slow to join, and all the marks of a file share one
+def _path(root: Path, template: str) -> Path:
+    return root / unquote(template)
 
 
 def without_origins(html: str) -> str:

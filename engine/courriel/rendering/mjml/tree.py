@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from courriel.english import English
 from courriel.errors import TemplateError, did_you_mean
 from courriel.html import Attribute, Token, TokenKind, scan, tag_at
-from courriel.rendering.mjml.lifting import CONTENT, VALUE, mjml_tags
+from courriel.rendering.mjml.lifting import CONTENT, MJML_TAG, VALUE
 from courriel.rendering.mjml.marks import ORIGIN, read_mark
 from courriel.rendering.mjml.vocabulary import ATTRIBUTES, CONTENT_TAGS, UNSUPPORTED, VOID_TAGS
 
@@ -42,9 +43,11 @@ class Element:
     content: str = ""
 
     def walk(self) -> Iterator["Element"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        """This element, then all that it holds, in order."""
+        waiting = [self]
+        while waiting:
+            yield (element := waiting.pop())
+            waiting += element.children[::-1]
 
     def error(self, message: str, hint: str | None = None) -> TemplateError:
         return TemplateError(message, path=self.path, line=self.line, hint=hint)
@@ -58,37 +61,59 @@ def parse_skeleton(skeleton: str, path: Path, root: Path) -> Element:
         skeleton.replace("\U000f0000", ""),
     )
     document = Element("#document", path, 1)
-    stack, position, line = [document], 0, 1
-    for tag in mjml_tags(skeleton):
-        _add_text(stack[-1], skeleton[position : tag.start], path, line)
-        line += skeleton.count("\n", position, tag.start)
-        element = Element(tag.spelling, path, line)
-        if tag.kind is TokenKind.END_TAG:
-            _close(stack, element)
+    stack, line = [document], 1
+    *pieces, rest = MJML_TAG.split(skeleton)  # the text before a tag, the tag, and so on
+    for before, text in zip(pieces[::2], pieces[1::2], strict=True):
+        _add_text(stack[-1], before, path, line)
+        tag = _read_tag(text, root)
+        path, line = tag.origin or (path, line + before.count("\n"))
+        if not tag.is_end:
+            _open(stack, Element(tag.name, path, line, tag.attributes.copy()), tag)
+        elif stack[-1].tag == tag.name:
+            stack.pop()
         else:
-            _open(stack, element, tag, root)
-        path, line, position = element.path, element.line + tag.text.count("\n"), tag.end
+            raise _wrong_end_tag(stack, Element(tag.name, path, line))
+        line += text.count("\n")
     if len(stack) > 1:
         raise _not_closed(stack[-1])
-    _add_text(document, skeleton[position:], path, line)
+    _add_text(document, rest, path, line)
     mjml = _root(document)
     if "<mj-include" in skeleton:
         _unwrap_includes(mjml)
     return mjml
 
 
-def _open(stack: list[Element], element: Element, tag: Token, root: Path) -> None:
-    element.attributes = dict(_attributes(tag.text))
-    if origin := read_mark(element.attributes.pop(ORIGIN, ""), root):
-        element.path, element.line = origin
+class _Tag(NamedTuple):
+    name: str
+    attributes: dict[str, str]
+    origin: tuple[Path, int] | None
+    is_end: bool
+    is_self_closing: bool
+    is_unfinished: bool
 
+
+@lru_cache(maxsize=1024)  # loops and layouts repeat their tags
+def _read_tag(text: str, root: Path) -> _Tag:
+    token = tag_at(text)
+    is_end = token.kind is TokenKind.END_TAG
+    written = [] if is_end else token.attributes
+    attributes: dict[str, str] = {}
+    for attribute in written:
+        attributes.setdefault(attribute.spelling, attribute.raw_value)
+    origin = read_mark(attributes.pop(ORIGIN, ""), root)
+    # With a quote or a `>` missing, a tag runs on into the next one.
+    runs_on = "<" in text[1:] and any(map(_is_mangled, written))
+    is_unfinished = token.kind is TokenKind.UNFINISHED or runs_on
+    return _Tag(token.spelling, attributes, origin, is_end, token.is_self_closing, is_unfinished)
+
+
+def _open(stack: list[Element], element: Element, tag: _Tag) -> None:
     if element.tag in UNSUPPORTED:
         raise element.error(*UNSUPPORTED[element.tag])
     if element.tag not in ATTRIBUTES:
         hint = did_you_mean(element.tag, ATTRIBUTES)
         raise element.error(English("<%(tag)s> is not an MJML element", tag=element.tag), hint)
-    has_run_on = "<" in tag.text[1:] and any(map(_is_mangled, tag.attributes))
-    if tag.kind is TokenKind.UNFINISHED or has_run_on:
+    if tag.is_unfinished:
         raise element.error(
             English("<%(tag)s has no closing '>'", tag=element.tag), English("Is a quote missing?")
         )
@@ -107,29 +132,18 @@ def _open(stack: list[Element], element: Element, tag: Token, root: Path) -> Non
         stack.append(element)
 
 
-@lru_cache(maxsize=1024)  # loops and layouts repeat their tags
-def _attributes(tag: str) -> dict[str, str]:
-    attributes: dict[str, str] = {}
-    for attribute in tag_at(tag).attributes:
-        attributes.setdefault(attribute.spelling, attribute.raw_value)
-    return attributes
-
-
 def _is_mangled(attribute: Attribute) -> bool:
     unquoted = attribute.spelling + ("" if attribute.quote else attribute.raw_value)
     return any(character in unquoted for character in "\"'<")
 
 
-def _close(stack: list[Element], closing: Element) -> None:
-    if stack[-1].tag == closing.tag:
-        stack.pop()
-        return
+def _wrong_end_tag(stack: list[Element], closing: Element) -> TemplateError:
     # An included file cannot close what the file around it has opened.
     own = list(takewhile(lambda element: element.tag != "mj-include", reversed(stack[1:])))
     if own and (closing.tag == "mj-include" or any(each.tag == closing.tag for each in own)):
-        raise _not_closed(stack[-1])
+        return _not_closed(stack[-1])
     hint = English("Did you mean </%(tag)s>?", tag=stack[-1].tag) if own else None
-    raise closing.error(English("</%(tag)s> closes nothing", tag=closing.tag), hint)
+    return closing.error(English("</%(tag)s> closes nothing", tag=closing.tag), hint)
 
 
 def _add_text(parent: Element, text: str, path: Path, line: int) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from types import BuiltinMethodType, FunctionType, MethodType
 from typing import Any
 
+from jinja2.environment import TemplateModule
 from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
@@ -56,6 +57,8 @@ class GuardedEnvironment(ImmutableSandboxedEnvironment):
 
     def method(self, obj: Any, name: str) -> Any:
         """`obj.name`, where the template goes on to call it."""
+        if type(obj) is TemplateModule and type(macro := vars(obj).get(name)) is Macro:
+            return macro  # it is the author's own, and Jinja's checks would take longer than it
         if isinstance(obj, Mapping) and not hasattr(obj, name):
             return self.getitem(obj, name)
         return super().getattr(obj, name)

@@ -1,3 +1,4 @@
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
@@ -51,6 +52,22 @@ def test_any_text_reads_back_as_typed():
         assert mail.text == visible(mail.html) == f"[{value}]"
 
     reads_back()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<mj-section css-class="{{ x }}" />',
+        "<mj-section><mj-column>{{ x }}</mj-column></mj-section>",
+        "<mj-hero><mj-button href='{{ x }}'>Go</mj-button></mj-hero>",
+    ],
+)
+@pytest.mark.parametrize("value", ["--\U000f0003\U000f0002hr\U000f0003", "java\U000f0000script:"])
+def test_a_value_cannot_use_the_characters_that_the_compiler_reserves(body, value):
+    html = render({"x": value}, body=document(body=body)).html
+    assert re.sub("[\U000f0000-\U000f0006]", "\N{REPLACEMENT CHARACTER}", value) in html
+    assert "<hr>" not in html
+    assert "javascript:" not in html
 
 
 def test_a_value_passed_to_gettext_is_still_escaped():

@@ -10,7 +10,7 @@ from courriel.errors import TemplateError
 from courriel.html import TokenKind, scan, splice
 from courriel.rendering.mjml.marks import COMPUTED_LINK, read_mark
 
-_LINK_ATTRIBUTES = ("href", "action", "formaction")
+_LINK_ATTRIBUTES = ("href", "action", "formaction", "base-url")
 # Browsers skip tabs and line ends inside a scheme, and spaces before it.
 _SCHEMES = "|".join(r"\s*".join(scheme) for scheme in ("javascript:", "vbscript:", "data:"))
 _UNSAFE = re.compile(rf"\s*+(?i:{_SCHEMES})")

@@ -20,6 +20,9 @@ STRAY = "#stray"
 """The tag of text or HTML that stands between MJML elements."""
 
 SLOT = re.compile("\U000f0000([cv])(\\d+)\U000f0001")
+# Slots, skeleton.py and amendments.py give these characters a meaning, so no value may hold one.
+# They are replaced and not dropped, since dropping one could join the text around it into a scheme.
+_RESERVED = re.compile("[\U000f0000-\U000f0006]")
 
 
 def slot(kind: str, index: int) -> str:
@@ -58,7 +61,7 @@ def parse_skeleton(skeleton: str, path: Path, root: Path) -> Element:
     skeleton = re.sub(
         f"[{CONTENT}{VALUE}]",
         lambda match: slot(match[0], next(counters[match[0]])),
-        skeleton.replace("\U000f0000", ""),
+        _RESERVED.sub("\N{REPLACEMENT CHARACTER}", skeleton),
     )
     document = Element("#document", path, 1)
     stack, line = [document], 1

@@ -39,7 +39,7 @@ TAG_ATTRIBUTES = r"""
 
 The group is atomic and not possessive because Python before 3.11.5 gets possessive groups wrong.
 """
-# Once a token has begun it cannot fail, so nothing is read twice.
+# A token that has begun always matches, so the search never goes back over the text.
 _TOKENS = rf"""
       /? (?P<name>[A-Za-z][^\s/>]*+) {TAG_ATTRIBUTES} (?P<tag>>)?
     | !-- (?: (?P<comment> -?> | .*?--!?> ) | .* )
@@ -69,7 +69,7 @@ class TokenKind(Enum):
 
 # In Python 3.11, an enum's members are slow to look up.
 _TEXT, _START_TAG, _END_TAG = TokenKind.TEXT, TokenKind.START_TAG, TokenKind.END_TAG
-# By the last group that matched.
+# A token's kind, by the last group that matched.
 _KINDS = {
     "tag": TokenKind.START_TAG,
     "comment": TokenKind.COMMENT,
@@ -176,7 +176,7 @@ def scan(
 
 
 def tag_at(source: str, position: int = 0) -> Token:
-    """The tag that is known to start there. This is quicker than a `scan` for one token."""
+    """The tag that starts at this position. For one token, this is quicker than `scan`."""
     match = _MARKUP.match(source, position)
     assert match
     return _token(match)

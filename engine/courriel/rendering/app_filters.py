@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from courriel.english import English
 from courriel.errors import CourrielError, SettingsError
 from courriel.project.modules import import_modules
 from courriel.settings import Settings
@@ -11,7 +12,7 @@ from courriel.settings import Settings
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _MARK = "is_courriel_filter"
-_HINT = "The setting filters lists modules, such as shop.mail_filters."
+_HINT = English("The setting filters lists modules, such as shop.mail_filters.")
 
 
 def template_filter(function: _Function) -> _Function:
@@ -21,8 +22,8 @@ def template_filter(function: _Function) -> _Function:
     """
     if not inspect.isfunction(inspect.unwrap(function)) or inspect.iscoroutinefunction(function):
         raise CourrielError(
-            f"{function!r} cannot be a filter",
-            hint="Write @courriel.template_filter, with no brackets, over a plain `def`.",
+            English("%(value)r cannot be a filter", value=function),
+            hint=English("Write @courriel.template_filter, with no brackets, over a plain `def`."),
         )
     setattr(function, _MARK, True)
     return function
@@ -39,12 +40,17 @@ def app_filters(settings: Settings) -> dict[str, Callable[..., Any]]:
             if inspect.getattr_static(member, _MARK, False) is True
         }
         if not found:
-            hint = "Put @courriel.template_filter over each of them."
-            raise SettingsError(f"the module {module.__name__!r} has no filter", hint=hint)
+            raise SettingsError(
+                English("the module %(name)r has no filter", name=module.__name__),
+                hint=English("Put @courriel.template_filter over each filter's function."),
+            )
         for name, function in found.items():
             if filters.setdefault(name, function) is not function:
-                raise SettingsError(
-                    f"{filters[name].__module__} and {module.__name__} both have a filter {name!r}",
-                    hint="Rename one of them.",
+                message = English(
+                    "%(one)s and %(other)s both have a filter %(name)r",
+                    one=filters[name].__module__,
+                    other=module.__name__,
+                    name=name,
                 )
+                raise SettingsError(message, hint=English("Rename one of them."))
     return filters

@@ -32,7 +32,7 @@ def boilerplate(project: Project, name: str, translator: Translator) -> str:
     """The template's markup and wording, with no values, and its MJML compiled where it can be."""
     try:
         parts = usages_by_part(project, name, Files()).values()
-    except TemplateError:  # its files have changed since the render, which a mail must not pay for
+    except TemplateError:  # the files changed after the render, which must not fail the mail
         return ""
     outlines = {path: outline(u.data, path) for part in parts for path, u in part.items() if u}
     texts = {path: _without_values(each, translator) for path, each in outlines.items()}
@@ -73,7 +73,7 @@ def _constants(tree: nodes.Template) -> Iterator[str]:
 
 
 def _compiled(head: str, text: str, root: Path, path: Path, language: DocumentLanguage) -> str:
-    """With every branch at once, a file may not compile. Its wording is then still of use."""
+    """The text holds every branch at once, so it may not compile. It is then returned as it is."""
     found = _BODY.search(text)
     body = found[0] if found else f"<mj-body>{_HEAD.sub('', text)}</mj-body>"
     mjml = f"<mjml><mj-head>{head}</mj-head>{body}</mjml>"

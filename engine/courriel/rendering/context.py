@@ -15,7 +15,7 @@ from courriel.rendering.state import current
 
 
 class _Property:
-    """It is only read if a template names it, and then once for all three parts."""
+    """A property of the context. It is read only if a template names it, and once for a mail."""
 
     def __init__(self, owner: object, name: str) -> None:
         self._owner, self._name = owner, name
@@ -39,6 +39,7 @@ class ContextWithProperties(Context):
         if error is None:
             return value
         # Jinja looks up each name at the top of a block, even for a branch that it will not take.
+        # So the error must wait until the value is used.
         return self.environment.undefined(
             English(
                 "%(key)r raised %(kind)s: %(reason)s",
@@ -65,7 +66,7 @@ def context_variables(context: Any) -> Mapping[str, Any]:
 
 
 def _property_names(kind: type) -> list[str]:
-    """Those of `property`, and of the `cached_property` of any library."""
+    """The public names that are a `property`, or the `cached_property` of any library."""
     return [
         name
         for base in kind.__mro__

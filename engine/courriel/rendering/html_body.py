@@ -46,7 +46,7 @@ _SHEET = re.compile(r'<style _n="(\d+)"[^>]*>(.*?)</style>', re.DOTALL)
 _HAS_SHEET = re.compile("<style", re.IGNORECASE)
 _OPENS_CONDITION = re.compile(r"<!(?:--)?\s*\[if\b", re.IGNORECASE)
 _NEVER_SHOWN = frozenset(["head", "title", "meta", "link", "base", "style", "script"])
-# How this and other inliners are told to leave a sheet alone.
+# These attributes tell this inliner, or another, to leave a sheet alone.
 _LEAVE_ALONE = ("data-css-inline", "data-embed", "data-premailer", "data-inline-ignore")
 
 
@@ -166,6 +166,7 @@ def _with_overrides_important(sheets: tuple[str, ...]) -> list[str]:
 
 
 def _promoted(rule: Any, families: set[str], in_media: bool) -> str:
+    """The rule as text. If it stays in the head, its properties of `families` get `!important`."""
     if rule.type == "error":
         return ""  # as a browser skips it
     if rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:

@@ -9,9 +9,10 @@ import tinycss2
 
 from courriel.html import splice, tag_at, with_attributes
 
-# css-inline can repeat styles as attributes too, but it leaves those that are there, such as an
-# image's width, and adds them to tags that no rule matched. So each rule marks what it matches.
-# Neither sources nor values keep control characters, so this one is free.
+# Some styles must be repeated as attributes. css-inline can do that, but it keeps an attribute that
+# is already there, such as an image's width, and it also changes tags that no rule matched. So it
+# is done here, and each rule gets this declaration, to mark the tags that it matches. Control
+# characters are removed from sources and values, so nothing else can hold the mark.
 _MARK = "--matched: \x03"
 _MARK_IN_STYLE = re.compile(f"{_MARK};? ?")
 # The inliner writes each attribute in one way, so this is enough. It runs on every render, and a
@@ -45,7 +46,7 @@ def inline_styles(html: str, css: str) -> str:
 
 
 def _marked(html: str) -> Iterator[re.Match[str]]:
-    """Each is found by going back from its mark, since most tags have none."""
+    """The tags that a rule matched. Most tags have no mark, so the search starts from the marks."""
     done = 0
     while (mark := html.find("\x03", done)) >= 0:
         start = mark

@@ -10,12 +10,13 @@ from courriel.i18n.fallback import choices
 from courriel.i18n.translator import Translator, translator_of
 from courriel.i18n.usable import usable_entry
 from courriel.project.files import Files
-from courriel.project.mails import MAIL_FILES, Project
+from courriel.project.mails import MAIL_FILES, SUBJECT_FILE, Project
 from courriel.rendering.marked import Use, readable_uses
 from courriel.rendering.sources import mail_sources
 from courriel.settings import Settings
 
-# Above the greeting and the few words that mails share, which get translated with any one of them.
+# The share of a mail's strings that must be translated. It is more than the greeting and the few
+# other words that mails have in common, since translating any one mail translates those.
 _ENOUGH = 1 / 4
 
 
@@ -28,18 +29,19 @@ class _Judgement(NamedTuple):
         return list(map(files.read, self.paths)) == self.contents
 
 
-# Judging at each render would add a tenth to its time. A changed catalog makes a new translator.
+# Judging at each render would add a tenth to its time. When a catalog changes, its translator is
+# replaced, so the judgements that were made with it go too.
 _judged: WeakKeyDictionary[Translator, dict[Path, _Judgement]] = WeakKeyDictionary()
 
 
 def mail_translator(
     settings: Settings, project: Project, name: str, locale: str | None, files: Files
 ) -> Translator:
-    """For the first of the requested languages that this mail is translated into."""
+    """The translator for the first of the requested languages that this mail is translated into."""
     begun: tuple[Catalog, ...] = ()
     for choice in choices(settings, locale, files):
         if not choice.own:
-            # The few strings that the reader's first choice has are still better in it.
+            # This is the source language. The reader still gets the few translated strings.
             return translator_of(
                 settings, choice._replace(catalogs=begun + choice.catalogs) if begun else choice
             )
@@ -56,15 +58,20 @@ def mail_translator(
 
 
 def _judge(project: Project, name: str, catalogs: Sequence[Catalog], files: Files) -> _Judgement:
-    """Its subject tells, or else its own strings. Its layout's count only if it has none."""
-    paths = [project.path(f"{name}/{file}") for file in MAIL_FILES]
-    if not readable_uses(paths, files):
-        paths += mail_sources(project, name, files)
-    subject = readable_uses([project.path(f"{name}/subject.txt")], files)
-    uses = {use.source: use for use in readable_uses(paths, files)}.values()
-    has_subject = bool(subject) and all(_has_translation(use, catalogs) for use in subject)
-    has_enough = sum(_has_translation(use, catalogs) for use in uses) >= len(uses) * _ENOUGH
-    return _Judgement(has_subject or has_enough, paths, list(map(files.read, paths)))
+    """A mail is translated if its subject is, or if enough of its strings are.
+
+    The strings of its layouts and partials only count if it has none of its own.
+    """
+    paths = [project.path(f"{name}/{SUBJECT_FILE}")]
+    subject = readable_uses(paths, files)
+    is_translated = bool(subject) and all(_has_translation(use, catalogs) for use in subject)
+    if not is_translated:
+        paths = [project.path(f"{name}/{file}") for file in MAIL_FILES]
+        if not readable_uses(paths, files):
+            paths += mail_sources(project, name, files)
+        uses = {use.source: use for use in readable_uses(paths, files)}.values()
+        is_translated = sum(_has_translation(use, catalogs) for use in uses) >= len(uses) * _ENOUGH
+    return _Judgement(is_translated, paths, list(map(files.read, paths)))
 
 
 def _has_translation(use: Use, catalogs: Sequence[Catalog]) -> bool:

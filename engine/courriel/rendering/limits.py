@@ -23,7 +23,8 @@ _CHARGED_BETWEEN_CLOCK_READS = 1_000
 _HINT = English("Look for a loop, a repetition or a recursion that runs away.")
 # What follows a `%` and its key, up to the conversion.
 _PERCENT_FIELD = re.compile(r"%%|%(?:\([^()%]*\)|(?P<deep>\())?(?P<size>[-+# \d.*]*)")
-# The filters and string methods that can return far more than they get: once, or for each item.
+# These filters and string methods can return far more than they are given. The first kind pads
+# its value once, and the second adds something for each of its items.
 _PADDING = {"batch", "center", "ljust", "rjust", "round", "slice", "to_bytes", "zfill"}
 _REPEATING = {"expandtabs", "indent", "join", "replace", "tojson", "wordwrap"}
 
@@ -44,7 +45,7 @@ class Budget:
         self._spent = 0
         self._next_clock_read = _CHARGED_BETWEEN_CLOCK_READS
         self._deadline = time.thread_time() + MAX_CPU_SECONDS
-        # Processor time takes a system call to read, and cannot run out before this does.
+        # Processor time is slow to read. It cannot run out before as much real time has passed.
         self._earliest_deadline = time.monotonic() + MAX_CPU_SECONDS
         self._paused_at = 0.0
         self._switches: _GreenletSwitches | None = None
@@ -67,6 +68,7 @@ class Budget:
         self._deadline += time.thread_time() - self._paused_at
 
     def charge(self, characters: int) -> None:
+        """Count these characters. Raises RunawayError once the size or the time is used up."""
         self._spent += characters
         if self._spent > self._next_clock_read:
             self._next_clock_read = self._spent + _CHARGED_BETWEEN_CLOCK_READS
@@ -87,7 +89,7 @@ class _GreenletSwitches:
 
     def __init__(self, greenlet: Any) -> None:
         self._greenlet = greenlet
-        self._budgets: dict[object, list[Budget]] = {}  # several, if a property renders a mail
+        self._budgets: dict[object, list[Budget]] = {}  # a property may render another mail
         self._previous = greenlet.settrace(self)
 
     def add(self, budget: Budget) -> None:

@@ -26,7 +26,7 @@ from courriel.rendering.mjml.links import empty_link_error
 from courriel.rendering.mjml.marks import without_origins
 from courriel.rendering.outline import EXPRESSION
 from courriel.rendering.places import Place, as_css, places, value_in_tag_error
-from courriel.rendering.shapes import ShapeCache
+from courriel.rendering.sized_cache import SizedCache
 
 _CODE_INDENT = 4
 _PARAGRAPH = f'<p style="{ELEMENT_STYLES["p"]}">'
@@ -36,7 +36,7 @@ _STARTS_WITH_BLOCK = re.compile(r"<(?:p|div|h[1-6r]|[uod]l|table|blockquote|pre)
 
 
 @dataclass(frozen=True)
-class Piece:
+class ArticlePart:
     markup: str
     is_mjml: bool = False
     """An MJML element that stands between two paragraphs, such as a button."""
@@ -46,12 +46,12 @@ class Piece:
 class Article:
     heading: str
     """The `# heading` that it starts with, if any, as HTML."""
-    pieces: list[Piece]
+    parts: list[ArticlePart]
 
 
 class _Parser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:
-        """Stand-ins would be percent-encoded too."""
+        """Percent-encode an address, but not the stand-ins in it."""
         pieces = re.split("(\ue000\\d+\ue001)", url)
         pieces[::2] = map(super().normalizeLink, pieces[::2])
         return "".join(pieces)
@@ -87,7 +87,7 @@ def _indented(state: StateBlock, start_line: int, end_line: int, silent: bool) -
 
 
 def _paragraph(state: StateBlock, start_line: int, end_line: int, silent: bool) -> bool:
-    """markdown-it's rule, which would run on into a list that is indented as code is."""
+    """markdown-it's rule, but ending at an indented list, which it would take for more text."""
     last, line = state.lineMax, start_line + 1
     while line < last and not state.isEmpty(line) and not _starts_block(state, line):
         line += 1
@@ -124,14 +124,14 @@ def to_article(source: str) -> Article:
 
 
 def _article(text: str, values: list[str]) -> Article:
-    heading, *pieces = _cached_gaps(text)
-    return Article(heading.filled(values).markup, [piece.filled(values) for piece in pieces])
+    heading, *parts = _cached_gaps(text)
+    return Article(heading.filled(values).markup, [part.filled(values) for part in parts])
 
 
 def to_line(source: str) -> str:
     """A title or a preheader: its words, as HTML with no tags."""
     article = _article(*lift_values(source))
-    return plain_line(article.heading + "".join(piece.markup for piece in article.pieces))
+    return plain_line(article.heading + "".join(part.markup for part in article.parts))
 
 
 def plain_line(html: str) -> str:
@@ -152,7 +152,7 @@ def _elements(text: str) -> frozenset[str]:
 
 
 class _WithGaps:
-    """A piece whose values are still stand-ins."""
+    """A part whose values are still stand-ins."""
 
     def __init__(self, markup: str, *, is_mjml: bool = False) -> None:
         self._markup, self._is_mjml = markup, is_mjml
@@ -162,10 +162,12 @@ class _WithGaps:
         targets = (EXPRESSION.fullmatch(target) for target in link_targets(markup))
         self._links = [int(target[1]) for target in targets if target]
 
-    def filled(self, values: Sequence[str]) -> Piece:
+    def filled(self, values: Sequence[str]) -> ArticlePart:
         if any(not values[index].strip() for index in self._links):
             raise empty_link_error()
-        return Piece(_VALUE.sub(lambda gap: self._fill(gap, values), self._markup), self._is_mjml)
+        return ArticlePart(
+            _VALUE.sub(lambda gap: self._fill(gap, values), self._markup), self._is_mjml
+        )
 
     def _fill(self, gap: re.Match[str], values: Sequence[str]) -> str:
         opening, index, closing = gap[1] or "", int(gap[2]), gap[3] or ""
@@ -180,7 +182,7 @@ class _WithGaps:
 
 
 def _gaps(text: str) -> list[_WithGaps]:
-    """The leading heading, which may be empty, and then the pieces."""
+    """The leading heading, which may be empty, and then the parts."""
     tokens = _PARSER.parse(text)
     for token in tokens:
         _style(token)
@@ -190,13 +192,13 @@ def _gaps(text: str) -> list[_WithGaps]:
     length = (
         3 if starts_with_heading and all(each.tag not in ("a", "img") for each in inside) else 0
     )
-    return [_WithGaps(_html(tokens[:length])), *_pieces(tokens[length:])]
+    return [_WithGaps(_html(tokens[:length])), *_parts(tokens[length:])]
 
 
-_cached_gaps = ShapeCache(_gaps)
+_cached_gaps = SizedCache(_gaps)
 
 
-def _pieces(tokens: list[Token]) -> Iterator[_WithGaps]:
+def _parts(tokens: list[Token]) -> Iterator[_WithGaps]:
     for is_mjml, group in groupby(tokens, lambda token: token.type == "mjml"):
         run = list(group)
         markup = "\n".join(token.content for token in run) if is_mjml else _html(run)

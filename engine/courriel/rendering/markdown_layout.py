@@ -15,7 +15,7 @@ from markupsafe import escape
 from courriel.english import English
 from courriel.errors import TemplateError
 from courriel.rendering.jinja.tag_lines import drop_tag_lines
-from courriel.rendering.markdown import Article, Piece, plain_line, to_article, to_line
+from courriel.rendering.markdown import Article, ArticlePart, plain_line, to_article, to_line
 from courriel.rendering.mjml.marks import ORIGIN, mark
 from courriel.rendering.mjml.vocabulary import CONTENT_TAGS
 from courriel.rendering.outline import outline
@@ -24,8 +24,8 @@ from courriel.rendering.state import current
 
 _Block = Callable[[Context], Iterator[str]]
 
-# These marks tell where the layout put the content and the title. Control characters would not do,
-# as `self.title()` drops them; so they are noncharacters, drawn by lot so that no value holds them.
+# These marks tell where the layout put the content and the title. `self.title()` would drop control
+# characters, so they are Unicode noncharacters, chosen at random so that no value can hold them.
 _CONTENT, _TITLE = ("".join(chr(0xFDD0 + secrets.randbelow(32)) for _ in range(8)) for _ in "ab")
 _MARKS = re.compile("[\ufdd0-\ufdef]+")
 _TAG = re.compile(r"<(/?)(mj-[a-z-]+)[^>]*?(/?)>")
@@ -60,13 +60,13 @@ class MarkdownInLayout:
                 line=1,
                 hint=English("Add {% block content %}{% endblock %}, or correct markdown_layout."),
             )
-        heading, pieces = self._article.heading, self._article.pieces
+        heading, parts = self._article.heading, self._article.parts
         # The heading moves only into a layout that shows its title.
         shows_title = _TITLE in re.split("<(?:mj-)?body", before + after, maxsplit=1)[-1]
         if heading and ("title" in self._lines or not shows_title):
-            pieces = [Piece(heading), *pieces]
+            parts = [ArticlePart(heading), *parts]
         before, after = _MARKS.sub("", before), _MARKS.sub("", after)
-        return before + self._fitted(pieces, before) + after
+        return before + self._fitted(parts, before) + after
 
     def _content(self, context: Context) -> Iterator[str]:
         self._read_body(context)
@@ -81,7 +81,7 @@ class MarkdownInLayout:
         yield self._lines.get("preheader", "")
 
     def _read_body(self, layout_context: Context) -> Article:
-        """Not before the layout has begun, so that the body sees what the layout imports."""
+        """Render the body, once. The layout has begun by now, so the body sees its imports."""
         if self._article:
             return self._article
         context = self._body.new_context(layout_context.get_all())
@@ -102,15 +102,15 @@ class MarkdownInLayout:
         self._lines[name] = to_line(drop_tag_lines("".join(block(context))))
         yield from ()
 
-    def _fitted(self, pieces: list[Piece], before: str) -> str:
-        """With the MJML elements that are needed around it, at the place that `before` leads to."""
+    def _fitted(self, parts: list[ArticlePart], before: str) -> str:
+        """The content, inside the MJML elements that it needs at the place where `before` ends."""
         parent = _open_element(before)
         if not parent or parent in CONTENT_TAGS:
-            return f'<div class="markdown">{"".join(piece.markup for piece in pieces)}</div>'
+            return f'<div class="markdown">{"".join(part.markup for part in parts)}</div>'
         origin = mark(ORIGIN, str(self._body.name), 1)
         mjml = ""
-        for is_mjml, run in groupby(pieces, lambda piece: piece.is_mjml):
-            markup = "".join(piece.markup for piece in run)
+        for is_mjml, run in groupby(parts, lambda part: part.is_mjml):
+            markup = "".join(part.markup for part in run)
             mjml += (
                 markup if is_mjml else f'<mj-text{origin} css-class="markdown">{markup}</mj-text>'
             )

@@ -10,12 +10,12 @@ from markupsafe import Markup, escape
 
 from courriel.rendering.syntax import CONTROL_CHARACTERS
 
-# Neither sources nor values keep control characters, so these two are free.
+# Control characters are removed from sources and values, so these two can serve as marks.
 _START, _END = "\x05", "\x06"
 _VALUE = re.compile(f"{_START}([^{_END}]*){_END}")
 
 
-class Written(Markup):
+class AuthorsMarkdown(Markup):
     """Markdown by the template's author. To filters and operators it is text like any other.
 
     What they make of it has no `source`, and so is printed as a value.
@@ -24,15 +24,15 @@ class Written(Markup):
     source: str | None = None
 
 
-def written(source: str) -> Written:
-    result = Written(CONTROL_CHARACTERS.sub("", source))
+def written(source: str) -> AuthorsMarkdown:
+    result = AuthorsMarkdown(CONTROL_CHARACTERS.sub("", source))
     result.source = str(source)
     return result
 
 
 def marked(value: object, text: str) -> Markup:
     """What a Markdown body prints for `value`, which reads as `text`."""
-    source = value.source if type(value) is Written else None
+    source = value.source if type(value) is AuthorsMarkdown else None
     return Markup(as_value(escape(text)) if source is None else source)
 
 

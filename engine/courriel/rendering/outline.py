@@ -1,6 +1,7 @@
 """A template as its author wrote it, with a stand-in for each piece of Jinja.
 
-What is read here covers every branch, has exact lines, and never meets MJML's own scaffolding.
+Unlike a render, an outline holds every branch, has exact lines, and has none of the HTML that MJML
+adds.
 """
 
 import posixpath
@@ -20,7 +21,7 @@ from courriel.rendering.syntax import all_nodes, parse
 EXPRESSION = re.compile("\ue000(\\d+)\ue001")
 """Stands for a `{{ value }}`, and holds its index among the expressions."""
 STATEMENT = "\f"
-"""Stands for `{% tags %}`. It is white space to HTML and CSS, and no source keeps one."""
+"""Stands for `{% tags %}`. It is white space to HTML and CSS, and is removed from sources."""
 
 _LOCAL_SHEET = re.compile(r"[\w.%][\w.% /-]*\.css", re.IGNORECASE)
 _RAW_TEXT_TAGS = RAW_TEXT_TAGS | {"mj-style"}

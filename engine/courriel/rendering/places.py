@@ -58,12 +58,12 @@ _NOT_CSS_IN_MJML = re.compile(
 
 
 def places(tokens: Iterable[Token]) -> dict[int, Place]:
-    """By the index of each stand-in for a value. Those in plain text are left out."""
+    """Where each value stands, by the index of its stand-in. Values in plain text are left out."""
     return {int(index): place for token in tokens for index, place in _places_in(token)}
 
 
 def _places_in(token: Token) -> Iterator[tuple[str, Place]]:
-    """A later place of one stand-in replaces an earlier one."""
+    """A stand-in may come several times. The last of its places is the most exact, and wins."""
     text = token.text
     if not EXPRESSION.search(text):
         return

@@ -43,7 +43,7 @@ class Renderer:
         loader = Loader(self.project, filters)
         values = {"asset": lambda name: asset(self.project, settings.asset_url, name)}
         values |= settings.globals
-        # By the name of the file that each starts from.
+        # There is one sandbox for each of a mail's files, under that file's name.
         self._sandboxes = {part.value: Sandbox(part, loader, values, filters) for part in MailPart}
 
     def render(
@@ -64,7 +64,7 @@ class Renderer:
         )[0]
 
     def subject(self, name: str, context: Any, *, locale: str | None, files: Files) -> str:
-        """The subject alone, which takes far less time."""
+        """Render only the subject, which takes far less time than the whole mail."""
         state = RenderState(
             files, self.translator(name, locale, files), _zone(self.settings.timezone)
         )
@@ -72,7 +72,7 @@ class Renderer:
             return self._subject(name, _variables(context, state))
 
     def translator(self, name: str, locale: str | None, files: Files) -> Translator:
-        self.project.folder(name)  # it refuses what is no mail's name
+        self.project.folder(name)  # raises an error if this cannot be the name of a mail
         return mail_translator(self.settings, self.project, name, locale, files)
 
     def render_with_document(
@@ -84,7 +84,7 @@ class Renderer:
         timezone: str | ZoneInfo | None = None,
         unsubscribe_url: str | None = None,
     ) -> tuple[Mail, Document | None]:
-        """There is a document only if the HTML is compiled from MJML."""
+        """The mail and its compiled MJML, which is `None` for a mail that has no MJML."""
         parts = self.project.require(name, files)
         zone = _zone(timezone or self.settings.timezone)
 
@@ -95,6 +95,7 @@ class Renderer:
         def render(link: str | None) -> tuple[Mail, Document | None]:
             return self._render(name, parts, context, link, RenderState(files, translator, zone))
 
+        # An app's call would bring the link to unsubscribe and the attachments. A sample cannot.
         is_list_mail = stand_ins.names_unsubscribe_url(self.project, name, parts, files)
         if is_list_mail and "unsubscribe_url" not in self.settings.globals:
             unsubscribe_url = unsubscribe_url or stand_ins.UNSUBSCRIBE_URL
@@ -132,7 +133,7 @@ class Renderer:
             document = compile_mjml(markup, self.project.root, start, language)
             html, preheader = document.html, document.preheader
         elif markup_part is MailPart.HTML:
-            # Late, to save other mails the 10 ms of the CSS parser and inliner.
+            # Imported here, so that other mails do not wait 10 ms for the CSS libraries.
             from courriel.rendering.html_body import finish_html
 
             html = finish_html(markup, self.project.root, start, language)
@@ -160,7 +161,7 @@ class Renderer:
         if body != _MARKDOWN_FILE:
             return self._sandboxes[body].part, self._run(name, body, variables)
 
-        # Late, to save other mails the 25 ms of Markdown's parser.
+        # Imported here, so that other mails do not wait 25 ms for Markdown's parser.
         from courriel.rendering.markdown_layout import MarkdownInLayout
 
         start, layout = f"{name}/{body}", self.project.markdown_layout

@@ -62,7 +62,7 @@ _CLEANER = nh3.Cleaner(
 
 
 def rich_text(text: str, *, is_markdown: bool, as_html: bool) -> str:
-    """For the HTML, or else for the text part. The two share the work, and so its outcome."""
+    """The text for the HTML or for the text part. It is parsed once, so the two always agree."""
     state, key = current.get(), (text, is_markdown)
     if key not in state.rich_texts:
         state.rich_texts[key] = _formatted(text, is_markdown, state.budget)
@@ -96,7 +96,7 @@ def sanitized(html: str) -> str | None:
 
 
 def from_markdown(text: str) -> str | None:
-    """As comments are read: a line end is a line break, and HTML shows as it was typed."""
+    """Read it as a forum would: a line end is a line break, and HTML shows as it was typed."""
     parser = _parser()
     tokens = parser.parse(text)
     links = (each for token in tokens for each in token.children or () if each.attrs)
@@ -123,7 +123,7 @@ def _without_tags(html: str) -> str:
 
 @cache
 def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt  # late, to save `sanitize` its 25 ms
+    from markdown_it import MarkdownIt  # imported here, as `sanitize` need not wait 25 ms
 
     options = {"html": False, "breaks": True, "xhtmlOut": False}
     return MarkdownIt("commonmark", options).enable(["table", "strikethrough"])

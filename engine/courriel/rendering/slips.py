@@ -81,8 +81,9 @@ def _statements(text: str, lines: list[str], parser: Environment) -> Iterator[_S
 def _left_open(statements: list[_Statement], error: TemplateSyntaxError) -> _Statement | None:
     """Jinja only notices at the first tag that does not fit, or at the end of the file."""
     stack: list[_Statement] = []
-    # An inner tag that took an end tag which lines up with an outer one, by that outer one's line.
-    thieves: dict[int, _Statement] = {}
+    # When an inner tag lacks its end, Jinja closes it with the end of the outer one, and blames the
+    # outer one. Indentation shows this. For the line of each such outer tag, here is the inner one.
+    culprits: dict[int, _Statement] = {}
     for each in statements:
         if each.line > error.lineno:
             break
@@ -98,13 +99,13 @@ def _left_open(statements: list[_Statement], error: TemplateSyntaxError) -> _Sta
             if not fitting:
                 return None
             if fitting[-1] is not stack[-1]:
-                return thieves.get(stack[-1].line, stack[-1])
+                return culprits.get(stack[-1].line, stack[-1])
             if each.name.startswith("end"):
                 closed = stack.pop()
                 if stack and each.indent == stack[-1].indent != closed.indent:
-                    thieves.setdefault(stack[-1].line, thieves.get(closed.line, closed))
+                    culprits.setdefault(stack[-1].line, culprits.get(closed.line, closed))
     is_at_end = (error.message or "").startswith(("Unexpected end of", "unclosed translation"))
-    return thieves.get(stack[-1].line, stack[-1]) if stack and is_at_end else None
+    return culprits.get(stack[-1].line, stack[-1]) if stack and is_at_end else None
 
 
 def _fits(statement: _Statement, opened: _Statement, owners: tuple[str, ...]) -> bool:

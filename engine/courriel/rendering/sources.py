@@ -20,10 +20,12 @@ from courriel.rendering.syntax import all_nodes, parse
 
 @dataclass(frozen=True)
 class Usage:
+    """What one template names. Each dict gives a line for each name."""
+
     data: bytes
     path: Path
     templates: dict[str, int]
-    """The layouts and partials that it names, with their lines. A computed part reads `*`."""
+    """Its layouts and partials. In a name that is computed, `*` stands for the unknown part."""
     assets: dict[str, int]
     blocks: dict[str, int]
     overrides: dict[str, int]
@@ -49,7 +51,7 @@ def usages_by_part(
 
 
 def _starts(project: Project, name: str, files: Files) -> dict[str, list[str]]:
-    """Each of the mail's files, with the layout that it is set in without naming it."""
+    """Each of the mail's files. A Markdown body comes with the layout that the settings give it."""
     return {
         f"{name}/{file}": [project.markdown_layout] if file == BodyFormat.MARKDOWN.value else []
         for file in project.mail_files(name, files).names
@@ -73,7 +75,7 @@ def usages(project: Project, templates: Iterable[str], files: Files) -> dict[Pat
 def _matching(project: Project, pattern: str) -> list[str]:
     if "*" not in pattern:
         return [pattern]
-    project.path(pattern)
+    project.path(pattern)  # raises an error if it leads out of the templates folder
     paths = (path for path in project.root.glob(pattern) if path.suffix in TEMPLATE_SUFFIXES)
     return sorted(path.relative_to(project.root).as_posix() for path in paths)
 
@@ -85,14 +87,14 @@ def _usage(data: bytes, path: Path, template: str) -> Usage:
     assets, blocks = {}, {}
     templates = _included(data, path, template) if b"<mj-include" in data else {}
     if path.suffix == ".html":
-        # As patterns, since in an MJML mail such a link is not followed, and needs no file.
+        # The `*` makes the file optional, since an MJML mail does not follow such a link.
         templates |= {f"{name}*": line for name, line in _linked(data, path, template).items()}
     for node in all_nodes(data, path):
         match node:
             case nodes.Name(name=word) | nodes.Getattr(attr=word) | nodes.Const(value=str(word)):
                 words.setdefault(word, node.lineno)
             case nodes.Extends() | nodes.Include() | nodes.Import() | nodes.FromImport():
-                # Of a list, and with `ignore missing`, none has to exist: as with a pattern.
+                # A name in a list, or with `ignore missing`, need not exist. It gets a `*` too.
                 optional = getattr(node, "ignore_missing", False)
                 for name in _names(node.template, optional):
                     templates[name] = node.lineno

@@ -12,7 +12,7 @@ UNSUBSCRIBE_URL = "https://example.com/unsubscribe"
 
 
 def names_unsubscribe_url(project: Project, name: str, mail: MailFiles, files: Files) -> bool:
-    """In its own files. A shared layout that only tests for the link does not make it list mail."""
+    """Only the mail's own files count, since a shared layout may merely test for the link."""
     sources = (files.read(project.path(f"{name}/{file}")) or b"" for file in mail.names)
     return any(b"unsubscribe_url" in source for source in sources)
 

@@ -24,7 +24,7 @@ _fixed_strings: WeakKeyDictionary[Translator, dict[Hashable, str]] = WeakKeyDict
 
 
 class RenderState:
-    """It is the `current` one inside its `with` block."""
+    """Inside its `with` block, `current.get()` returns it."""
 
     def __init__(self, files: Files, translator: Translator, timezone: ZoneInfo) -> None:
         self.files, self.translator, self.timezone = files, translator, timezone
@@ -44,7 +44,7 @@ class RenderState:
         self.budget.leave_greenlet()
 
     def rereadable(self, value: Any) -> Any:
-        """A generator or a query's result as a list, or the first part would use it up."""
+        """Turn an iterator into a list, or the HTML would leave none of it for the text part."""
         if type(value) in _PLAIN or not isinstance(value, Iterator) or type(value) is LoopContext:
             return value
         if id(value) not in self._iterators:
@@ -52,7 +52,7 @@ class RenderState:
             for item in value:
                 self.budget.charge(_ITEM_COST)
                 items.append(item)
-            self._iterators[id(value)] = value, items  # kept, so that its id is not used again
+            self._iterators[id(value)] = value, items  # keeping it keeps its id unique
         return self._iterators[id(value)][1]
 
 

@@ -12,6 +12,7 @@ from courriel.rendering.slips import explain_syntax
 from courriel.utf8 import decode
 
 MAX_TEMPLATE_BYTES = 2**20
+MAX_NESTING = 200  # Python compiles no deeper expression
 
 # All but tab and line ends; and lone surrogates, which no encoding can carry.
 CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -44,9 +45,16 @@ _COMMENT_OR_CSS = re.compile(
 )
 
 
-@lru_cache(maxsize=256)
 def parse(data: bytes, path: Path) -> nodes.Template:
     """A template's tree. It is shared: do not change it."""
+    tree = all_nodes(data, path)[0]
+    assert isinstance(tree, nodes.Template)
+    return tree
+
+
+@lru_cache(maxsize=256)
+def all_nodes(data: bytes, path: Path) -> list[nodes.Node]:
+    """A template's tree, and then every node in it."""
     text = source_text(data, path)
     if path.suffix.lower() == ".css":  # often minified by a tool, so the space is added here
         text = _COMMENT_OR_CSS.sub(lambda match: match[0] + " " * bool(match["css"]), text)
@@ -59,40 +67,40 @@ def parse(data: bytes, path: Path) -> nodes.Template:
                 hint=English("Put a space between '{' and '#'."),
             )
     try:
-        return _tree(text)
+        return _nodes_of_text(text)
     except TemplateSyntaxError as error:
         raise explain_syntax(error, text, path, PARSER) from None
     except RecursionError:
-        raise TemplateError(
-            English("the template is nested too deeply"), path=path, line=1
-        ) from None
+        raise too_deep(path) from None
 
 
 @lru_cache(maxsize=256)
-def all_nodes(data: bytes, path: Path) -> list[nodes.Node]:
-    return nodes_within(parse(data, path))
+def _nodes_of_text(text: str) -> list[nodes.Node]:
+    """Files with the same text share a tree, as a template does with its earlier revision."""
+    return nodes_within(PARSER.parse(text))
 
 
 def nodes_within(root: nodes.Node) -> list[nodes.Node]:
     """The node and all that it holds, in the order of `find_all`, which takes far longer."""
     found: list[nodes.Node] = []
-    waiting: list[object] = [root]
-    while waiting:
-        item = waiting.pop()
-        if type(item) is list:
-            waiting += item[::-1]
-        elif isinstance(item, nodes.Node):
-            found.append(item)
-            for field in item.fields[::-1]:
-                if (value := getattr(item, field)) and type(value) is not str:
-                    waiting.append(value)
+    _collect(root, found, depth=0)
     return found
 
 
-@lru_cache(maxsize=256)
-def _tree(text: str) -> nodes.Template:
-    """Files with the same text share a tree, as a template does with its earlier revision."""
-    return PARSER.parse(text)
+def _collect(node: nodes.Node, found: list[nodes.Node], depth: int) -> None:
+    # Jinja parses a chain such as `a + b + ...` at any length, but nothing could walk its tree.
+    if depth > MAX_NESTING:
+        raise RecursionError
+    found.append(node)
+    for field in node.fields:
+        value = getattr(node, field)
+        for item in value if type(value) is list else (value,):
+            if isinstance(item, nodes.Node):
+                _collect(item, found, depth + 1)
+
+
+def too_deep(path: Path) -> TemplateError:
+    return TemplateError(English("the template is nested too deeply"), path=path, line=1)
 
 
 def source_text(data: bytes, path: Path) -> str:

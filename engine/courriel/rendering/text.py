@@ -128,7 +128,7 @@ def _read_tag(text: str) -> _Tag:
 
 
 class _Writer:
-    """Gathers words and blocks. Spaces and breaks wait, and count only between two texts."""
+    """Gathers words and blocks. A space or a break is only written once more text follows it."""
 
     def __init__(self) -> None:
         self._pieces: list[str] = []
@@ -139,6 +139,7 @@ class _Writer:
         return "".join(self._pieces)
 
     def part(self, breaks: int) -> None:
+        """Ask for at least this many line ends before the next text."""
         self._breaks = max(self._breaks, breaks)
 
     def put(self, text: str) -> None:
@@ -247,7 +248,7 @@ def _bare(address: str) -> str:
 
 
 def _stands_alone(link: _Node, parent: _Node) -> bool:
-    """As a button does."""
+    """Whether the link is all that its block holds, as with a button."""
     if not parent.tag.breaks or parent.tag.name == "li" or len(parent.children) > 3:
         return False
     return all(
@@ -288,7 +289,7 @@ _Row = list[_Cell]
 
 
 def _table(table: _Node) -> Iterator[str]:
-    """Its paragraphs. A run of data rows makes one."""
+    """The table as paragraphs. Data rows that follow each other make one paragraph."""
     rows = [row for row in _rows(table) if any(cell.text for cell in row)]
     for is_data, run in groupby(rows, _is_data):
         if is_data:

@@ -14,7 +14,7 @@ from courriel.rendering.syntax import BUILT_IN_NAMES, parse
 
 # `order.lines[0].price` is ("order", "lines", None, "price").
 _Trail = tuple[str | None, ...]
-# What a template reads, and a value that would suit that use, if the use tells.
+# What a template reads, and an example of a value that suits that use, or None if any would.
 _Reading = tuple[_Trail, object]
 
 _MOMENT = "2030-01-15T09:30:00Z"
@@ -83,7 +83,7 @@ def _analyse(data: bytes, path: Path) -> tuple[list[_Reading], set[str]]:
 
 
 def _readings(node: nodes.Node, bound: Mapping[str, _Trail]) -> Iterator[_Reading]:
-    """`bound` has what each local name stands for. An empty trail is nothing from the context."""
+    """`bound` has the trail of each local name, which is empty if it is not from the context."""
     for operand, steps, suitable in [(node, (), None), *_implications(node)]:
         if trail := _trail(operand, bound):
             yield (*trail, *steps), suitable
@@ -100,7 +100,7 @@ def _readings(node: nodes.Node, bound: Mapping[str, _Trail]) -> Iterator[_Readin
             bound = {**bound, **dict.fromkeys(names, ())}
         case nodes.Block():
             bound = {**bound, "super": ()}
-        case nodes.Call(node=nodes.Getattr(node=owner)):  # a method is no key
+        case nodes.Call(node=nodes.Getattr(node=owner)):  # a method's name is not a key
             children = [owner, *node.iter_child_nodes(exclude=("node",))]
     for child in children:
         yield from _readings(child, bound)

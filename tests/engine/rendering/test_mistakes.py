@@ -15,7 +15,7 @@ from courriel.rendering import limits
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from tests.support.projects import mjml, write_mail
-from tests.support.rendering import document, render, visible
+from tests.support.rendering import check, document, render, visible
 
 
 @pytest.mark.parametrize("url", [None, "", " \n"])
@@ -156,7 +156,7 @@ def test_broken_jinja_gives_a_template_error_and_nothing_else():
 @pytest.mark.parametrize(
     ("source", "hint"),
     [
-        ("{{ name }}", "Add it to the context, and to the samples."),
+        ("{{ name }}", "If it is optional, write `name is defined` or `name|default('')`."),
         ("{{ location }}", "Add it to the context, and to the samples."),
         ("{{ asest('a') }}", "Did you mean 'asset'?"),
         ("{{ usre }}", "Did you mean 'user'?"),
@@ -165,7 +165,21 @@ def test_broken_jinja_gives_a_template_error_and_nothing_else():
 def test_a_missing_name_is_not_taken_for_one_of_jinjas(source, hint):
     with pytest.raises(TemplateError) as caught:
         render({"user": 1}, text=source)
-    assert caught.value.hint == hint
+    assert hint in caught.value.hint
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("{{ 1" + " + 1" * 3000 + " }}", "the template is nested too deeply"),
+        ("{% for a in [1] %}" * 25 + "{% endfor %}" * 25, "the template is nested too deeply"),
+        ("{{ dict(a=1, a=2) }}", "keyword argument repeated: a"),
+        ("{% if 1 is big %}{% endif %}", "No test named 'big'."),
+    ],
+    ids=["chain", "loops", "keyword", "test"],
+)
+def test_what_jinja_parses_but_cannot_run_is_a_finding(source, message):
+    assert message in [finding.message for finding in check(body=mjml(source))]
 
 
 class Sums:

@@ -17,7 +17,7 @@ from courriel.rendering.context import ContextWithProperties
 from courriel.rendering.jinja.printing import blank_for_none
 from courriel.rendering.state import current
 
-# Nothing tells whether an app's method changes data, so its name has to.
+# There is no way to know whether an app's method changes data, so it is judged by its name.
 _CHANGING_VERB = re.compile(
     r"""a?(add|append|bulk|cancel|clear|close|commit|create|decrement|delete|destroy|discard|drop
     |execute|expunge|extend|flush|increment|insert|mark|merge|pop|popitem|purge|put|refresh|remove
@@ -58,7 +58,7 @@ class GuardedEnvironment(ImmutableSandboxedEnvironment):
     def method(self, obj: Any, name: str) -> Any:
         """`obj.name`, where the template goes on to call it."""
         if type(obj) is TemplateModule and type(macro := vars(obj).get(name)) is Macro:
-            return macro  # it is the author's own, and Jinja's checks would take longer than it
+            return macro  # an imported macro is always safe, and Jinja's checks are slow
         if isinstance(obj, Mapping) and not hasattr(obj, name):
             return self.getitem(obj, name)
         return super().getattr(obj, name)

@@ -42,7 +42,9 @@ class MissingNameError(UndefinedError):
             built_in = get_close_matches(name, BUILT_IN_NAMES, cutoff=0.8)
             known = [*built_in, *(each for each in variables if each not in BUILT_IN_NAMES)]
             hint = did_you_mean(name, known) or English(
-                "Add it to the context, and to the samples."
+                "Add it to the context, and to the samples. If it is optional, write "
+                "`%(name)s is defined` or `%(name)s|default('')`.",
+                name=name,
             )
             if name == "unsubscribe_url":
                 hint = English('Only list mail has it: send this one with mailing_list="...".')

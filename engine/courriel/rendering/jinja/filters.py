@@ -57,12 +57,12 @@ def _guarded(name: str, function: Filter) -> Filter:
 
 
 def _is_escaped_text(value: object) -> bool:
-    """Such as a translation, or a macro's result, that holds no tag and no attribute."""
+    """Whether it is markup with no tag and no attribute, as most translations are."""
     return isinstance(value, Markup) and "<" not in value and '"' not in value
 
 
 def _rich_text(name: str, html: bool, value: Any) -> str:
-    from courriel.rendering.rich_text import rich_text  # late, since few mails need its libraries
+    from courriel.rendering.rich_text import rich_text  # imported here, as few mails need it
 
     text, is_markdown = as_text(value), name == "markdown"
     source = text.unescape() if is_markdown and isinstance(text, Markup) else str(text)
@@ -72,7 +72,7 @@ def _rich_text(name: str, html: bool, value: Any) -> str:
 
 @pass_eval_context
 def _join(context: EvalContext, items: Iterable[Any], d: str = "", attribute: Any = None) -> str:
-    """Without the items that are `None`, so that a missing middle name leaves no gap."""
+    """Leave out the items that are `None`, so that a missing middle name leaves no gap."""
     values = map(make_attrgetter(context.environment, attribute), items)
     return sync_do_join(context, _charged(values, len(str(d))), d)
 

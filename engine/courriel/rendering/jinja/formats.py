@@ -21,7 +21,7 @@ _DATE_LETTERS, _TIME_LETTERS = "GyQqMLwdEec", "abBhHKkmsSzZOvVxX"
 # Babel rounds a half to the even digit; on a bill, 0.125 is 0.13.
 _ROUNDING = Context(rounding=ROUND_HALF_UP, prec=40)
 _EXAMPLE = Decimal(1234567)
-_APOSTROPHE = "\x07"  # stands for one inside Babel
+_APOSTROPHE = "\x07"  # Babel is given this in place of an apostrophe
 
 
 def _blank_for_none(format_value: Callable[..., str]) -> Callable[..., str]:
@@ -105,7 +105,7 @@ class _MoneyStyle:
 
     smallest: Decimal
     signs: dict[int, str]
-    """The locale's own for Python's `,` and `.`."""
+    """What the locale writes in place of Python's `,` and `.`."""
     around: list[list[str]]
     """What stands before and after the digits: of a positive amount, then of a negative one."""
 

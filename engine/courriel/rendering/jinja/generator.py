@@ -1,4 +1,7 @@
-"""Two changes to the Python that Jinja writes for a template. Both only save time."""
+"""Two changes to the Python code that Jinja writes for a template. Both only save time.
+
+Printing is changed through the two methods that Jinja's own `NativeCodeGenerator` overrides.
+"""
 
 from collections.abc import Iterable
 from typing import Any

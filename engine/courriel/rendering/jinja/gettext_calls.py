@@ -64,7 +64,7 @@ def translation(call: nodes.Call) -> nodes.Node:
 
 
 def _require_values(text: str, call: nodes.Call, *, is_plural: bool) -> None:
-    """Now, and not on the day that a customer's data first takes this branch."""
+    """Report a placeholder with no value while compiling, even in a branch that is seldom taken."""
     if is_plural and _UNNAMED_COUNT.search(text):
         hint = English("Write the count as %(example)s.", example="%(num)s")
         raise TemplateError(_BY_NAME, line=call.lineno, hint=hint)

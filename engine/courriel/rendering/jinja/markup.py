@@ -20,7 +20,7 @@ from courriel.rendering.mjml.marks import COMPUTED_LINK, ORIGIN, mark
 from courriel.rendering.outline import EXPRESSION, STATEMENT, Outline
 from courriel.rendering.places import Place, places
 
-# An image or an icon means something with no link. These do not.
+# An empty address is an error in these. An image or an icon is still of use without its link.
 _LINK_TAGS = ("a", "mj-button", "mj-navbar-link")
 _MARKDOWN_LINK = re.compile(
     rf"""(?<!!)\[[^][]*+\]\({EXPRESSION.pattern}\)|<a\s[^<>]*?\bhref=["']{EXPRESSION.pattern}["']"""
@@ -120,7 +120,7 @@ def _computes_tag_names(outline: Outline) -> bool:
 
 
 def _unescaped(value: nodes.Expr) -> nodes.Expr:
-    """`|e` adds nothing in HTML, and its result would pass for the author's own markup."""
+    """The value without its `|e`, whose result a guard would take for the author's own markup."""
     match value:
         case nodes.Filter(name="e" | "escape" | "forceescape", node=nodes.Expr() as operand):
             return operand
@@ -137,7 +137,7 @@ def _is_authors(value: nodes.Expr | None) -> bool:
 
 
 def apply_filter(value: nodes.Node | None, name: str, *args: nodes.Expr) -> nodes.Filter:
-    """With no value, it takes the content of its block."""
+    """A node that applies a filter. With no value, it applies to the content of its block."""
     return nodes.Filter(value, name, list(args), [], None, None, lineno=value and value.lineno)
 
 
@@ -155,6 +155,7 @@ def _as_nodes(pieces: list[str | nodes.Expr], line: int) -> Iterator[nodes.Expr]
 
 
 def _marks(tag: Token, outline: Outline, name: str) -> Iterator[_Edit]:
+    """Add the attributes of marks.py to a tag. This also refuses a value that has no quotes."""
     opening = f"<{tag.spelling}"
     name_end = tag.start + len(opening)
     is_plain = not EXPRESSION.search(opening) and not tag.source.startswith(STATEMENT, name_end)

@@ -40,7 +40,7 @@ def as_subject_text(value: Any) -> str:
 
 
 def blank_for_none(values: Any) -> Any:
-    """The arguments of Python's own formatting, which would spell out `None`."""
+    """Replace `None` in the arguments of Python's own formatting, which would print "None"."""
     if isinstance(values, Mapping):
         return {key: "" if value is None else value for key, value in values.items()}
     if isinstance(values, tuple):

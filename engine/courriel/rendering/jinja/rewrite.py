@@ -16,7 +16,7 @@ from courriel.rendering.outline import Outline
 from courriel.rendering.syntax import nodes_within
 
 _NODE_COST = 10
-# Most nodes need no copy and no look.
+# Nothing in these is rewritten, so the new tree shares them with the parsed one.
 _NEVER_CHANGED = frozenset([nodes.Const, nodes.Name, str, bool, tuple, type(None)])
 
 
@@ -96,7 +96,7 @@ class _Rewriter:
                 # Jinja takes the result for markup, even where a filter has undone the escaping.
                 node.filter = node.filter and apply_filter(node.filter, "print value")
             case nodes.Import() | nodes.FromImport() | nodes.Include():
-                # Jinja keeps what it loads without context, in the language of its first render.
+                # Without this, Jinja would cache the result, in the language of the first render.
                 node.with_context = True
         return node
 
@@ -131,7 +131,7 @@ def _read_as_text(block: nodes.AssignBlock | nodes.FilterBlock) -> None:
 
 
 def _kept_as_markdown(block: nodes.AssignBlock, name: str) -> nodes.Node:
-    """Jinja makes plain markup of whatever a `{% set %}` block gives, so it is set twice."""
+    """A `{% set %}` block always gives plain markup, so a second assignment makes it Markdown."""
     value = apply_filter(nodes.Name(name, "load", lineno=block.lineno), "written markdown")
     again = nodes.Assign(nodes.Name(name, "store"), value)
     return nodes.If(nodes.Const(True), [block, again], [], []).set_lineno(block.lineno)

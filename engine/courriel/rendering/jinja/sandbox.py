@@ -45,6 +45,7 @@ class MailPart(Enum):
 
     @property
     def minds_lines(self) -> bool:
+        """Whether a blank line shows in the mail, so that Jinja's tags must leave none."""
         return self in (MailPart.MARKDOWN, MailPart.TEXT)
 
 
@@ -66,7 +67,7 @@ class Sandbox(GuardedEnvironment):
             loader=loader,
             autoescape=part.is_escaped,
             undefined=Missing,
-            # As it takes the context, Jinja leaves constants to `printed` too, and `none` is blank.
+            # It takes the context, or Jinja would print constants itself, and `none` as "None".
             finalize=pass_context(lambda _, value: self.printed(value)),
             cache_size=0,  # the loader caches by content
             optimized=False,  # constant folding would run template code outside the limits
@@ -74,8 +75,8 @@ class Sandbox(GuardedEnvironment):
         del self.globals["lipsum"]
         self.globals.update(values)
         self.filters = {**builtin_filters(html=part.is_escaped), **FORMAT_FILTERS, **app_filters}
-        # For rewrite.py. With a space in their names, templates cannot spell them; as
-        # they take the context, Jinja does not run them while it compiles.
+        # rewrite.py inserts these. Their names hold a space, so that no template can call them.
+        # They take the context, so that Jinja does not run them while it compiles.
         self.filters |= {
             "translate string": self._translate,
             "translate fixed string": self._translate_fixed,
@@ -99,7 +100,7 @@ class Sandbox(GuardedEnvironment):
         if not self._minds_lines or not isinstance(function, (BlockReference, Macro, LoopContext)):
             return result
         text = result if isinstance(function, LoopContext) else drop_tag_lines(result)
-        if isinstance(function, BlockReference):  # `super()`, whose own line has its end
+        if isinstance(function, BlockReference):  # the line that calls `super()` has its own end
             text = text.removesuffix("\n")
         return written(text) if self._is_markdown else text
 
@@ -170,8 +171,8 @@ class Sandbox(GuardedEnvironment):
 def _translated_markdown(
     translator: Translator, source: Source, values: Mapping[str, str], count: Any
 ) -> str:
-    """A translation may move the Markdown of its source. One that adds its own shows as text."""
-    from courriel.rendering.markdown import elements_of  # late, since few mails are in Markdown
+    """A translation may reuse its source's Markdown. If it adds any, it is shown as plain text."""
+    from courriel.rendering.markdown import elements_of  # imported here, as few mails need it
 
     if any(f"](%({name})s)" in source.singular for name in values if not values[name].strip()):
         raise empty_link_error()

@@ -8,7 +8,7 @@ import re
 
 from jinja2 import nodes
 
-_MARK = "\x1f"  # white space to `trim`, and never part of a value
+_MARK = "\x1f"  # `trim` takes it for white space, and no value can hold it
 _AFTER_TAG = re.compile(r"[ \t]*\n")
 _EMPTY_LINE = re.compile(rf"\n[ \t]*{_MARK}(?=\n)")  # a search for `^` would be far slower
 
@@ -19,7 +19,7 @@ def mark_tag_lines(output: nodes.Output) -> None:
         if isinstance(node, nodes.TemplateData):
             if follows_tag and (line_end := _AFTER_TAG.match(node.data)):
                 node.data = f"{_MARK}\n{node.data[line_end.end() :]}"
-            follows_tag = True  # only a comment can part two runs of text
+            follows_tag = True  # two runs of text in a row had a comment between them
         else:
             follows_tag = False
 

@@ -1,7 +1,7 @@
-"""Where mrml differs from the reference compiler: what is mended, and what can only be named.
+"""Where mrml differs from the reference compiler. Most is mended, and `check` reports the rest.
 
 An element that needs mending is given a class of its own, by which it is found in mrml's HTML.
-That HTML is a skeleton's, so this runs once for all its renders, and meets none of the author's.
+This works on a skeleton, so it runs once for many renders, and never sees the author's own HTML.
 """
 
 import re
@@ -10,12 +10,13 @@ from collections.abc import Callable, Iterator, Mapping
 from courriel.english import English
 from courriel.html import TokenKind, scan, splice, with_attributes
 from courriel.rendering.mjml.tree import Element
+from courriel.rendering.mjml.vocabulary import SIDES
 
 Given = Mapping[str, str]
+"""An element's attributes, with those that `mj-attributes` gives it."""
 
-_SIDES = ("top", "right", "bottom", "left")
-_BORDERS = tuple(f"border-{side}" for side in _SIDES)
-_INNER_PADDINGS = ("inner-padding", *(f"inner-padding-{side}" for side in _SIDES))
+_BORDERS = tuple(f"border-{side}" for side in SIDES)
+_INNER_PADDINGS = ("inner-padding", *(f"inner-padding-{side}" for side in SIDES))
 
 _LABEL = re.compile("\U000f0005(\\d+)\U000f0006(?!-outlook)")
 _LABEL_IN_CLASS = re.compile(
@@ -83,7 +84,7 @@ class Amendments:
         self._mends: list[_Mend] = []
 
     def for_mrml(self, element: Element, given: dict[str, str]) -> dict[str, str]:
-        """The attributes to hand over."""
+        """The attributes to give mrml, with a class to find the element by if it needs mending."""
         if given.get("full-width") == "false":  # mrml only asks whether it is there
             del given["full-width"]
         if _is_indirect_font(element, given):
@@ -150,7 +151,7 @@ def _body(output: _MrmlOutput, at: int, given: Given) -> None:
 
 
 def _section(output: _MrmlOutput, at: int, given: Given) -> None:
-    """A full-width one, of which mrml treats the band as the box inside it."""
+    """In a full-width section, mrml gives the outer band what belongs to the box inside it."""
     output.change(at, {}, {"border-radius": None})
     classes = " ".join(f"{name}-outlook" for name in given.get("css-class", "").split())
     output.change(output.find(at + 1, "table"), {"class": classes}, {})

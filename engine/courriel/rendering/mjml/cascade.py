@@ -1,4 +1,4 @@
-"""The attributes that an element ends up with, once `mj-attributes` has had its say.
+"""The attributes that an element ends up with, once the rules of `mj-attributes` are applied.
 
 mrml's own cascade forgets some elements and orders others wrongly, so it only gets the result.
 """

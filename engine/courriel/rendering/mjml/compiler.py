@@ -13,12 +13,12 @@ from courriel.rendering.mjml.links import defuse_links, refuse_empty_links
 from courriel.rendering.mjml.marks import without_origins
 from courriel.rendering.mjml.skeleton import is_inline_style, skeleton_html
 from courriel.rendering.mjml.tree import SLOT, Element, parse_skeleton, slot, slot_index
-from courriel.rendering.shapes import ShapeCache
+from courriel.rendering.sized_cache import SizedCache
 from courriel.rendering.text import BLANKS
 
 _ESCAPED_IN_CSS = re.compile("&(?:#39|#34|amp|gt);")
 
-# Inboxes fill their line with the words that follow a short preheader, unless blanks do first.
+# After a short preheader, an inbox shows the body's first words. Blank characters keep them out.
 _INBOX_LINE_CHARS = 100
 _FILLER = "&#847;&zwnj;&nbsp;"
 _FILLER_PLACE = "\x04"  # the filler goes in last, as it would slow the inliner by a third
@@ -28,10 +28,12 @@ class DocumentLanguage(NamedTuple):
     tag: str
     direction: str
     is_source: bool
-    """Whether the text is as its author wrote it, so that their own `lang` and `dir` hold."""
+    """Whether the mail is untranslated, in which case its own `lang` and `dir` are kept."""
 
 
 class Skeleton:
+    """Rendered MJML without its text and addresses. It is compiled once for many renders."""
+
     def __init__(self, text: str, root: Path, path: Path) -> None:
         self.root = parse_skeleton(text, path, root)
         self.cascade = Cascade(self.root)
@@ -61,7 +63,7 @@ class Skeleton:
     def _compile(self, direction: str) -> tuple[list[str], list[int]]:
         """The HTML with a gap for each slot, and the index of the text that goes in each."""
         contents, values = self._counts
-        # The language is one more value, so that all locales share the work.
+        # The language is one more value, so that all locales share one compiled skeleton.
         lang = slot(lifting.VALUE, values)
         parts = SLOT.split(skeleton_html(self.root, self.cascade, lang, direction))
         kinds, indexes = parts[1::3], map(int, parts[2::3])
@@ -72,10 +74,12 @@ class Skeleton:
         ]
 
 
-_cached_skeleton = ShapeCache(Skeleton)
+_cached_skeleton = SizedCache(Skeleton)
 
 
 class Document(NamedTuple):
+    """One render of an MJML body: its HTML, and the skeleton and lifted text that made it."""
+
     html: str
     preheader: str
     skeleton: Skeleton
@@ -114,12 +118,12 @@ def compile_mjml(mjml: str, root: Path, path: Path, language: DocumentLanguage) 
     if inlined:
         css = "\n".join(_fill(element.content, contents, values) for element in inlined)
         html = _inline(html, css, inlined[0])
-    html = html.replace(_FILLER_PLACE, filler, 1)  # of several previews, mrml keeps the last
+    html = html.replace(_FILLER_PLACE, filler, 1)  # mrml keeps only the last mj-preview
     return Document(html, preheader, skeleton, contents, values)
 
 
 def _refuse_too_many_elements(mjml: str, path: Path) -> None:
-    """mrml cannot be interrupted, so its share of the time limit is kept by a count."""
+    """mrml cannot be interrupted, so its time is limited by counting the elements first."""
     if len(mjml) > MAX_ELEMENTS and mjml.count("<mj-") > MAX_ELEMENTS:
         raise RunawayError(
             English("the mail has over %(limit)d MJML elements", limit=MAX_ELEMENTS),
@@ -134,7 +138,7 @@ def _fill(text: str, contents: list[str], values: list[str]) -> str:
 
 
 def _inline(html: str, css: str, style: Element) -> str:
-    # Late, to save other mails the 10 ms of the CSS parser and inliner.
+    # Imported here, so that other mails do not wait 10 ms for the CSS libraries.
     from courriel.rendering.inlining import inline_styles
 
     try:

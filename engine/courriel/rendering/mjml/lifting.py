@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from courriel.html import TAG_ATTRIBUTES, Token, TokenKind, splice, tag_at
 from courriel.rendering.mjml.vocabulary import CONTENT_TAGS
 
-# Neither sources nor values keep control characters, so these two are free.
+# Control characters are removed from sources and values, so these two can serve as marks.
 CONTENT, VALUE = "\x01", "\x02"
 
 _SPACE = " \t\n"
@@ -32,7 +32,7 @@ _CONTENT = re.compile(
     ( <mj-({"|".join(tag[3:] for tag in sorted(CONTENT_TAGS))}) (?=[\s/>]) {TAG_ATTRIBUTES}
       (?<![ \n"']/) >
     )
-    (?: (?<!/>) ( (?>(?: [^<]++ | <(?!/?[mM][jJ]) )*) ) ( </mj-\2> ) )?  # or it needs the scanner
+    (?: (?<!/>) ( (?>(?: [^<]++ | <(?!/?[mM][jJ]) )*) ) ( </mj-\2> ) )?  # else the scanner is used
     """,
     re.ASCII | re.VERBOSE,
 )
@@ -40,7 +40,7 @@ _VALUE = re.compile(r'(="(?:(?<=\shref=")|(?<=\ssrc=")|(?<=\salt=")|(?<=\stitle=
 
 
 def mjml_tags(text: str, position: int = 0) -> Iterator[Token]:
-    """What stands between them is not read, so that no slip in its HTML can hide one."""
+    """Each MJML tag. The HTML between them is not read, so a mistake in it cannot hide one."""
     return (tag_at(text, found.start()) for found in MJML_TAG.finditer(text, position))
 
 

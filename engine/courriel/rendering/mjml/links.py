@@ -14,7 +14,7 @@ _LINK_ATTRIBUTES = ("href", "action", "formaction", "base-url")
 # Browsers skip tabs and line ends inside a scheme, and spaces before it.
 _SCHEMES = "|".join(r"\s*".join(scheme) for scheme in ("javascript:", "vbscript:", "data:"))
 _UNSAFE = re.compile(rf"\s*+(?i:{_SCHEMES})")
-# This spares nearly every render the scan.
+# Nearly every render has no match for this, and so needs no scan.
 _SUSPECT = re.compile(rf"""=\s*+["']?+{_UNSAFE.pattern}""")
 
 
@@ -33,7 +33,7 @@ def refuse_empty_links(mjml: str, root: Path) -> str:
     for index in range(1, len(pieces)):
         before = pieces[index - 1]
         mark, _, pieces[index] = pieces[index].partition('"')
-        # `before` ends with the closing quote. If another comes just before, that one opened.
+        # `before` ends with the address's closing quote. Two quotes in a row mean that it is empty.
         if before[:-1].rstrip().endswith(before[-1:]) and (place := read_mark(mark, root)):
             raise empty_link_error(*place)
     return "".join(pieces)
@@ -45,7 +45,7 @@ def defuse_links(markup: str) -> str:
 
 
 def _unsafe_links(markup: str) -> Iterator[tuple[int, int, str]]:
-    # Each element's content is scanned apart, so that a slip in one hides no link of the next.
+    # Each element's content is scanned apart, so a mistake in one hides no link in the next.
     starts = [match.start() for match in re.finditer("<mj-", markup)]
     for span in pairwise([0, *starts, len(markup)]):
         for token in scan(markup, *span, raw=(), conditions=True):

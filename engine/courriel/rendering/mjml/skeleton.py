@@ -19,6 +19,7 @@ from courriel.rendering.mjml.vocabulary import CHILDREN, where_it_goes
 # By default mrml links to Google Fonts for five families, its default font among them.
 _OPTIONS = mrml.RenderOptions(fonts={})
 
+# mrml parses its input as XML, which stray HTML need not be. So these are hidden from it.
 _DISGUISE = {ord("<"): "\U000f0002", ord(">"): "\U000f0003", ord("&"): "\U000f0004"}
 _XML_NAME = re.compile(r"[A-Za-z][\w:-]*")
 _RAW = ("mj-raw", STRAY)
@@ -80,7 +81,7 @@ class _Writer:
         tag = "mj-raw" if element.tag == STRAY else element.tag
         children = [child for child in element.children if not is_inline_style(child)]
         given = self._attributes(element) if tag != "mj-raw" else {}
-        # Out of its place, an element comes out in another form, and has a finding of its own.
+        # A misplaced element is not mended: mrml writes other HTML for it, and `check` reports it.
         is_in_place = tag in CHILDREN.get(parent, ())
         if is_in_place:
             given = self.amendments.for_mrml(element, given)
@@ -117,7 +118,6 @@ class _Writer:
 
 
 def _content(element: Element) -> str:
-    # Stray HTML is no more XML than lifted content is, so it crosses mrml in disguise.
     return element.content.translate(_DISGUISE) if element.tag == STRAY else element.content
 
 

@@ -193,7 +193,7 @@ def _is_style_sheet(include: Element) -> bool:
 
 
 def _unwrap(parent: Element) -> list[Element]:
-    """Returns what has to move further out, to reach the head."""
+    """Replace each include with its content. Returns the elements that must move to the head."""
     children: list[Element] = []
     outward: list[Element] = []
     for child in parent.children:

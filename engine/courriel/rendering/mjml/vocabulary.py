@@ -2,7 +2,7 @@
 
 from courriel.english import English, joined
 
-_SIDES = ("top", "right", "bottom", "left")
+SIDES = ("top", "right", "bottom", "left")
 
 
 def _names(text: str) -> frozenset[str]:
@@ -10,7 +10,7 @@ def _names(text: str) -> frozenset[str]:
     names = set()
     for name in text.split():
         base = name.removesuffix("*")
-        names |= {base, *(f"{base}-{side}" for side in _SIDES if name != base)}
+        names |= {base, *(f"{base}-{side}" for side in SIDES if name != base)}
     return frozenset(names)
 
 

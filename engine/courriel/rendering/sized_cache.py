@@ -1,4 +1,4 @@
-"""Keeping what is compiled from a body's shape, which is the body without its values."""
+"""A cache for what is compiled from a body once its values are lifted out."""
 
 import threading
 from collections import OrderedDict
@@ -13,8 +13,8 @@ _MAX_CHARACTERS_OF_ONE = 100_000
 _ENTRY_COST = 200
 
 
-class ShapeCache(Generic[_Compiled]):
-    """Like `lru_cache`, but bounded by size, since each digest can have its own large shape."""
+class SizedCache(Generic[_Compiled]):
+    """Like `lru_cache`, but bounded by size, since each digest can have its own large text."""
 
     def __init__(self, compile: Callable[..., _Compiled]) -> None:
         self._compile = compile

@@ -1,10 +1,16 @@
 """Refusals in doubt, on a real worker: one recipient's trouble holds up no one else."""
 
+import time
+from contextlib import closing
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from courriel import CourrielError
+from courriel_worker.delivery.blame import Doubt, Ruling
+from courriel_worker.delivery.judge import Judge
+from courriel_worker.queue.database import Database
 from tests.support.stored import stored_bodies
 from tests.support.waiting import wait_until
 
@@ -96,7 +102,7 @@ def test_outage_costs_three_mails_at_most_across_workers_and_restarts(outbox, re
     setattr(relay, hook, lambda _: reply)
     for total in (25, 50):
         send_each(outbox, at_many_domains(25))
-        with outbox.worker() as worker, outbox.worker():
+        with outbox.worker(retry_delays="1h") as worker, outbox.worker(retry_delays="1h"):
             untried = "SELECT FROM courriel.outbox WHERE last_error IS NULL"
             wait_until(lambda untried=untried: not outbox.query(untried))
             assert not worker.status(counts=False).healthy
@@ -110,6 +116,20 @@ def test_outage_costs_three_mails_at_most_across_workers_and_restarts(outbox, re
         row, body = outbox.row(row_id), bodies[row_id]
         assert (row.state, row.attempts_spent, row.due_at, row.body) == ("sent", 1, due_at, body)
     assert len(relay.received) == len(held)
+
+
+@pytest.mark.parametrize(("passed_at", "ruling"), [(15, Ruling.OWN), (25, Ruling.HOLD)])
+def test_only_a_pass_between_two_refusals_counts_against_a_mail(database_url, passed_at, ruling):
+    first = Doubt(1, "shop@example.com", "example.com", "550 5.7.1", at=10)
+    again, rulings = replace(first, at=20, refused_before_at=10, held_since=10), []
+    with closing(Database(database_url)) as database:
+        judge = Judge("development", database, time.time)
+        judge.doubted(first, rulings.append)
+        judge.rule()
+        judge.doubted(again, rulings.append)
+        judge.passed(first.sender, passed_at, None)
+        judge.rule()
+    assert rulings[1] is ruling
 
 
 def test_mails_that_paid_before_it_looked_like_an_outage_pay_no_more(outbox, relay):

@@ -5,6 +5,7 @@ import sys
 import threading
 
 import pytest
+from psycopg.conninfo import conninfo_to_dict
 
 import courriel
 from tests.support.processes import run_courriel
@@ -111,12 +112,31 @@ def test_drain_also_sends_what_handlers_enqueue(outbox, relay):
     assert relay.recipients == ["zoe@example.com"]
 
 
-def test_handlers_setting_finds_modules_and_needs_no_relay(outbox, database_url, tmp_path):
-    write_file("chores.py", "import courriel\ncourriel.handler('pdf')(lambda job: print('made'))")
-    outbox.enqueue("pdf")
+DJANGO_JOBS = """
+import courriel
+from django.conf import settings
+from django.db import connection
+
+settings.configure(DATABASES={{"default": {database}}})
+
+@courriel.handler("pdf")
+def make_pdf(job):
+    query = "SELECT pg_terminate_backend(pg_backend_pid())" if job.attempt == 1 else "SELECT 1"
+    connection.cursor().execute(query)
+    print("made")
+"""
+
+
+def test_jobs_need_no_relay_and_outlive_a_broken_django_connection(outbox, database_url):
+    where = conninfo_to_dict(database_url)
+    database = {"ENGINE": "django.db.backends.postgresql", "NAME": where.pop("dbname")}
+    write_file("chores.py", DJANGO_JOBS.format(database=database | {"OPTIONS": where}))
+    row_id = outbox.enqueue("pdf")
     outbox.send()
-    done = run_courriel("worker", "--drain", database_url=database_url, handlers="chores")
+    settings = {"handlers": "chores", "job_concurrency": 1, "retry_delays": "0s"}
+    done = run_courriel("worker", "--drain", database_url=database_url, **settings)
     assert (done.returncode, "made" in done.stdout) == (0, True)
+    assert outbox.attempts(row_id) == ["retrying", "sent"]
     assert outbox.states() == {"sent": 1, "queued": 1}
 
 

@@ -1,10 +1,12 @@
 """Workers that are slow, stall or die, and a database that goes away."""
 
+import uuid
 from contextlib import closing
 
 import psycopg
 import pytest
 
+from courriel_worker.queue import housekeeping
 from courriel_worker.queue.database import Database
 from tests.support.outbox import Outbox
 from tests.support.pgbouncer import running_pgbouncer
@@ -90,6 +92,19 @@ def test_result_is_recorded_once_the_database_is_back(outbox, relay):
         outbox.send()
         outbox.wait_for(sent=2)
     assert (outbox.attempts(row_id), len(relay.received)) == (["sent"], 2)
+
+
+def test_leases_that_ran_out_in_an_outage_are_not_swept_at_once(outbox, database_url, monkeypatch):
+    outbox.send()
+    outbox.conn.execute("UPDATE courriel.outbox SET state = 'sending', lease_until = now()")
+    monkeypatch.setattr(housekeeping, "SWEEP_DELAY_SECONDS", 3600)
+    with closing(Database(database_url)) as database:
+        keeper = housekeeping.Housekeeper(outbox.settings(), database, uuid.uuid4(), "worker", [])
+        with pytest.raises(psycopg.OperationalError):
+            database.run("SELECT pg_terminate_backend(pg_backend_pid())", {})
+        assert (keeper.tidy(), outbox.states()) == (False, {"sending": 1})
+        monkeypatch.setattr(housekeeping, "SWEEP_DELAY_SECONDS", 0)
+        assert (keeper.tidy(), outbox.states()) == (True, {"queued": 1})
 
 
 def test_200_slow_sends_hold_no_transaction_and_no_more_connections(outbox, relay):

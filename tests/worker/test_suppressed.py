@@ -19,7 +19,10 @@ def suppress(outbox):
     return suppress
 
 
-def test_suppressed_are_left_out_and_a_mail_with_no_one_left_is_cancelled(outbox, relay, suppress):
+def test_suppressed_are_left_out_and_a_mail_with_no_one_left_is_cancelled(
+    outbox, relay, suppress, caplog
+):
+    caplog.set_level("INFO", "courriel")
     partly = outbox.send("Gone@example.com", cc="here@example.com")
     wholly = outbox.send("gone@example.com")
     suppress("gone@example.com")
@@ -27,6 +30,7 @@ def test_suppressed_are_left_out_and_a_mail_with_no_one_left_is_cancelled(outbox
     outbox.drain()
 
     assert relay.recipients == ["here@example.com"]
+    assert f"sent id={partly} name=hello to=h***@example.com " in caplog.text
     assert outbox.fates(partly) == {
         "Gone@example.com": "suppressed",
         "here@example.com": "accepted",

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from courriel_worker.embedded import running as running
 else:
-    # Late, so that the commands and the studio load only the parts that they use.
+    # It is imported on first use, so that commands and the studio load only the parts they need.
     def __getattr__(name: str) -> object:
         if name != "running":
             raise AttributeError(f"module 'courriel_worker' has no attribute {name!r}")

@@ -13,9 +13,9 @@ from courriel_worker.monitoring.problems import Trouble
 from courriel_worker.monitoring.status import Status
 from courriel_worker.queue.database import DATABASE_ERRORS
 
-# Six tries at the relay, after which a cron job or a test run should end and say why.
+# That is six tries at the relay. After them, a cron job or a test run should end and say why.
 PATIENCE_SECONDS = 30
-# Each check is a query while only jobs are in hand, and takes its time from them.
+# Checks grow less frequent, since each is a query that competes with the work.
 _FIRST_CHECK_SECONDS, _CHECK_SECONDS = 0.01, 0.1
 
 
@@ -26,6 +26,7 @@ def drain_outbox(
     status: Callable[[], Status],
     stopping: threading.Event,
 ) -> None:
+    """Block until nothing is due. Raises if mail has been stuck for `PATIENCE_SECONDS`."""
     moved_at, wait = time.monotonic(), _FIRST_CHECK_SECONDS
     while not stopping.wait(wait):
         wait = min(2 * wait, _CHECK_SECONDS)
@@ -43,7 +44,10 @@ def drain_outbox(
 
 
 def _why_held(mail: MailDelivery, status: Callable[[], Status]) -> str | None:
-    """None if other mail passes: what is held is then left for later, as a retry is."""
+    """Why the drain should wait for held mail.
+
+    None if other mail passes. The held mail is then left for a later run, as a retry is.
+    """
     if not mail.has_holds:
         return None
     problems = status().problems

@@ -89,7 +89,7 @@ class RunningWorker:
         self._thread.join()
 
     def _run(self, started: Future[None]) -> None:
-        """The app outlives a crash of the worker, so no supervisor would restart it but this."""
+        """Restart the worker when it crashes. The app lives on, so no supervisor would do that."""
         crash = None
 
         def ready() -> None:

@@ -26,7 +26,7 @@ _unwritten: ContextVar[list[str] | None] = ContextVar("unwritten", default=None)
 def log(level: int, event: str, /, **values: object) -> None:
     if logger.isEnabledFor(level):
         fields, text = _spell_out(event, values)
-        # Not `logger.log`, which would walk the stack for each mail only to find this line.
+        # `logger.log` would walk the stack for each mail, only to find this line.
         record = logger.makeRecord(logger.name, level, "", 0, text, (), None)
         record.event, record.fields = event, fields
         logger.handle(record)
@@ -34,7 +34,7 @@ def log(level: int, event: str, /, **values: object) -> None:
 
 @contextmanager
 def written_together() -> Iterator[None]:
-    """Standard error gets this block's lines in one go, since each write gives up the GIL."""
+    """Write this block's lines to standard error together, since each write gives up the GIL."""
     lines: list[str] = []
     token = _unwritten.set(lines)
     try:
@@ -45,7 +45,7 @@ def written_together() -> Iterator[None]:
 
 
 def log_to_stderr(as_json: bool) -> None:
-    """For the whole process, so that the logs of handlers are masked too."""
+    """Take over logging for the whole process, so that the logs of handlers are masked too."""
     logging.basicConfig(handlers=[_Stderr(as_json)])
     logger.setLevel(logging.INFO)
 
@@ -80,7 +80,7 @@ class _Stderr(logging.Handler):
 
 
 def _write(lines: list[str]) -> None:
-    """In pieces that a pipe takes whole, so that the job process cannot cut into a line."""
+    """Write in pieces that a pipe takes whole, so that the job process cannot cut into a line."""
     pieces, room = [], 0
     for line in lines:
         size = len(line.encode(errors="replace"))

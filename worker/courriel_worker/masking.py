@@ -7,7 +7,8 @@ from email.header import decode_header, make_header
 
 MAX_TEXT_CHARS = 1000
 
-# Wider than any valid address: a relay may quote it in UTF-8, in quotes or URL-encoded.
+# This matches more than valid addresses, since a relay may write one in UTF-8, in quotes or
+# URL-encoded.
 _LOCAL_PART = re.compile(
     r'"(?:[^"\\\n]|\\.){0,64}"(?=@|%40)|(?<![^\s<>()\[\],;:"@])[^\s<>()\[\],;:"@]+(?=@|%40)'
 )
@@ -22,7 +23,7 @@ _QUOTE_CHARS = 10
 
 
 class Masked(str):
-    """Text in which any address that is left is meant to be read."""
+    """Text that `mask` leaves alone, because the addresses in it are meant to be read."""
 
 
 def printable(text: str) -> str:
@@ -42,8 +43,8 @@ def _hide(match: re.Match[str]) -> str:
 
 
 def without_secrets(text: str, secrets: Iterable[str]) -> str:
-    """A server may quote the key that it refuses."""
-    # A shorter one is more likely a word of the text itself.
+    """Hide passwords and keys, since a server may quote the one that it refuses."""
+    # A secret of under six characters is more likely to match an ordinary word of the text.
     for secret in sorted((each for each in secrets if len(each) >= 6), key=len, reverse=True):
         text = text.replace(secret, "[secret]")
     return text
@@ -64,9 +65,9 @@ def subject_of(message: bytes) -> str:
 
 
 def without_mailbox(reply: str, recipient: str) -> str:
-    """A mailbox that is quoted without its domain would get past `mask`, and `forget`."""
+    """Hide a mailbox that is quoted without its domain, which `mask` and `forget` would miss."""
     mailbox = recipient.rpartition("@")[0]
-    # A shorter one, such as "user" or "mail", is more likely a word of the reply itself.
+    # A short one, such as "user" or "mail", is more likely a word of the reply itself.
     if len(mailbox) < 5 or mailbox.lower() not in reply.lower():
         return reply
     alone = rf"(?<![\w.+@-]){re.escape(mailbox)}(?![\w+@%-]|\.\w)"
@@ -74,9 +75,10 @@ def without_mailbox(reply: str, recipient: str) -> str:
 
 
 def without_subject(reply: str, subject: str) -> str:
-    """A subject can hold a login code, and a filter may quote it: whole, cut, encoded or mangled.
+    """Hide what a reply quotes of the subject, since that can hold a login code.
 
-    All from the first word that quotes it to the last is hidden.
+    A spam filter may quote it whole, cut short, encoded or mangled. Everything from the first
+    quoted word to the last is hidden.
     """
     text, secret = reply.lower(), " ".join(subject.lower().split())
     if len(text) != len(reply):  # a few letters grow when lowered, which would shift the spans

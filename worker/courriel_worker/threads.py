@@ -1,4 +1,4 @@
-"""The worker's threads, which stand or fall together."""
+"""The worker's threads. If one of them crashes, all of them stop."""
 
 import threading
 import time
@@ -16,7 +16,7 @@ class Threads:
         self._threads: list[threading.Thread] = []
 
     def start(self, name: str, target: Callable[[], None]) -> threading.Thread:
-        # Daemons, so that a relay or a handler that hangs cannot keep the process from ending.
+        # It is a daemon, so that a relay or a handler that hangs cannot keep the process alive.
         thread = threading.Thread(target=self._guard, args=(target,), name=name, daemon=True)
         thread.start()
         self._threads.append(thread)

@@ -102,7 +102,8 @@ class Worker:
         if self._jobs.topics:
             run_jobs = partial(self._jobs.run, self._id, self._name, self._stopping)
             cleanup.callback(threads.start("jobs", run_jobs).join)
-        if mail:  # before the wait for the jobs, so that both have the same grace
+        # Callbacks run in reverse, so mail stops while the jobs do, and their waits do not add up.
+        if mail:
             cleanup.callback(lambda: mail.stop(in_haste=bool(threads.crash)))
         threads.repeat("housekeeping", self._keep_house, ROUND_SECONDS, self._stopped)
         threads.repeat("alerts", self._alerts.check, CHECK_SECONDS, self._stopping)
@@ -125,7 +126,8 @@ class Worker:
 
     def _sign_off(self) -> None:
         with suppress(*DATABASE_ERRORS):
-            if self._mail:  # its last results were recorded after the last round of chores
+            # The last results were recorded after the last round of chores.
+            if self._mail:
                 match_early_events(self._chores, self._settings.environment)
             self._alerts.check(leaving=True)
             self._housekeeper.sign_off()

@@ -29,7 +29,8 @@ def worker(drain: bool, port: int | None, host: str) -> None:
     running = Worker(settings, job_process)
     ready = "courriel worker ready"
     if port is not None:
-        from courriel_worker.monitoring.probes import ProbeServer  # 30 ms, with Prometheus
+        # This import takes 30 ms, with Prometheus's client.
+        from courriel_worker.monitoring.probes import ProbeServer
 
         server = ProbeServer(host, port, running.status)
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -37,7 +38,7 @@ def worker(drain: bool, port: int | None, host: str) -> None:
 
     def on_signal(number: int, frame: object) -> None:
         signal.signal(number, signal.SIG_DFL)
-        # From a thread, since the signal may have interrupted the holder of a lock that this needs.
+        # The signal may have interrupted code that holds a lock which `stop` needs, hence a thread.
         threading.Thread(target=running.stop).start()
 
     signal.signal(signal.SIGTERM, on_signal)

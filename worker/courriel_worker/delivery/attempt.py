@@ -14,7 +14,7 @@ from courriel_worker.transports.seam import Parcel, Replies, Reply, Verdict
 
 _BLOCKED = "blocked: no recipient is in allowed_recipients"
 _ADDRESS = re.compile(r"[^\s<>,]+@[^\s<>,]+")
-# The usual words and a queue id can quote nothing, which saves decoding the subject of every mail.
+# A reply of only these words and a queue id cannot quote the subject, so that need not be decoded.
 _ROUTINE_ACCEPTANCE = re.compile(
     r"2\d\d(?: 2\.\d\.\d)?(?: (?:ok|queued|as|accepted):?)+"
     r"(?: (?:id=)?(?=\S*[a-z])(?=\S*\d)[\w-]{10,})?",
@@ -26,18 +26,18 @@ _ROUTINE_ACCEPTANCE = re.compile(
 class Attempt:
     claim: Claim
     parcel: Parcel
-    """For those who have no reply yet. A relay may take them over several transactions."""
+    """Addressed to those who have no reply yet. A relay may take them in several transactions."""
     began_at: float
     replies: Replies = field(default_factory=dict)
     first: dict[Verdict, tuple[str, Reply]] = field(default_factory=dict)
     """For each verdict, the first recipient that drew it."""
     ended_at: float = 0
     transport: str | None = None
-    """The name of the one that replied."""
+    """The name of the transport that replied."""
     provider_ids: tuple[str, ...] = ()
 
     def hear(self, replies: Replies, now: float) -> None:
-        """Keep the replies, without what must stay secret. The untried stay in the parcel."""
+        """Keep the replies, without their secrets. Untried recipients stay in the parcel."""
         parcel, untried = self.parcel, []
         subject = None
         for address in parcel.recipients:
@@ -59,7 +59,8 @@ class Attempt:
     def has_passed(self) -> bool:
         """Whether it shows that the transport takes this sender's mail.
 
-        A relay that takes only its own domain accepts the archive in bcc, and no customer.
+        An accepted copy in bcc does not show that if the others were refused. A relay that takes
+        only its own domain accepts the company's archive, and still no customer.
         """
         if Verdict.ACCEPTED not in self.first or Verdict.IN_DOUBT not in self.first:
             return Verdict.ACCEPTED in self.first
@@ -83,14 +84,15 @@ class Attempt:
         )
 
     def conclude(self, delays: Sequence[timedelta], ruling: Ruling | None = None) -> Result:
-        """Pass the ruling on its `doubt`, if it has one."""
-        # Once another recipient has the mail, a refusal is that one's own.
+        """The result to record. If the attempt has a `doubt`, give the judge's ruling on it."""
+        # If one recipient has the mail, a refusal of another is about that other recipient.
         ruling = ruling or (Ruling.OWN if self.has_passed else Ruling.HOLD)
         claim, fates = self.claim, self._fates(ruling)
         trouble = self.first.get(Verdict.TRANSPORTS_FAULT)
         doubt = self.first.get(Verdict.IN_DOUBT)
         if Verdict.UNANSWERED in self.first:
-            result = self._spend_attempt(fates, delays)  # each try may be a copy, so count them
+            # Each such try may have delivered a copy, so their number must be limited.
+            result = self._spend_attempt(fates, delays)
         elif trouble:
             result = _held(claim, trouble[1], None)
         elif doubt and ruling is Ruling.HOLD:

@@ -1,6 +1,7 @@
 """Whose fault is a refusal that does not say so plainly? Evidence decides, and not wording.
 
-Nothing here reads a clock or a database. Times are seconds since 1970.
+A mail "passes" when the relay accepts it, and "pays" when a refusal costs it an attempt or fails
+it. Nothing here reads a clock or a database. Times are seconds since 1970.
 """
 
 from collections import defaultdict
@@ -9,7 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from hashlib import blake2s
 
-# So many mails may pay with no evidence against them. One more, and it looks like an outage.
+# This many mails may pay with no evidence against them. One more refusal looks like an outage.
 MOST_UNPROVEN = 3
 MOST_ALLOWANCE = 1000
 LONGEST_HOLD_SECONDS = 3 * 86_400
@@ -22,12 +23,16 @@ class Evidence:
     """What has been seen of one scope: all mail, the mail of one sender, or one cause."""
 
     passed_at: float = 0
-    """When the last mail that passed began. One that was already on its way proves nothing."""
+    """When the last mail that passed began. A pass says nothing of refusals that came later."""
     refused_at: float = 0
     refusals: dict[str, float] = field(default_factory=dict)
     """The last few new refusals: by row id or, in the scope of a cause, by domain."""
     allowance: int = 0
-    """Three for each pass since the last new refusal, less one for each held mail refused again."""
+    """How many held mails may still be blamed.
+
+    Each pass adds three, each held mail that is refused again takes one, and a new refusal resets
+    the count.
+    """
 
     @property
     def refused_since_last_pass(self) -> list[str]:
@@ -78,7 +83,7 @@ class Ruling(Enum):
 
 
 def rule_on(doubt: Doubt, ledger: Ledger) -> Ruling:
-    """The ledger already counts this refusal."""
+    """Decide who pays for a refusal. The ledger must already count it."""
     before = doubt.refused_before_at
     if before is not None and may_be_blamed(doubt.sender, doubt.cause, before, ledger) >= 0:
         return Ruling.OWN
@@ -86,7 +91,8 @@ def rule_on(doubt: Doubt, ledger: Ledger) -> Ruling:
         return Ruling.GIVE_UP
     if doubt.repeats_a_hold:
         return Ruling.HOLD
-    # So a lone mail follows the retry schedule, and an outage costs three mails at most.
+    # With no evidence either way, the first three mails since the last pass pay. So a lone mail
+    # follows the retry schedule, and an outage costs three mails at most.
     scopes = [ledger.get(scope, Evidence()) for scope in (ALL_MAIL, sender_scope(doubt.sender))]
     key = str(doubt.row_id)
     if all(key in each.refused_since_last_pass and not each.looks_down for each in scopes):
@@ -97,7 +103,7 @@ def rule_on(doubt: Doubt, ledger: Ledger) -> Ruling:
 def may_be_blamed(sender: str, cause: str, refused_at: float, ledger: Ledger) -> int:
     """How many more mails that met this refusal may be blamed if they meet it again.
 
-    Below zero, nothing shows that the relay took other mail in between.
+    The answer is negative if nothing shows that the relay has taken other mail since.
     """
     everyone, theirs, alike = (
         ledger.get(scope, Evidence())
@@ -137,7 +143,7 @@ def news_from(passes: Iterable[Passes], doubts: Iterable[Doubt]) -> dict[str, Ev
 
 
 def sender_scope(sender: str) -> str:
-    # A digest, so that erasing a person's address need not reach the ledger.
+    # The ledger holds only a digest, so that it needs no change when an address is erased.
     return f"sender {blake2s(sender.lower().encode(), digest_size=12).hexdigest()}"
 
 

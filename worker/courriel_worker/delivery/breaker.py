@@ -1,7 +1,6 @@
 """Easing off, or pausing, when the trouble is plainly the transport's."""
 
 import logging
-import math
 import threading
 from collections.abc import Callable
 
@@ -12,7 +11,7 @@ LONGEST_PAUSE_SECONDS = 30
 # Each mail that gets no answer spends an attempt, so a run of them must not eat up the queue.
 _MOST_UNANSWERED = 3
 _LONGEST_RETRY_AFTER_SECONDS = 3600
-_ONE_MORE_CONNECTION_EVERY = 5
+_ONE_MORE_CONNECTION_EVERY_SECONDS = 5
 
 
 class Breaker:
@@ -30,13 +29,14 @@ class Breaker:
         self._unanswered = 0
 
     def slots(self) -> int:
+        """How many mails may be on their way at once."""
         if self.is_paused:
             return int(self._clock() >= self._probe_at)
         if not self._has_connected:
             return 1  # a wrong password is tried once, not on every connection
         if self._limit == self.most:
             return self.most
-        regained = math.floor((self._clock() - self._limited_at) / _ONE_MORE_CONNECTION_EVERY)
+        regained = int((self._clock() - self._limited_at) / _ONE_MORE_CONNECTION_EVERY_SECONDS)
         return min(self.most, self._limit + regained)
 
     def connected(self) -> None:
@@ -60,6 +60,7 @@ class Breaker:
                 self._begin_pause(reason)
 
     def trouble(self, reason: str, other_connections: int) -> None:
+        """Keep to the other connections if there are any, and otherwise pause."""
         with self._lock:
             if other_connections and not self.is_paused:
                 self._limit, self._limited_at = min(other_connections, self.most), self._clock()
@@ -67,7 +68,7 @@ class Breaker:
                 self._begin_pause(reason)
 
     def pause(self, reason: str, at_least: float = 0) -> None:
-        """Whatever the other connections do."""
+        """Pause, even if other connections still work."""
         with self._lock:
             self._begin_pause(reason, min(at_least, _LONGEST_RETRY_AFTER_SECONDS))
 

@@ -50,7 +50,7 @@ class Dispatcher:
         return rate.seconds_to_turn()
 
     def _send(self, route: Route, attempt: Attempt | None) -> None:
-        """Send a mail, and those that follow it on the same connection."""
+        """Send this mail, then others on the same connection, pipelining each envelope."""
         connection = route.pool.reuse() if route.breaker.slots() else None
         while attempt and (connection := connection or self._connect(route, attempt)):
             attempt = self._transact(route, connection, attempt)
@@ -100,7 +100,7 @@ class Dispatcher:
         return connection
 
     def _transact(self, route: Route, connection: Connection, attempt: Attempt) -> Attempt | None:
-        """One transaction. Returns what comes next: the rest of this mail, or the next one."""
+        """Run one transaction. Returns what comes next: the rest of this mail, or the next mail."""
         parcel, followers = attempt.parcel, []
         replies = connection.offer(parcel)
         if len(replies) < len(parcel.recipients):
@@ -125,7 +125,8 @@ class Dispatcher:
         if self._rate and attempt.claim.cause and Verdict.ACCEPTED not in attempt.first:
             self._rate.give_back_turn()
         self._settle(route, attempt, other_connections=route.pool.count - 1)
-        if followers and route.breaker.is_paused:  # as another connection's Retry-After asks
+        # Another connection may have paused the route meanwhile, as a Retry-After asks.
+        if followers and route.breaker.is_paused:
             connection.close()
             self._put_back(followers)
         return next(iter(followers), None)
@@ -142,6 +143,7 @@ class Dispatcher:
         return is_ours and not claim.has_expired
 
     def _follower(self, route: Route, connection: Connection, leader: Attempt) -> Attempt | None:
+        """The mail whose envelope can go out with this one's body, to save a round trip."""
         # Behind a large mail, a saved round trip is not worth a second body in memory.
         is_large = leader.claim.body is None
         if (

@@ -1,6 +1,7 @@
-"""Applying `blame` and `probing`: the evidence that workers share, and the held rows."""
+"""Applying `blame` and `probing` to the evidence and the held rows in the database."""
 
 import json
+import math
 import threading
 import time
 from collections import Counter, defaultdict
@@ -45,7 +46,7 @@ class Judge:
 
     def __init__(self, environment: str, database: Database, clock: Callable[[], float]) -> None:
         self.has_holds = False
-        """As of the last review."""
+        """Whether the last review found held mail."""
         self.owes_a_try = False
         """Whether mail that met the transport's own trouble has not been tried since."""
         self._created_at = time.monotonic()
@@ -95,14 +96,16 @@ class Judge:
         """Share what has been seen since the last call, and rule on the refusals among it."""
         with self._ruling:
             with self._news:
-                seen, self._passes = self._passes, defaultdict(list)
                 cases, self._doubts = self._doubts, []
-            passes = [Passes(*key, max(moments), len(moments)) for key, moments in seen.items()]
+                # A mail that began after a refusal must not count against it: the refusal may have
+                # been the last of an outage. Such passes wait for the next round.
+                repeats = [doubt.at for doubt, _ in cases if doubt.refused_before_at]
+                passes = self._take_passes(before=min(repeats, default=math.inf))
             ledger = None
             with suppress(*DATABASE_ERRORS):
                 ledger = self._add(news_from(passes, [doubt for doubt, _ in cases]))
             for doubt, on_ruling in cases:
-                # With no evidence to be had, holding is what loses nothing.
+                # If the evidence cannot be read, the mail is held, since that costs it nothing.
                 on_ruling(Ruling.HOLD if ledger is None else rule_on(doubt, ledger))
 
     def review(self, database: Database, *, is_busy: bool, at_once: bool) -> bool:
@@ -115,6 +118,15 @@ class Judge:
             spent = time.monotonic() - began_at
             self._review_at = time.monotonic() + spent * _REST_PER_SECOND_OF_REVIEW
             return released
+
+    def _take_passes(self, before: float) -> list[Passes]:
+        seen, self._passes, passes = self._passes, defaultdict(list), []
+        for (sender, cause), moments in seen.items():
+            if earlier := [moment for moment in moments if moment < before]:
+                passes.append(Passes(sender, cause, max(earlier), len(earlier)))
+            if later := [moment for moment in moments if moment >= before]:
+                self._passes[sender, cause] = later
+        return passes
 
     def _add(self, news: Ledger) -> Ledger:
         if not news:

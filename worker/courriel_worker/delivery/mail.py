@@ -23,7 +23,7 @@ from courriel_worker.transports.choice import choose_transport, fallback_url, fi
 
 # At a stop, a relay that is slow to greet must not keep a mail from the other workers for longer.
 ENVELOPE_SECONDS = 3
-# Each worker notes its own takeover again at every round, so it ends when the last hands back.
+# A worker that uses the fallback notes so at every round. The note lapses once none of them does.
 _TAKEOVER_SPAN = timedelta(seconds=5)
 
 

@@ -14,7 +14,7 @@ class Pool:
         self._lock = threading.Lock()
         self._idle: list[tuple[float, Connection]] = []
         self.count = 0
-        """Open or opening."""
+        """How many connections are open or being opened."""
 
     def reuse(self) -> Connection | None:
         with self._lock:

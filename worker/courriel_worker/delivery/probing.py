@@ -10,7 +10,7 @@ from courriel_worker.delivery.blame import Ledger, may_be_blamed
 FIRST_WAIT_SECONDS = 1
 LONGEST_WAIT_SECONDS = 28  # with the time to notice it, under 30
 
-# For one round, so that repeats never crowd out first tries.
+# These limits are for one round, so that repeats never crowd out first tries.
 _FEWEST_PROBES, _MOST_PROBES = 3, 12
 _MOST_TRIALS = 16
 _RELEASED_PER_PASS, _MOST_RELEASED = 4, 5000
@@ -33,14 +33,14 @@ class Hold:
     kind: HoldKind
     parked: int
     released: int
-    """On their way to another try."""
+    """How many are on their way to another try. The parked ones wait to be released."""
     held_since: float
     refused_at: float
     """The last refusal of the parked mail that has gone longest without a try."""
     repeated_at: float
     """When one of them was last tried again, or 0."""
     overdue: int = 0
-    """Parked for so long that their next try is their last."""
+    """How many have been held for so long that their next try is their last."""
     priority: int = 0
 
 
@@ -73,7 +73,10 @@ def choose_releases(
 def _to_probe(
     holds: Sequence[Hold], idle: Sequence[Hold], now: float, started_at: float
 ) -> Counter[HoldKind]:
-    """A few for each cause. Each wait is as long as the trouble has lasted, so the waits double."""
+    """Try a few mails for each cause, to see whether the trouble is over.
+
+    Each wait is as long as the trouble has lasted so far, so the waits double.
+    """
     alike = _by_cause(holds)
     chosen: Counter[HoldKind] = Counter()
     for cause, ready in _by_cause(idle).items():
@@ -113,7 +116,7 @@ def _to_follow(idle: Sequence[Hold], passed: Mapping[HoldKind, int]) -> Counter[
 
 
 def _longest_untried_first(holds: Sequence[Hold]) -> list[Hold]:
-    """Those with no mail on its way. Senders alternate, so that one cannot hide another."""
+    """The holds that have no mail on its way. Senders alternate, so that each gets its tries."""
     senders: dict[str, float] = defaultdict(float)
     for hold in holds:
         senders[hold.kind.sender] = max(senders[hold.kind.sender], hold.repeated_at)

@@ -21,6 +21,6 @@ class Rate:
         return turn - now
 
     def give_back_turn(self) -> None:
-        """For a repeat that was refused again, which must not slow the mail that passes."""
+        """A repeat that was refused again gives its turn back, so as not to slow other mail."""
         with self._lock:
             self._next -= self._gap

@@ -84,7 +84,7 @@ class Routes(Pace):
         if not fallback or not first.breaker.is_paused:
             yield first
             return
-        # A mail that was refused before would show little, and has waited enough.
+        # A mail that was refused before is a poor test of the first, and has waited long enough.
         suits = claim.cause in (None, _NEEDS_THE_FIRST) or not fallback.breaker.slots()
         if suits and first.breaker.slots() and self._probing.acquire(blocking=False):
             try:
@@ -103,18 +103,20 @@ class Routes(Pace):
         return first.is_paused and not wants_probe and not route.breaker.is_paused
 
     def is_benched(self, route: Route) -> bool:
-        """If so, its refusals count against no mail, since the fallback has yet to be asked."""
+        """Whether the fallback stands in for this route, whose refusals then cost no mail."""
         return route is self._first and route.breaker.is_paused and self._fallback is not None
 
     def as_heard(self, route: Route, replies: Replies) -> Replies:
-        """Two replies mean something else when there is another transport to turn to."""
+        """The replies, reread in the light of there being a fallback."""
         if not self._fallback:
             return replies
         heard = dict(replies)
         for address, reply in replies.items():
-            if reply.may_be_accepted:  # it waits for its retry, or the other would send it at once
+            if reply.may_be_accepted:
+                # It must wait for its retry, or the other transport would send a copy at once.
                 heard[address] = reply._replace(verdict=Verdict.UNANSWERED)
-            elif reply.is_unfit and route is self._fallback:  # it waits for the first
+            elif reply.is_unfit and route is self._fallback:
+                # It is held until the first transport, which may carry it, is back.
                 heard[address] = Reply(
                     Verdict.TRANSPORTS_FAULT, reply.text, _NEEDS_THE_FIRST, is_unfit=True
                 )
@@ -127,7 +129,8 @@ class Routes(Pace):
         if trouble := attempt.first.get(Verdict.TRANSPORTS_FAULT):
             reply = trouble[1]
             reason = f"{name} turns mail away: {reply.text}"
-            # Held mail backs off by itself. One that always draws this must not pause the rest.
+            # Held mail backs off by itself. A mail that always gets this reply must not keep
+            # pausing the rest.
             is_repeat = attempt.claim.held_since is not None
             blames_it = not attempt.has_passed and not reply.is_unfit
             if reply.retry_after:
@@ -146,10 +149,10 @@ class Routes(Pace):
             self._note_pass(route, attempt)
 
     def _note_doubt(self, claim: Claim, address: str, reply: Reply) -> None:
-        """As for `/health`, the first is held once refusals span domains and nothing passes."""
+        """Pause the first transport once its refusals span domains and nothing passes."""
         refused_since = claim.held_since or claim.refused_at
         with self._lock:
-            # Trying again a mail that others have passed since must not make the first look down.
+            # A mail that was refused while others passed says nothing about the transport.
             if refused_since is None or refused_since > self._passed_at:
                 scope = f"any {claim.id}" if reply.is_general else domain_of(address)
                 self._doubted[claim.id] = scope

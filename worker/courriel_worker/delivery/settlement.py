@@ -26,7 +26,7 @@ class Settlement:
     def settle(self, attempt: Attempt, error: str | None = None, *, excused: bool = False) -> None:
         """`error` tells why the attempt was cut short, if it was.
 
-        A mail that is `excused` is held if it was refused in doubt, and is no evidence.
+        If it is `excused`, a refusal in doubt holds the mail and is not counted as evidence.
         """
 
         def conclude(ruling: Ruling | None = None) -> None:

@@ -24,9 +24,10 @@ _PR_SET_PDEATHSIG = 1
 
 
 def main(parent: Connection) -> None:
-    os.nice(_NICENESS)  # on Linux it holds for one thread and its later ones, so it comes first
+    # On Linux this affects only the calling thread and those that it starts, so it comes first.
+    os.nice(_NICENESS)
     if sys.platform == "linux":
-        # The kernel acts even while a handler holds the GIL, which `_obey` cannot.
+        # Die with the parent. `_obey` sees to that too, but not while a handler holds the GIL.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
     os.set_inheritable(parent.fileno(), False)
     os.register_at_fork(after_in_child=parent.close)

@@ -17,7 +17,7 @@ def on_stop_signals(stop: Callable[[], None]) -> None:
     forking = threading.local()
 
     def on_signal(number: int, frame: object) -> None:
-        # From a thread, since the signal may have interrupted the holder of a lock that this needs.
+        # The signal may have interrupted code that holds a lock which `stop` needs, hence a thread.
         threading.Thread(target=stop).start()
 
     def block() -> None:

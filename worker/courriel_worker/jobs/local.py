@@ -23,7 +23,7 @@ class LocalJobs:
     """Holds three database connections: to claim, to record and to listen."""
 
     failure: str | None = None
-    """Why no job can run. Handlers that are already imported always can."""
+    """As in `JobProcess`. It is always None here, since there is no child to start again."""
 
     def __init__(self, settings: Settings, on_stuck_loop: Callable[[], None] | None = None) -> None:
         self._settings = settings

@@ -5,6 +5,7 @@ import inspect
 import json
 import logging
 import os
+import sys
 import threading
 import time
 import traceback
@@ -60,7 +61,7 @@ class JobRunner:
         self._feed = feed
         self._threads = threads
         self._on_stuck_loop = on_stuck_loop
-        # Whoever removes an attempt, its handler or the time-out, is the one who records it.
+        # A handler may end just as it times out. Whichever removes the attempt here records it.
         self._running: dict[Claim, _Attempt] = {}
         self._lock = threading.Lock()
         self._checked_at = time.monotonic()
@@ -108,11 +109,12 @@ class JobRunner:
             self._record(handed_back(claim), attempt)
 
     def _start(self, claim: Claim, body: bytes) -> bool:
-        """False if this thread has been replaced meanwhile."""
+        """False if the handler timed out on this thread, and so a new one has taken its place."""
         attempt = _Attempt(time.monotonic())
         with self._lock:
             self._running[claim] = attempt
         try:
+            _close_old_django_connections()
             job = Job(claim.id, claim.name, json.loads(body.decode()), claim.attempt)
             returned = self._handlers[claim.name](job)
         except BaseException as error:  # sys.exit() in a handler fails its job, not the worker
@@ -149,7 +151,8 @@ class JobRunner:
         return attempt is not None
 
     def _failure(self, claim: Claim, error: BaseException) -> Result:
-        described = traceback.TracebackException.from_exception(error)  # takes a broken __str__
+        # Unlike `str(error)`, this survives an exception whose `__str__` raises.
+        described = traceback.TracebackException.from_exception(error)
         cause = type(error).__name__
         text = printable(f"{cause}: {described}".removesuffix(": "))
         if isinstance(error, PermanentError):
@@ -162,3 +165,13 @@ class JobRunner:
         result.seconds = round(time.monotonic() - attempt.started_at, 4)
         self._feed.recorder.submit(result)
         self._feed.release(takes_next=takes_next)
+
+
+def _close_old_django_connections() -> None:
+    """As Django does before a request. A connection that has broken would fail every later job."""
+    if "django.db" in sys.modules:
+        from django.conf import settings
+        from django.db import close_old_connections
+
+        if settings.configured:
+            close_old_connections()

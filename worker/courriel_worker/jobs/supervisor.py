@@ -21,9 +21,9 @@ from courriel_worker.queue.feed import GRACE_SECONDS
 _SQL = load_queries(__file__)
 
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 30
-# For Python to shut down, once the jobs have had their grace.
+# The child gets this long to exit, after the time that its jobs get to finish.
 _EXIT_SECONDS = 2
-# Beyond `job_timeout`, before a child that says nothing is killed.
+# A child that has said nothing for `job_timeout` and this much longer is killed.
 _SILENCE_SECONDS = 5
 _WATCH_SECONDS = 0.05
 
@@ -55,7 +55,8 @@ class JobProcess:
             lost = self._end_leases(worker_id, stopping)
             if lost or self._child.returncode:
                 log(logging.ERROR, "job_process_died", how=self._how_it_ended(), jobs_in_hand=lost)
-            # A job that kills it soon fails for good, so the other jobs need not wait for that.
+            # If a job killed the child, restart it quickly. That job fails for good the fifth time,
+            # and the others should not wait for that.
             if lost or time.monotonic() - started_at > _LONGEST_PAUSE_SECONDS:
                 pause = _FIRST_PAUSE_SECONDS
             while not stopping.wait(pause):
@@ -115,7 +116,7 @@ class JobProcess:
 
     def _wait_for_exit(self, stopping: threading.Event) -> None:
         limit = self._settings.job_timeout.total_seconds() + _SILENCE_SECONDS
-        # Counted in rounds and not by the clock, since a paused host is no fault of the child's.
+        # Silence is counted in rounds and not by the clock, which also runs while a host is paused.
         silent_for = 0.0
         while self._child.poll() is None and not stopping.wait(_WATCH_SECONDS):
             silent_for = 0 if self._has_spoken() else silent_for + _WATCH_SECONDS

@@ -68,7 +68,7 @@ FROM chosen LEFT JOIN LATERAL (
     SELECT array_agg(address) FILTER (WHERE in_envelope) AS envelope,
         json_object_agg(address, json_build_object('fate', fate, 'reply', reply))
             FILTER (WHERE fate IN ('accepted', 'refused', 'suppressed')) AS settled,
-        -- One look in the index, so that only an address that is listed costs a function call.
+        -- This quick look in the index spares most addresses the call to `suppression_reason`.
         array_agg(address) FILTER (WHERE (
             SELECT in_envelope AND fate IN ('waiting', 'deferred', 'blocked') FROM courriel.suppressions
             WHERE digest = courriel.address_digest(ordered.address) AND lifted_at IS NULL LIMIT 1

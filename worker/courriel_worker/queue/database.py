@@ -1,6 +1,7 @@
 """A database connection that threads share, and that comes back after an outage."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -17,7 +18,7 @@ from courriel_worker.logs import log
 DATABASE_ERRORS = (psycopg.Error, DatabaseUnreachableError)
 RETRY_SECONDS = 0.25
 
-_COMPLAIN_EVERY = 30
+_COMPLAIN_EVERY_SECONDS = 30
 # Claims and records must use the indexes, even if they were planned while the table was empty. And
 # with `jit` on, PostgreSQL spends 200 ms compiling each claim once a million rows wait.
 _BY_INDEX = "SELECT " + ", ".join(
@@ -26,14 +27,16 @@ _BY_INDEX = "SELECT " + ", ".join(
 )
 # A role's or a database's stricter default would make workers abort each other.
 _READ_COMMITTED = "SET default_transaction_isolation = 'read committed'"
-# Each mail leaves dead index entries. A plain scan marks them once; a bitmap scan fetches them all
-# again each time, until a vacuum.
+# Each mail leaves dead index entries. A plain index scan marks them, so that later scans skip them.
+# A bitmap scan does not, and would fetch their rows again each time until the next vacuum.
 _NO_BITMAPS = "SET enable_bitmapscan = off"
 
 
 class Database:
     def __init__(self, url: str, *, hot: bool = False) -> None:
         """A `hot` connection runs the same few statements for every mail."""
+        self.failed_at = -math.inf
+        """When a statement or an attempt to connect last failed, on the monotonic clock."""
         self._url = url
         self._hot = hot
         self._pooled = False
@@ -55,6 +58,7 @@ class Database:
                 # answer, and only refuse to write.
                 self._disconnect()
                 self._complain(error)
+                self.failed_at = time.monotonic()
                 raise
 
     def run(
@@ -99,7 +103,7 @@ class Database:
 
     def _complain(self, error: Exception) -> None:
         if time.monotonic() >= self._quiet_until:
-            self._quiet_until = time.monotonic() + _COMPLAIN_EVERY
+            self._quiet_until = time.monotonic() + _COMPLAIN_EVERY_SECONDS
             log(logging.WARNING, "database_error", error=first_line(error))
 
 

@@ -10,19 +10,21 @@ from courriel_worker.queue.database import DATABASE_ERRORS
 from courriel_worker.queue.recorder import Recorder
 from courriel_worker.queue.results import handed_back
 
-# At a stop. It is within the 30 s that Kubernetes allows.
+# At a stop, work in hand gets this long to finish. Kubernetes allows 30 s.
 GRACE_SECONDS = 25
 POLL_SECONDS = 0.25
-# Few commits send a wake-up, so the others are looked for soon after one, then less and less.
+# Among concurrent commits only one sends a wake-up. So the feed polls soon after each wake-up, to
+# find the others, and then less and less often.
 _FIRST_POLL_SECONDS = 0.005
-# Wake-ups for rows that others take must not turn into a stream of empty claims.
+# After this many wake-ups that found nothing, the feed ignores them for a moment. Otherwise rows
+# that other workers take would cause a stream of empty claims.
 _MOST_FALSE_ALARMS, _DEAF_SECONDS = 5, 0.02
-# Rows are claimed ahead for as many as were taken in this long.
+# The feed claims ahead as many rows as its threads have taken in this long.
 _HORIZON_SECONDS = 0.05
 _MOST_AHEAD = 128
 # A claim that has waited this long goes back, for a worker that has room.
 _STALE_SECONDS = 1.0
-_SUSPECTS_EVERY = 1.0
+_SUSPECTS_EVERY_SECONDS = 1.0
 _WATCH_SECONDS = 0.01
 
 
@@ -34,7 +36,7 @@ class Pace:
 
     @property
     def is_paused(self) -> bool:
-        """While it is, nothing is claimed ahead."""
+        """While it is paused, nothing is claimed ahead."""
         return False
 
     def slots(self) -> int:
@@ -68,7 +70,7 @@ class Feed:
         self.wake()
 
     def wait_until_recorded(self, seconds: float) -> bool:
-        """After `stop`. False if some claim is still unfinished by then."""
+        """Call it after `stop`. False if some claim is still unfinished after `seconds`."""
         deadline = time.monotonic() + seconds
         if not self._ended.wait(seconds):
             return False
@@ -115,7 +117,7 @@ class Feed:
         return None
 
     def release(self, *, takes_next: bool = False) -> None:
-        """If this thread `takes_next`, no other need be woken to fill the slot."""
+        """Free a slot. If this thread `takes_next` claim itself, no other thread is woken."""
         with self._changed:
             self._busy -= 1
             if self._ready and not takes_next:
@@ -123,7 +125,7 @@ class Feed:
             self._ask_for_more()
 
     def take_next(self) -> Claim | None:
-        """A further claim for a slot that is held, if there is one that would have to wait."""
+        """The next claim, for a thread that holds a slot. None if a free thread could take it."""
         with self._changed:
             if self._busy != self._pace.slots() or self.stopping.is_set():
                 return None
@@ -174,7 +176,7 @@ class Feed:
             return []
         found = self.claims.claim_suspect(self.lanes)
         if found == []:
-            self._suspects_at = time.monotonic() + _SUSPECTS_EVERY
+            self._suspects_at = time.monotonic() + _SUSPECTS_EVERY_SECONDS
         return found or []
 
     def _offer(self, claims: list[Claim]) -> None:

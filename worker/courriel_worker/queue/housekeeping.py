@@ -30,8 +30,11 @@ _CHORES = (
     "forget_evidence",
     "forget_workers",
 )
-# For each chore in each round, so that a long one holds up neither the others nor the heartbeat.
+# A chore gets this long in each round, so that it holds up neither the others nor the heartbeat.
 _CHORE_SECONDS = 0.25
+# Leases run out during a long outage of the database, though their workers are alive. Those workers
+# get this long to record their results, since a row that is swept first would be sent again.
+SWEEP_DELAY_SECONDS = 2
 
 
 class Housekeeper:
@@ -69,6 +72,8 @@ class Housekeeper:
         return all(finished)
 
     def _do(self, chore: str) -> bool:
+        if chore == "sweep" and time.monotonic() < self._database.failed_at + SWEEP_DELAY_SECONDS:
+            return False
         deadline = time.monotonic() + _CHORE_SECONDS
         while time.monotonic() < deadline:
             if self._do_batch(chore) < _BATCH:

@@ -15,7 +15,7 @@ _MAX_CACHED_PIECES = 1024
 
 
 class Pieces:
-    """Keyed by the digest of their content, so that no restore or failover can make one stale."""
+    """A cache keyed by the digest of the content, so that no restore can make an entry stale."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -24,7 +24,7 @@ class Pieces:
         self._lock = threading.Lock()
 
     def find(self, digests: Iterable[bytes]) -> dict[bytes, Piece]:
-        """Those that are missing or corrupt are left out."""
+        """The pieces with these digests. Those that are missing or corrupt are left out."""
         found = {digest: self._recall(digest) or self._read(digest) for digest in digests}
         return {digest: piece for digest, piece in found.items() if piece}
 

@@ -36,13 +36,14 @@ _OUTAGES = (
     psycopg.errors.ReadOnlySqlTransaction,
 )
 
-# One on the wire and one on its way to the database: all that a crash can repeat.
+# One mail is on the wire while the one before it is being recorded. A crash can repeat only those.
 EXPOSED_PER_CONNECTION = 2
-# A relay that waits for a body hangs up in the end, which would cost the mail an attempt.
+# A sender waits no longer than this for the record. A relay that is kept waiting for a body hangs
+# up in the end, which would cost the mail an attempt.
 _PATIENCE_SECONDS = 5
 _MOST_WAITING = 256
 _MOST_UNLOGGED = 100
-# Past this many, it is not the rows but the database, and sending stops.
+# If PostgreSQL refuses more results than this, the fault is not in the rows, and claiming stops.
 _MOST_UNRECORDABLE = 20
 _RETRY_UNRECORDABLE_SECONDS = 5
 _FAULT_SPAN = timedelta(minutes=1)
@@ -78,7 +79,7 @@ class Recorder:
         return True
 
     def withdraw(self, claims: Iterable[Claim]) -> None:
-        """Hand back, from under their threads, the claims that have had no effect yet."""
+        """Hand back the claims that have had no effect yet, even if a thread is working on one."""
         with self._recorded:
             for claim in claims:
                 if not claim.exposed:
@@ -102,7 +103,7 @@ class Recorder:
                 self._record(results)
             if self._unrecordable and time.monotonic() >= self._retry_at:
                 self._retry_unrecordable()
-            # Senders wait for the next record, and not for the log. So under load it goes in bulk.
+            # Senders wait for the next record, so logging is put off while results keep coming.
             if self._results.empty() or len(self._unlogged) > _MOST_UNLOGGED:
                 self._finish()
 
@@ -113,7 +114,7 @@ class Recorder:
     def _record(self, results: list[Result]) -> None:
         recorded = results
         if self._write(results):
-            # One by one, so that a result that PostgreSQL refuses holds up no other.
+            # The batch was refused. Each result is now written alone, so that it holds up no other.
             recorded = []
             for result in results:
                 result.claim.unrecordable = not self._write_alone(result)
@@ -131,7 +132,7 @@ class Recorder:
         self._unlogged += recorded
 
     def _write_alone(self, result: Result) -> bool:
-        """If PostgreSQL refuses it whole, the state alone keeps the row from running again."""
+        """If PostgreSQL refuses the result, try it without its texts, to record the state."""
         if not (refusal := self._write([result])):
             return True
         with suppress(*DATABASE_ERRORS):
@@ -149,7 +150,7 @@ class Recorder:
             any("stand_in" in row for row in rows),
             any("provider_ids" in row for row in rows),
         )
-        # Escapes would not do: a SQL_ASCII database refuses them.
+        # A SQL_ASCII database refuses JSON's \u escapes, so none are written.
         params = {"results": json.dumps(rows, ensure_ascii=False), "worker": self._worker_name}
         while not self._closed:
             try:

@@ -1,8 +1,8 @@
 -- name: record
 -- The token keeps a worker that stalled past its lease from overwriting a newer attempt. Clearing
 -- it makes this safe to run again when a commit's answer was lost. A row that is only handed back
--- keeps what is known of its last refusal. Each part that writes costs time even with no rows, so
--- those below are added only to a batch that needs them.
+-- keeps what is known of its last refusal. The `also_` queries below cost time even when they have
+-- no rows to write, so each is put in only for a batch that needs it.
 WITH recorded AS (
     UPDATE courriel.outbox o
     SET state = r.state,
@@ -51,7 +51,7 @@ FROM recorded WHERE state NOT IN ('queued', 'cancelled');
 
 -- name: also_stand_ins
 , stand_ins AS (
-    -- The address of this worker's redirect_to, the first time that it is tried.
+    -- The address in this worker's redirect_to becomes a recipient the first time that it is tried.
     INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope, fate, reply)
     SELECT id, last + 1, stand_in, false, fates -> stand_in ->> 'fate', fates -> stand_in ->> 'reply'
     FROM recorded, LATERAL (

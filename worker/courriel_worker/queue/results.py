@@ -26,7 +26,7 @@ class Result:
     provider_ids: Sequence[str] = ()
 
     refused_at: float | None = None
-    """Of a refusal in doubt, on the server's clock."""
+    """When a refusal in doubt came, on the server's clock."""
     is_held: bool = False
     held_domain: str | None = None
     """None when it was the transport's fault, which says nothing of a domain."""
@@ -45,7 +45,7 @@ def cancelled(claim: Claim, reason: str, cause: str) -> Result:
 
 
 def retried(claim: Claim, error: str, cause: str, delays: Sequence[timedelta]) -> Result:
-    """After a passing error: the next attempt, or the dead letters if this one was the last."""
+    """After a temporary error: schedule the next attempt, or fail if this one was the last."""
     if claim.attempt > len(delays):
         return failed(claim, error, cause)
     # Rows that failed together must not all come back together.

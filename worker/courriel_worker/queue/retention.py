@@ -17,7 +17,8 @@ class Retention:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._database = database
         self._params = {"environment": settings.environment, "keep_rows": settings.keep_rows}
-        # Older rows had to stay, as when their key still held. They are not read in every round.
+        # Rows that finished before this were kept for a reason, such as a key that still holds.
+        # They are looked at again once a minute, and not in every round.
         self._done_until: datetime | None = None
         self._look_back_at = 0.0
 
@@ -31,7 +32,7 @@ class Retention:
         with self._database.connection() as conn, conn.transaction():
             rows = conn.execute(_SQL["lock_old_rows"], params).fetchall()
             if rows:
-                # Terms have no index by row, so they are spelled again as the app spelled them.
+                # Search terms have no index by row, so they are computed again to find them.
                 terms = [(search_term(text), id) for id, texts, _, _ in rows for text in texts]
                 terms += [(term, id) for id, _, spelled, _ in rows for term in spelled]
                 values = {

@@ -1,5 +1,6 @@
 -- name: lock_old_rows
--- Each comes with what the app made search terms of, and with the terms that were made here.
+-- Each row comes with the texts that the app made its search terms from, the terms that were added
+-- later, and whether it has terms that neither list gives.
 -- A dead letter stays until its alert is out.
 SELECT id,
     array_remove(

@@ -33,7 +33,7 @@ class Parcel:
 
 
 class Verdict(StrEnum):
-    """What a reply says by itself. Only say whose fault it is when that is plain."""
+    """What a reply says by itself. A transport names a fault only when the reply is plain."""
 
     ACCEPTED = "accepted"
     MAILS_FAULT = "the mail's fault"
@@ -63,11 +63,11 @@ class Reply(NamedTuple):
     retry_after: float = 0
     """For a `TRANSPORTS_FAULT`: the seconds for which it asks to be left alone."""
     is_general: bool = False
-    """It is not about the recipient, as a server's own error is not."""
+    """The reply is not about the recipient. A server's own error is one such."""
     is_unfit: bool = False
     """This transport cannot carry such a mail, though another might."""
     may_be_accepted: bool = False
-    """A gateway refused it, and the server behind may have taken it all the same."""
+    """The provider or its gateway failed, and may have taken the mail all the same."""
 
 
 UNTRIED = Reply(Verdict.UNTRIED, "not offered yet")

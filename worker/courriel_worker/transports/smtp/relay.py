@@ -51,7 +51,7 @@ class Relay(Transport):
         smtp = self._sign_in()
         sock, smtp.sock = smtp.sock, None
         assert sock
-        smtp.close()  # only its reader, now
+        smtp.close()  # without its socket, this closes only smtplib's reader
         return Session(Wire(sock, self._timeout), smtp.esmtp_features, self._quirks)
 
     def check(self, sender: str | None) -> None:
@@ -78,7 +78,8 @@ class Relay(Transport):
     def _choose_tokens(self, url: TransportUrl, settings: Settings) -> "Tokens | None":
         """A token goes only to a relay whose URL has a user and no password."""
         if settings.smtp_oauth and self._user and not self._password:
-            from courriel_worker.transports.smtp.oauth import Tokens  # with urllib3, 40 ms
+            # This import takes 40 ms, with urllib3.
+            from courriel_worker.transports.smtp.oauth import Tokens
 
             return Tokens(settings)
         if settings.smtp_oauth and not settings.fallback_url:
@@ -97,7 +98,7 @@ class Relay(Transport):
         return smtp
 
     def _open(self) -> smtplib.SMTP:
-        # Any name will do until we know our address. With none, smtplib asks DNS, with no time-out.
+        # `_greet` replaces "localhost". Given no name, smtplib would ask DNS, with no time-out.
         if self._scheme == "smtps":
             return smtplib.SMTP_SSL(
                 self.host, self.port, "localhost", timeout=self._timeout, context=self._tls

@@ -73,7 +73,7 @@ def interpret(answer: Answer) -> Reply:
 
 
 def may_mean_too_many_recipients(answer: Answer) -> bool:
-    """RFC 5321, 4.5.3.1.10: that is 452, or 552 from older relays."""
+    """Relays say so with 452, and older ones with 552: RFC 5321, 4.5.3.1.10."""
     if _is_about_the_mailbox(answer):
         return False
     says_so = answer.enhanced[1:] == ".5.3" or _TOO_MANY_RECIPIENTS.search(answer.text)
@@ -81,7 +81,7 @@ def may_mean_too_many_recipients(answer: Answer) -> bool:
 
 
 def may_mean_too_many_mails(answer: Answer) -> bool:
-    """On this connection, where a new one would take more."""
+    """Whether the limit may be that of this connection, so that a new one would take more."""
     return answer.enhanced[1:] == ".5.3" or bool(_SESSION_LIMIT.search(answer.text))
 
 

@@ -35,7 +35,7 @@ class Quirks:
     """One for each provider that this relay is, or may pass mail on to."""
     tarpits: bool = False
     stays_in_refused_mail: bool = False
-    """After it refuses a body it wants RSET, as Postfix does when a policy server refused."""
+    """It needs RSET after it has refused a body, as Postfix does when a policy server refuses."""
     most_recipients: int | None = None
     """Set only for a relay that hangs up on a client that offers many more."""
     refusals_of_any_connection: set[str] = field(default_factory=set)
@@ -43,7 +43,10 @@ class Quirks:
 
 
 class Session:
-    """A `Connection`."""
+    """A `Connection` over SMTP.
+
+    A parcel is "announced" when its envelope went out with the body of the mail before it.
+    """
 
     def __init__(self, wire: Wire, features: Mapping[str, str], quirks: Quirks) -> None:
         self.looks_ahead = False
@@ -100,7 +103,8 @@ class Session:
         return dict.fromkeys(taken, reply)
 
     def close(self) -> None:
-        # A relay that waits for a body would read QUIT as part of it. Its answer changes nothing.
+        # A relay that waits for a body would read QUIT as part of it. The answer to QUIT would
+        # change nothing, so it is not read.
         if not self._taken and not self._announced:
             self._wire.write(b"QUIT\r\n")
         self._wire.hang_up()
@@ -126,6 +130,7 @@ class Session:
         return replies
 
     def _is_spent(self) -> bool:
+        """Whether a new connection would do better than this one, after its refusals."""
         # A refused mail makes two errors, at RCPT and at DATA.
         if self._quirks.tarpits and self._errors + 2 > _TARPIT_ERRORS:
             return True
@@ -174,7 +179,7 @@ class Session:
         return answers
 
     def _read(self, stage: Stage) -> Answer:
-        """An answer to the envelope. A connection that the relay slows down is given up."""
+        """Read an answer to the envelope, and hang up if the relay has begun to slow us down."""
         started_at = time.monotonic()
         answer = self._wire.read(stage)
         if self._errors >= _TARPIT_ERRORS and time.monotonic() - started_at > _TARPIT_SECONDS:
@@ -185,6 +190,7 @@ class Session:
         return answer
 
     def _turned_down(self, recipients: Sequence[str], answers: list[Answer]) -> Replies:
+        """The replies for the recipients who will get no body in this transaction."""
         mail, last = answers[0], answers[-1]
         if not mail.goes_on:
             return dict.fromkeys(recipients, self._final_reply(mail))
@@ -207,7 +213,7 @@ class Session:
         return dict.fromkeys(others, UNTRIED) | dict.fromkeys(broken_at, self._final_reply(last))
 
     def _final_reply(self, answer: Answer) -> Reply:
-        """For an answer that ends the transaction."""
+        """The reply for an answer that ends the transaction."""
         reply = interpret(answer)
         if not answer.goes_on and self._may_be_worn_out(answer, reply):
             self._wire.hang_up()
@@ -215,7 +221,7 @@ class Session:
         return reply
 
     def _may_be_worn_out(self, answer: Answer, reply: Reply) -> bool:
-        """Relays drop a connection that has idled, or carried its share. A new one will tell."""
+        """Whether to try again on a new connection, since relays drop an idle or much used one."""
         if reply.verdict is not Verdict.IN_DOUBT:
             return reply.verdict is Verdict.TRANSPORTS_FAULT and self._offers > 1
         if _broke(answer):
@@ -252,7 +258,7 @@ class Session:
         ]
 
     def _write_body(self, data: bytes) -> None:
-        """With the next envelope in the same write, which saves a round trip: RFC 2920, 3.1."""
+        """The next envelope goes in the same write, which saves a round trip: RFC 2920, 3.1."""
         start = 0
         # Each piece ends just before a line break, so that a leading dot stays with its own.
         while (end := data.find(b"\r\n", start + _PIECE_BYTES)) > 0:
@@ -273,7 +279,7 @@ def _is_ascii(parcel: Parcel) -> bool:
 
 
 def _needs_utf8(parcel: Parcel) -> bool:
-    """For its addresses or its headers. An 8-bit body needs only 8BITMIME."""
+    """Whether its addresses or headers need SMTPUTF8. An 8-bit body needs only 8BITMIME."""
     head = parcel.data[: parcel.data.find(b"\r\n\r\n")]
     return not (head.isascii() and "".join([parcel.sender, *parcel.recipients]).isascii())
 
@@ -283,6 +289,7 @@ def _broke(answer: Answer) -> bool:
 
 
 def _is_pointless(stage: Stage, answers: list[Answer]) -> bool:
+    """Whether the earlier answers leave no reason to send this command."""
     if stage == "DATA":
         return not any(answer.goes_on for answer in answers[1:])
     return stage == "RCPT" and not answers[0].goes_on

@@ -1,7 +1,7 @@
 """The socket under a session. It raises nothing: once it breaks, each answer is `NO_REPLY`.
 
-smtplib signs in, and then this takes over. Its own reads and writes poll first, and with eight
-threads each such call hands the GIL around.
+smtplib signs in, and then this takes over. smtplib would poll before each read and write, and with
+eight threads every extra system call means one more hand-over of the GIL.
 """
 
 import re

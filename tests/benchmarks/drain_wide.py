@@ -1,7 +1,9 @@
-"""Draining in other conditions: over TLS, with several workers, jobs, and a million rows behind."""
+"""Draining in other conditions: TLS, several workers, jobs, a large backlog, an old snapshot."""
 
 import subprocess
 import time
+
+import psycopg
 
 from tests.benchmarks.drain_bench import compare_rates, running_bench
 from tests.benchmarks.drain_relay import running_sink
@@ -53,6 +55,17 @@ def rate_with_backlog(bench, backlog):
         return sink.rate()
 
 
+def rate_under_snapshot(bench, count):
+    """While a transaction as long as `pg_dump`'s keeps every dead index entry in place."""
+    with bench.outbox() as (url, conn), running_sink(bench.folder) as sink:
+        bench.enqueue(conn)
+        bench.multiply(conn, count)
+        with psycopg.connect(url) as dump:
+            dump.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT")
+            assert bench.start_worker("--drain", database_url=url, **sink.settings).wait() == 0
+        return sink.rate(count)
+
+
 def main():
     with running_bench() as bench:
         compare_rates(
@@ -71,6 +84,8 @@ def main():
         peer = {"pgqueuer (async)": pgqueuer_job_rate(bench)}
         for topic in ("sync", "async"):
             compare_rates(f"empty {topic} jobs", job_rate(bench, topic), peer, unit="jobs/s")
+        usual = {"with none": bench.our_rate(100_000)}
+        compare_rates("100,000 under an old snapshot", rate_under_snapshot(bench, 100_000), usual)
         small = {"a backlog of 20,000": rate_with_backlog(bench, 20_000)}
         compare_rates("a backlog of 1,000,000", rate_with_backlog(bench, 1_000_000), small)
 

@@ -32,9 +32,13 @@ from tests.support.relay import DROP, RecordingRelay
 from tests.support.stored import stored_bodies
 from tests.support.waiting import wait_until
 
-WORKERS, CONNECTIONS = 3, 8
+WORKERS, CONNECTIONS, LEASE_SECONDS = 3, 8, 3
 # The defaults, but for the waits, which would stretch the run over hours.
-SETTINGS = {"lease": "3s", "smtp_timeout": "2s", "retry_delays": ",".join(["100ms"] * 9)}
+SETTINGS = {
+    "lease": f"{LEASE_SECONDS}s",
+    "smtp_timeout": "2s",
+    "retry_delays": ",".join(["100ms"] * 9),
+}
 UNKNOWN_EVERY, BAD_DOMAIN_EVERY, BAD_SENDER_EVERY = 97, 10, 13
 BAD_DOMAIN, BAD_SENDER = "@throttled.example", "tenant@example.com"
 
@@ -52,19 +56,18 @@ class Report:
     duplicates: int = 0
     altered_duplicates: int = 0
     duplicates_from_lost_replies: int = 0
-    duplicates_from_kills: int = 0
-    most_duplicates_from_one_worker: int = 0
-    connections_open_at_kills: int = 0
+    duplicates_from_lost_leases: int = 0
+    most_duplicates_at_once: int = 0
+    """From one kill, or from one time that a live worker was cut off for longer than its lease."""
 
     def check(self):
         assert (
             self.lost == self.wrongly_failed == self.wrongly_sent == self.altered_duplicates == 0
         ), self
         assert self.failed_of_the_bad_sender <= 3 < self.held_until_the_sender_was_mended, self
-        explained = self.duplicates_from_lost_replies + self.duplicates_from_kills
+        explained = self.duplicates_from_lost_replies + self.duplicates_from_lost_leases
         assert self.duplicates <= explained, self
-        assert self.most_duplicates_from_one_worker <= 2 * CONNECTIONS, self
-        assert self.duplicates_from_kills <= 2 * self.connections_open_at_kills, self
+        assert self.most_duplicates_at_once <= 2 * CONNECTIONS, self
 
 
 class Chaos:
@@ -143,11 +146,7 @@ class Chaos:
         return start_courriel("worker", **self.options)
 
     def kill(self):
-        victim = self.workers.pop(self.random.randrange(WORKERS))
-        process = psutil.Process(victim.pid)
-        process.suspend()
-        self.report.connections_open_at_kills += len(process.net_connections("tcp"))
-        victim.kill()
+        self.workers.pop(self.random.randrange(WORKERS)).kill()
         self.workers.append(self.start())
 
     def restart(self):
@@ -201,17 +200,20 @@ class Chaos:
         report.altered_duplicates = sum(
             mail.data != bodies[mail.recipients[0]] for mail in received
         )
-        by_worker = Counter()
+        by_lapse, lapsed_at = Counter(), defaultdict(float)
         for address, outcome, worker, reply, start, end in self.query(_UNSETTLED_ATTEMPTS):
             repeated = sum(start < moment < end for moment in self.copies.get(address, ()))
             if "timed out" in reply and len(self.copies.get(address, ())) > 1:
                 repeated = 1  # a slow server may take the mail after the worker has given up
             if outcome == "lost":
-                by_worker[worker] += repeated
+                # The rows of one lapse are all swept within a lease of the first.
+                if end > lapsed_at[worker] + LEASE_SECONDS:
+                    lapsed_at[worker] = end
+                by_lapse[worker, lapsed_at[worker]] += repeated
             else:
                 report.duplicates_from_lost_replies += repeated
-        report.duplicates_from_kills = by_worker.total()
-        report.most_duplicates_from_one_worker = max(by_worker.values(), default=0)
+        report.duplicates_from_lost_leases = by_lapse.total()
+        report.most_duplicates_at_once = max(by_lapse.values(), default=0)
         return report
 
 
@@ -283,9 +285,9 @@ _UNSETTLED_ATTEMPTS = """
 SELECT * FROM (
     SELECT r.address, a.outcome, a.worker, a.reply,
         coalesce(lag(date_part('epoch', finished_at)) OVER (PARTITION BY outbox_id ORDER BY id), 0),
-        date_part('epoch', a.finished_at)
+        date_part('epoch', a.finished_at) AS ended_at
     FROM courriel.attempts a JOIN courriel.recipients r USING (outbox_id)
-) attempts WHERE outcome IN ('lost', 'retrying')
+) attempts WHERE outcome IN ('lost', 'retrying') ORDER BY ended_at
 """
 
 

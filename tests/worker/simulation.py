@@ -263,7 +263,11 @@ class World:
         for worker in self.workers:
             worker.review() if self.held else worker.share()
         # Slower while nothing happens, only to save the test's time.
-        self.later(self.round, at=self.now + (ROUND_SECONDS if self.now < self._busy_until else 1))
+        at = self.now + (ROUND_SECONDS if self.now < self._busy_until else 1)
+        if self.held:
+            self.later(self.round, at=at)
+        elif self._events:
+            self.later(self.round, at=max(at, self._events[0][0]))
 
     @cached_property
     def holds(self):

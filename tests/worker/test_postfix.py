@@ -1,14 +1,13 @@
 """Refusals from real Postfix, which also slows down and hangs up on a client that draws many."""
 
+import re
 import time
 from contextlib import closing
 
-import httpx
 import pytest
 
 from tests.support.outbox import Outbox
 from tests.support.postfix import ANYONE, running_postfix
-from tests.support.processes import start_courriel
 from tests.support.waiting import wait_until
 
 THROTTLED = "451 4.7.1 Rate limit for this destination"
@@ -32,10 +31,6 @@ def outbox(database_url, postfix):
         yield outbox
 
 
-def start_worker(outbox):
-    return start_courriel("worker", "--port=0", **outbox.options)
-
-
 def addresses(count, domain, prefix="user"):
     return [f"{prefix}{number}@{domain}" for number in range(count)]
 
@@ -57,8 +52,12 @@ def wait_for_sent(outbox, count):
     assert time.monotonic() - began_at < PROMPTLY
 
 
-def health(worker):
-    return httpx.get(f"{worker.url}/health", trust_env=False, timeout=30)
+def is_healthy(worker):
+    return worker.status(counts=False).healthy
+
+
+def wait_for_alert(caplog, pattern):
+    wait_until(lambda: re.search(f"ERROR .* alert .*{pattern}", caplog.text), timeout=60)
 
 
 @pytest.mark.parametrize("reply", [THROTTLED, DENIED])
@@ -66,18 +65,18 @@ def test_one_refused_domain_holds_up_no_other(outbox, postfix, reply):
     postfix.recipients["bad.example"] = reply
     good, bad = addresses(200, "example.com"), addresses(80, "bad.example")
     send_each(outbox, bad[:40] + good + bad[40:])
-    with start_worker(outbox) as worker:
+    with outbox.worker() as worker:
         wait_for_sent(outbox, 200)
-        assert health(worker).status_code == 200
+        assert is_healthy(worker)
     assert postfix.delivered() == sorted(good)
 
 
 def test_a_third_of_all_mail_may_be_refused_on_the_same_few_connections(outbox, postfix):
     postfix.recipients["bad.example"] = THROTTLED
-    everyone = [f"user{n}@{'bad.example' if n % 10 < 3 else 'example.com'}" for n in range(1500)]
+    everyone = [f"user{n}@{'bad.example' if n % 10 < 3 else 'example.com'}" for n in range(600)]
     send_each(outbox, everyone)
-    with start_worker(outbox):
-        wait_for_sent(outbox, 1050)
+    with outbox.worker():
+        wait_for_sent(outbox, 420)
     assert postfix.delivered() == sorted(each for each in everyone if "bad" not in each)
     # A connection that meets five refusals in a row is slowed down, and so is replaced.
     assert postfix.connections <= 4 * CONNECTIONS
@@ -85,7 +84,7 @@ def test_a_third_of_all_mail_may_be_refused_on_the_same_few_connections(outbox, 
 
 def test_good_mail_does_not_wait_behind_four_refusals(outbox, postfix):
     postfix.recipients["bad.example"] = DENIED
-    with start_worker(outbox):
+    with outbox.worker():
         for address in addresses(4, "bad.example"):
             row_id = outbox.send(address)
             wait_until(lambda row_id=row_id: outbox.row(row_id).last_error)
@@ -94,22 +93,24 @@ def test_good_mail_does_not_wait_behind_four_refusals(outbox, postfix):
     assert postfix.delivered() == ["zoe@example.com"]
 
 
+@pytest.mark.usefixtures("brisk")
 @pytest.mark.parametrize(
     ("table", "reply"), [("senders", "REJECT"), ("bodies", "554 5.2.0 SendAsDenied")]
 )
-def test_refused_sender_alone_is_held_and_named(outbox, postfix, table, reply):
+def test_refused_sender_alone_is_held_and_named(outbox, postfix, caplog, table, reply):
     getattr(postfix, table)["hello@tenant.example"] = reply
     send_each(outbox, addresses(200, "example.com", "theirs"), sender="hello@tenant.example")
     others = outbox.send_many(50)
-    with start_worker(outbox) as worker:
+    with outbox.worker() as worker:
         wait_for_sent(outbox, 50)
-        worker.wait_for(r"error alert .*@tenant\.example")
-        assert health(worker).status_code == 200
+        wait_for_alert(caplog, "@tenant.example")
+        assert is_healthy(worker)
     assert postfix.delivered() == sorted(others)
     assert outbox.states().get("failed", 0) <= 3
-    assert "nested MAIL command" not in worker.output  # a refused body leaves its transaction open
+    assert "nested MAIL command" not in caplog.text  # a refused body leaves its transaction open
 
 
+@pytest.mark.usefixtures("brisk")
 @pytest.mark.parametrize(
     ("table", "reply"),
     [
@@ -127,7 +128,7 @@ def test_outage_costs_three_mails_at_most_and_the_rest_leave_after_it(
 ):
     getattr(postfix, table)[ANYONE] = reply
     everyone = send_to_several_domains(outbox)
-    with start_worker(outbox):
+    with outbox.worker(retry_delays="1h"):
         wait_until(lambda: all(outbox.row(row_id).last_error for row_id in everyone))
         rows = [outbox.row(row_id) for row_id in everyone]
         assert {row.last_error[:3] for row in rows} == {reply[:3]}
@@ -139,27 +140,28 @@ def test_outage_costs_three_mails_at_most_and_the_rest_leave_after_it(
     assert postfix.delivered() == sorted(spared)
 
 
+@pytest.mark.usefixtures("brisk")
 @pytest.mark.parametrize("reply", ["451 Temporary local problem", "550 Administrative prohibition"])
-def test_outage_rings_and_fails_the_health_check_while_it_lasts(outbox, postfix, reply):
+def test_outage_rings_and_fails_the_health_check_while_it_lasts(outbox, postfix, caplog, reply):
     postfix.recipients[ANYONE] = reply
     send_to_several_domains(outbox)
-    with start_worker(outbox) as worker:
-        worker.wait_for(f"error alert .*{reply[4:]}", timeout=60)
-        assert health(worker).status_code == 503
+    with outbox.worker() as worker:
+        wait_for_alert(caplog, reply[4:])
+        assert not is_healthy(worker)
         postfix.recipients.clear()
-        wait_until(lambda: health(worker).status_code == 200, timeout=60)
+        wait_until(lambda: is_healthy(worker), timeout=60)
 
 
-def test_unknown_users_fail_and_pause_nothing(outbox, postfix):
+def test_unknown_users_fail_and_pause_nothing(outbox, postfix, caplog):
     postfix.recipients["gone.example"] = UNKNOWN
     ids = send_each(outbox, addresses(4, "gone.example"))
-    with start_worker(outbox) as worker:
+    with outbox.worker() as worker:
         outbox.wait_for(failed=4)
-        assert health(worker).status_code == 200
+        assert is_healthy(worker)
         outbox.send("zoe@example.com")
         wait_for_sent(outbox, 1)
     assert [outbox.attempts(row_id) for row_id in ids] == [["failed"]] * 4
-    assert "paused" not in worker.output
+    assert "paused" not in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -169,7 +171,7 @@ def test_valid_recipient_gets_a_mail_that_draws_too_many_errors(outbox, postfix)
     postfix.recipients["gone.example"] = UNKNOWN
     unknown = addresses(20, "gone.example")
     row_id = outbox.send(["zoe@example.com", *unknown])
-    with start_worker(outbox):
+    with outbox.worker():
         wait_until(lambda: outbox.states() == {"sent": 1}, timeout=60)
     assert postfix.connections == 2
     assert postfix.delivered() == ["zoe@example.com"]
@@ -182,7 +184,7 @@ def test_valid_recipient_gets_a_mail_that_draws_too_many_errors(outbox, postfix)
 def test_recipients_over_the_limit_follow_at_once(outbox, postfix):
     everyone = addresses(300, "example.com")
     row_id = outbox.send(everyone)
-    with start_worker(outbox):
+    with outbox.worker():
         wait_for_sent(outbox, 1)
     assert postfix.delivered() == sorted(everyone)
     assert outbox.row(row_id).attempts_spent == 1

@@ -30,9 +30,9 @@ WITH copies AS (
     RETURNING id
 ), packed AS (
     INSERT INTO courriel.packed_bodies
-    SELECT id, piece_ids, data FROM copies, courriel.packed_bodies
+    SELECT id, dictionary_id, file_ids, data FROM copies, courriel.packed_bodies
 ), uses AS (
-    INSERT INTO courriel.piece_uses SELECT piece_id, id FROM copies, courriel.piece_uses
+    INSERT INTO courriel.file_uses SELECT piece_id, id FROM copies, courriel.file_uses
 )
 INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope)
 SELECT id, position, address, in_envelope FROM copies, courriel.recipients

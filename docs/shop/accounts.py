@@ -13,7 +13,7 @@ from starlette.responses import RedirectResponse, Response
 
 import courriel
 
-# Never from the request's Host header, which its sender chooses.
+# Links never use the request's Host header, since its sender can choose that.
 SHOP_URL = os.environ.get("SHOP_URL", "http://127.0.0.1:8000")
 RESET_LIFETIME = timedelta(minutes=30)
 BY_EMAIL = "SELECT * FROM users WHERE email = lower(%s)"
@@ -59,7 +59,7 @@ async def forgot_password(request: Request) -> Response:
                 # Both halves of a double click post the same form_id. So does a reload, which must
                 # get a new link once the first has expired or been used.
                 idempotency_key=f"reset-{user.id}-{dead.links}-{digest(form.get('form_id'))}",
-                # Over a longer period, it could turn away someone whose links have all expired.
+                # A longer period could turn away someone whose links have all expired.
                 rate_limit=courriel.RateLimit(3, per=RESET_LIFETIME),
                 expires_in=RESET_LIFETIME,
             )

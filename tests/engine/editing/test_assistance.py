@@ -59,6 +59,11 @@ def completions(folder, before, file="body.mjml"):
         ('{% import "_partials/rows.mjml" as rows %}{{ rows.', "", "total", "user"),
         ("{{ asset('ic", "ic", "icons/star.png", "_partials/rows.mjml"),
         (EXTENDS + "{% block ", "", "after", "if"),
+        ('{% from "_partials/rows.mjml" import ', "", "total", "user"),
+        ("{% if user is not de", "de", "defined", "user"),
+        ("{% macro row(label, size=1) %}{{ ", "", "label", "price"),
+        ("<mjml><mj-head><mj-attributes><", "", "mj-button", "p"),
+        ("<mj-attributes><mj-class ", "", "font-size", "src"),
     ],
 )
 def test_what_may_go_here_is_offered(folder, before, typed, offered, withheld):
@@ -67,7 +72,10 @@ def test_what_may_go_here_is_offered(folder, before, typed, offered, withheld):
     assert (found.typed, offered in labels, withheld in labels) == (typed, True, False)
 
 
-@pytest.mark.parametrize("before", ["", "Hello", "{{ a }}", "{# us", '{{ _("us', "<!-- <", "a < "])
+@pytest.mark.parametrize(
+    "before",
+    ["", "Hello", "{{ a }}", "{# us", '{{ _("us', "<!-- <", "a < ", '{% from "../x" import '],
+)
 def test_nothing_is_offered_in_prose(folder, before):
     assert completions(folder, before).options == []
 
@@ -78,6 +86,7 @@ def test_each_kind_of_body_gets_its_own_elements(folder):
 
     assert {"p", "mj-button"} & labels("body.html") == {"p"}
     assert {"p", "mj-button"} <= labels("body.md")
+    assert {"p", "mj-button", "mj-section"} <= labels("partial.mjml")
     assert labels("body.txt") == set()
 
 

@@ -97,12 +97,27 @@ def test_a_side_keeps_the_shorthand_short(before, side, value, after):
             ["B", "{num} B"],
             '{{ ngettext("B", "%(num)s B", n) }}',
         ),
+        (
+            '{{ _("%(number)s", number=n) }}',
+            ["{number} {order.number}"],
+            '{{ _("%(number)s %(order_number)s", number=n, order_number=order.number) }}',
+        ),
+        ('{{ _(key) }}{{ _("A") }}', ["B"], '{{ _(key) }}{{ _("B") }}'),
         ("{% trans %}A {{ b }}{% endtrans %}", ["{b} & c"], "{% trans %}{{ b }} & c{% endtrans %}"),
     ],
 )
 def test_rewording(before, typed, after):
     tree = tree_of(before)
     assert reword(tree, wordings_of(tree)[0], typed, VARIABLES) == after
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "message"),
+    [("<p>Hi</p>", " ", "empty"), ("{% trans %}Hi{% endtrans %}", "a {{ b", "as code")],
+)
+def test_words_that_would_break_the_template_are_refused(text, typed, message):
+    with pytest.raises(TemplateError, match=message):
+        reword(tree_of(text), wordings_of(tree_of(text))[0], [typed])
 
 
 TEXT, SECTION = "<mj-text>\n  New\n</mj-text>", "<mj-section />"
@@ -321,6 +336,14 @@ def test_a_string_that_is_still_used_keeps_its_translation():
     catalog, strings = catalog_and_strings(OLD, '{{ _("Old") }}\n{{ _("New") }}')
     reworded = carried_over(catalog, strings, Source("Old"), Source("New")).decode()
     assert reworded == f"{HEADER}{OLD}\n#: templates/hello/body.txt:2\n{FUZZY}"
+
+
+@pytest.mark.parametrize("prefix", ["", "#~ "])
+def test_words_that_have_a_translation_of_their_own_get_that_one(prefix):
+    known = f'\n{prefix}msgid "New"\n{prefix}msgstr "Neuf"\n'
+    catalog, strings = catalog_and_strings(OLD + known, '{{ _("New") }}')
+    data = carried_over(catalog, strings, Source("Old"), Source("New"))
+    assert Catalog(data, catalog.path, "fr").find(Source("New")).translations == ("Neuf",)
 
 
 @pytest.mark.parametrize("location", ["", "#: shop/views.py:3\n"])

@@ -44,6 +44,13 @@ HTML, TEXT, MARKDOWN = Path("body.mjml"), Path("body.txt"), Path("body.md")
             '<mj-image alt="A cat" src="a.png" />',
             """<mj-image alt="{{ _('A cat') }}" src="a.png" />""",
         ),
+        (
+            HTML,
+            "Hi {{ a['town'] }} {{ a.day.isoformat() }}",
+            """{{ _("Hi %(town)s %(day)s", town=a['town'], day=a.day.isoformat()) }}""",
+        ),
+        (MARKDOWN, "Read [the terms][1] first", "Read [the terms][1] first"),
+        (Path("a.css"), "Not prose", "Not prose"),
         (HTML, "<img alt=Logo>", """<img alt="{{ _('Logo') }}">"""),
         (HTML, "<title>News</title>", '<title>{{ _("News") }}</title>'),
         (HTML, "Thanks,<br>The team", '{{ _("Thanks,") }}<br>{{ _("The team") }}'),

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
@@ -122,6 +123,19 @@ def test_any_element_becomes_a_block_and_the_render_is_unchanged(mail):
     assert sum("_partials/b_" in block["source"] for block in menu(client, mail)) == count
 
 
+def test_saved_columns_are_offered_where_the_layout_has_the_card():
+    copy_starter()
+    columns = "{% if a %}{% call columns() %}<mj-column />{% endcall %}{% endif %}"
+    write_file("templates/_partials/pair.mjml", columns)
+    write_mail()
+    client = studio_client()
+
+    def tags(mail):
+        return [block["tag"] for block in menu(client, mail) if "pair" in block["source"]]
+
+    assert (tags("login_code"), tags("hello")) == (["mj-section"], [])
+
+
 def test_a_block_that_would_change_the_render_or_take_a_name_is_refused():
     copy_starter()
     body = '{% extends "_layouts/base.mjml" %}{% block content %}{% set a = 1 %}'
@@ -132,6 +146,9 @@ def test_a_block_that_would_change_the_render_or_take_a_name_is_refused():
 
     assert "depends on the code" in save_as_block(client, "hello/body.mjml", first)["problem"]
     assert "already" in save_as_block(client, "hello/body.mjml", second, "Rows")["problem"]
+    assert "letters or digits" in save_as_block(client, "hello/body.mjml", second, "?")["problem"]
+    second = replace(second, tag="mj-button")
+    assert "changed meanwhile" in save_as_block(client, "hello/body.mjml", second)["problem"]
     assert contents() == before
 
 
@@ -142,6 +159,7 @@ def test_a_thumbnail_shows_the_block_alone_or_what_it_lacks():
         query = {"mail": "login_code", "block": block}
         return visible_text(studio_client().get("/blocks/thumbnail", params=query).text).strip()
 
+    assert "there is no block" in thumbnail("nothing")
     assert thumbnail("button").endswith("Your button")
     assert "'url' is not in the context" in unescape(thumbnail("_partials/spelled_link.mjml"))
 

@@ -48,7 +48,7 @@ def test_a_rebrand_leaves_no_trace_of_the_starter_and_no_finding(released):
     set_all(
         client, name="Brume & Co", address="12 rue des Lilas,\nLyon", help_url="brume.example/a"
     )
-    set_all(client, logo="brume.gif", shows_name="false", font="Georgia")
+    set_all(client, logo="brume.gif", shows_name="false", font="Georgia", logo_height="40")
     set_all(client, button="F2B705", panel="ivory")
 
     renderer = Renderer(Settings())
@@ -57,7 +57,7 @@ def test_a_rebrand_leaves_no_trace_of_the_starter_and_no_finding(released):
         assert Checker(renderer).mail(name) == []
         mail = renderer.render(name, renderer.project.sample(name, "default", Files()))
         assert "Brume & Co · 12 rue des Lilas, Lyon" in mail.text
-        assert 'alt="Brume &amp; Co" width="128" height="32"' in mail.html
+        assert 'alt="Brume &amp; Co" width="160" height="40"' in mail.html
         assert "https://brume.example/a" in mail.html
         assert [old for old in ("#4f46e5", "#b4b9ff", "Acme", "Inter") if old in mail.html] == []
     # The panel had the page's colour, which stays.
@@ -92,6 +92,17 @@ def test_any_brand_colour_gives_texts_that_can_be_read(color):
     assert [role for role, each in contrasts(chosen).items() if not each.is_enough] == []
 
 
+def test_what_the_templates_lack_is_left_unset():
+    bare = Brand({"_layouts/a.mjml": "<mjml><mj-body /></mjml>"}, "_layouts/a.mjml")
+    changed = bare.with_text("name", "A").with_font("B").with_logo("c.png", 1)
+    assert changed.with_name_shown(True) == bare
+
+
+def test_no_remedy_is_offered_for_text_on_opposite_backgrounds():
+    found = contrasts({"note": "#888888", "card": "#ffffff", "page": "#555555"})["note"]
+    assert (found.is_enough, found.remedy) == (False, None)
+
+
 def test_a_mails_own_colour_is_kept_and_the_name_beside_the_logo_comes_back():
     own = '<mj-text><a class="link" style="color: #c00000">x</a></mj-text>'
     brand = Brand({**STARTER.texts, "own/body.mjml": own}, STARTER.layout)
@@ -101,7 +112,13 @@ def test_a_mails_own_colour_is_kept_and_the_name_beside_the_logo_comes_back():
 
 @pytest.mark.parametrize(
     ("key", "value"),
-    [("link", "blurple"), ("name", " "), ("help_url", "javascript:alert(1)"), ("logo", "../x.png")],
+    [
+        ("link", "blurple"),
+        ("name", " "),
+        ("help_url", "javascript:alert(1)"),
+        ("logo", "../x.png"),
+        ("logo_height", "900"),
+    ],
 )
 def test_a_wrong_value_is_explained_and_changes_nothing(key, value):
     copy_starter()

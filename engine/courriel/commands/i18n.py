@@ -107,6 +107,8 @@ def mark(mails: tuple[str, ...]) -> None:
     that the mails use are marked too. What the mails say does not change.
     """
     project, files = Project(Settings()), Files()
+    for name in mails:
+        project.require(name, files)
     used = [mail_sources(project, name, files) for name in mails or project.mails()]
     count, failures = 0, []
     for path in dict.fromkeys(chain.from_iterable(used)):

@@ -69,7 +69,7 @@ class _Identity(NamedTuple):
     variant: str = ""
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)  # CLDR has some 1,100 locales
 def _identity(locale: str) -> _Identity:
     language, *rest = locale.split("_")
     # CLDR has `no` as the parent of `nb`, with the same data, and projects use them as one.

@@ -17,6 +17,9 @@ def locale_named(typed: str, reader: str = "en") -> str | None:
     """By its code, or by its name in the reader's language, in English or in its own."""
     if detailed := _WITH_DETAIL.fullmatch(typed):
         return _with_detail(detailed[1], detailed[2], reader)
+    # A short name can be a code too: "Ga" is spoken in Ghana, and `ga` is Irish.
+    if typed.istitle() and (named := _spelt_exactly(typed, reader)):
+        return named
     code = normalize(typed)
     if code and formats_for(code):
         return code
@@ -38,10 +41,19 @@ def _with_detail(name: str, detail: str, reader: str) -> str | None:
     return None
 
 
-def _names(reader: str) -> Iterator[tuple[str, str]]:
+def _spelt_exactly(typed: str, reader: str) -> str | None:
+    return next((code for code, name in _usual_names(reader) if name == typed), None)
+
+
+def _usual_names(reader: str) -> Iterator[tuple[str, str]]:
+    """In the reader's language, then in English."""
     with_data = set(localedata.locale_identifiers())
     for known in (Locale.parse(reader), Locale("en")):
         yield from (pair for pair in known.languages.items() if pair[0] in with_data)
+
+
+def _names(reader: str) -> Iterator[tuple[str, str]]:
+    yield from _usual_names(reader)
     yield from _own_names().items()
 
 

@@ -268,6 +268,7 @@ def test_xliff_as_tools_write_it(target, attributes, result):
         lambda xml: xml.replace("UTF-8", "windows-1252").encode("cp1252"),
         lambda xml: xml.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda xml: ("\n\n" + xml.replace('"fr"', '"fr-FR"')).encode(),
+        lambda xml: ("\r\n" + xml).encode("utf-8-sig"),
         lambda xml: re.sub(' xmlns=".*?"', "", xml).encode(),
     ],
 )

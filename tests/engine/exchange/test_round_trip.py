@@ -1,5 +1,7 @@
 """A catalog that goes out through each format and comes back."""
 
+import html
+import re
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,6 +14,7 @@ from courriel.i18n.catalogs import Catalog
 from courriel.i18n.po import CatalogEntry
 from courriel.i18n.source import Source
 from courriel.translating.editing import CatalogEdit
+from courriel.translating.exchange.archives import unpack
 from tests.support.catalogs import (
     PACKAGES,
     catalog_path,
@@ -112,3 +115,16 @@ def test_export_is_of_the_language_or_a_mail_or_what_is_left(shop):
     assert sources(mails=["order"]) == {"Order", "Free"}
     assert sources(mails=["order"], todo=True) == {"Free"}
     assert translations() == {"Order": "Commande", "App": ""}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_glossary_goes_out_with_each_string_and_does_not_come_back(shop, name):
+    terms = "term,never translate,note,fr,de\norder,,A purchase,commande,\nFree,x,,,\nitem,,,,Ding"
+    write_file("locales/glossary.csv", terms)
+    data = exported(name)
+    text = (b"".join(unpack(data, bool).values()) if name == "fr.xlsx" else data).decode()
+    assert set(re.findall(r"Glossary: [^<\n]+", html.unescape(text))) == {
+        "Glossary: order → commande · A purchase",
+        "Glossary: Free → Free · never translated",
+    }
+    assert imported(name, data).changes == []

@@ -64,13 +64,14 @@ def test_a_reader_never_gets_the_other_script(folders, asked):
     assert (render(asked).text, render(asked).locale) == ("Hi", "en")
 
 
-@given(st.sampled_from(sorted(locale_identifiers())))
-def test_no_catalog_that_serves_a_locale_of_cldr_runs_the_other_way(identifier):
-    known = [name for name in map(normalize, locale_identifiers()) if name]
-    if asked := normalize(identifier):
-        served = nearest(asked, known)
-        assert served[0] == asked
-        assert len({formats_for(name).text_direction for name in served}) == 1
+CLDR_LOCALES = [name for name in map(normalize, sorted(locale_identifiers())) if name]
+
+
+@given(st.sampled_from(CLDR_LOCALES))
+def test_no_catalog_that_serves_a_locale_of_cldr_runs_the_other_way(asked):
+    served = nearest(asked, CLDR_LOCALES)
+    assert served[0] == asked
+    assert len({formats_for(name).text_direction for name in served}) == 1
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,19 @@ def test_a_new_catalog_has_its_languages_plural_forms(locale, size):
     assert find("%(num)s parcel", locale).translations == ("",) * size
 
 
+def test_mark_refuses_a_mail_that_does_not_exist():
+    write_mail()
+    assert "Did you mean 'hello'?" in i18n("mark", "helo", status=1)
+
+
+def test_commands_take_a_language_by_its_name():
+    write_mail(subject='{{ _("Hi") }}')
+    assert "locales/pl/" in i18n("add", "Polish")
+    assert "locales/gaa/" in i18n("add", "Ga")
+    assert "locales/ga/" in i18n("add", "ga")
+    assert "Exported 1 string to pl.po" in i18n("export", "polski", "pl.po")
+
+
 @pytest.mark.parametrize(
     ("locale", "message"),
     [("fr", "already"), ("../x", "not a known"), ("qq", "not a known"), ("en-XA", "pseudo")],

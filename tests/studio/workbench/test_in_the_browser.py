@@ -76,6 +76,9 @@ def test_german_is_added_translated_sent_and_read_in_the_inbox(page):
     with running_studio(".") as studio:
         page.goto(f"{studio.url}/translate")
         page.get_by_role("button", name="Add a language").click()
+        page.get_by_role("combobox", name="Language").fill("Elvish")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("dialog")).to_contain_text("There is no language “Elvish”")
         page.get_by_role("combobox", name="Language").fill("german")
         page.keyboard.press("Enter")
         card(page, "Your order").get_by_role("link", name="hello").click()
@@ -104,8 +107,8 @@ def test_german_is_added_translated_sent_and_read_in_the_inbox(page):
         page.goto("about:blank")  # before its event stream loses the studio
 
 
-def test_strings_come_in_reading_order(page, open_mail):
-    open_mail()
+def test_strings_come_in_reading_order_and_keys_start_at_the_first_missing_one(page, open_mail):
+    open_mail("fr", entry("Your order", "Votre commande"))
     expect(page.locator(".strings > h2, .source:first-child")).to_have_text(
         [
             *("Subject", "Your order", "Preheader", "On its way"),
@@ -113,9 +116,17 @@ def test_strings_come_in_reading_order(page, open_mail):
             *("Only in the text part", "Plain", "Not shown with this sample", "A lot"),
         ]
     )
+    expect(card(page, "Free").first.locator("dd").nth(1)).to_have_text("no cost")
+    page.keyboard.press("Alt+ArrowDown")
+    expect(field(page, "On its way")).to_be_focused()
+    page.keyboard.press("Escape")
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog")).to_contain_text("Leave the field")
 
 
-def test_a_click_in_the_preview_jumps_to_its_string(page, open_mail):
+def test_a_click_in_the_preview_jumps_to_its_string_and_the_current_one_is_highlighted(
+    page, open_mail
+):
     open_mail()
     for text, source in [
         (page.locator("#subject"), "Your order"),
@@ -128,9 +139,6 @@ def test_a_click_in_the_preview_jumps_to_its_string(page, open_mail):
         mail(page).get_by_text("Free").nth(index).click(position={"x": 5, "y": 5})
         expect(page.locator(".string.current")).to_contain_text(context)
 
-
-def test_the_current_string_is_highlighted_in_the_preview(page, open_mail):
-    open_mail()
     field(page, "Hello").focus()
     marked = "() => [...CSS.highlights.get('current')].map(String).join()"
     wait_until(lambda: mail(page).evaluate(marked) == "Hello Jo")
@@ -160,7 +168,7 @@ def test_typing_updates_the_preview_and_the_checks(page, open_mail):
     assert not read_catalog("fr").entries
 
 
-def test_each_plural_form_is_labelled_and_can_be_previewed(page, open_mail):
+def test_each_plural_form_is_labelled_previewed_and_edited_where_it_is_clicked(page, open_mail):
     forms = ["%(num)s paczka", "%(num)s paczki", "%(num)s paczek"]
     open_mail("pl", entry(("%(num)s parcel", "%(num)s parcels"), forms))
     labels = card(page, "parcels").locator("label")
@@ -169,14 +177,11 @@ def test_each_plural_form_is_labelled_and_can_be_previewed(page, open_mail):
         labels.nth(index).click()
         expect(mail(page)).to_contain_text(shown)
 
-
-def test_a_click_puts_the_cursor_where_it_points(page, open_mail):
-    open_mail("fr", entry(("%(num)s parcel", "%(num)s parcels"), ["Un colis", "%(num)s colis"]))
     field(page, "Hello").focus()
     second = field(page, "parcels").nth(1)
     second.click(position={"x": 10, "y": 12}, delay=30)
-    page.keyboard.type("Vos ")
-    expect(second).to_have_value("Vos %(num)s colis")
+    page.keyboard.type("Te ")
+    expect(second).to_have_value("Te %(num)s paczki")
 
 
 def test_typing_goes_on_in_the_next_string_while_saves_are_slow(page, open_mail):
@@ -281,7 +286,8 @@ def test_placeholders_read_left_to_right_in_arabic_and_are_saved_bare(page, open
     open_mail("ar")
     hello = field(page, "Hello")
     assert [hello.get_attribute(name) for name in ("lang", "dir")] == ["ar", "rtl"]
-    hello.press_sequentially("أهلا <b>%(name)s</b>%(name)s")
+    hello.fill("أهلا <b>%(name)s</b")
+    page.keyboard.type(">%(name)s")
     page.keyboard.press("Backspace")
     page.keyboard.type(" 100%")
     shown = "أهلا \u2066<b>\u2069\u2066%\u2060(name)s\u2069\u2066</b>\u2069 100%"
@@ -312,8 +318,9 @@ def test_one_key_takes_a_match_and_another_language_stands_beside_the_source(pag
     expect(page.locator("#subject")).to_have_text("Votre nouvelle commande")
 
 
-def test_a_term_is_added_highlighted_checked_and_removed(page, open_mail, project):
-    open_mail("fr", entry("Your order", "Votre achat"))
+def test_a_term_is_added_highlighted_checked_and_removed(page, project):
+    write_parcel_mail()
+    write_catalog("fr", entry("Your order", "Votre achat"))
     page.goto(f"{project.url}/translate/_glossary")
     page.get_by_role("button", name="Add a term").click()
     expect(page.get_by_role("textbox", name="Term")).to_be_focused()
@@ -322,34 +329,16 @@ def test_a_term_is_added_highlighted_checked_and_removed(page, open_mail, projec
     expect(page.get_by_role("row").last).to_contain_text("commande")
     expect(page.get_by_role("dialog")).to_be_hidden()
     assert_accessible(page)
-    page.go_back()
-    page.reload()
+    page.goto(f"{project.url}/translate/hello?locale=fr")
     expect(card(page, "Your order").locator("mark")).to_have_text("order")
     expect(card(page, "Your order").locator(".problem")).to_contain_text("order → commande")
     field(page, "Your order").fill("Vos Commandes")
     expect(card(page, "Your order").locator(".problem")).to_have_count(0)
     page.get_by_role("button", name="Discard").click()
-    page.go_forward()
+    page.go_back()
     page.get_by_role("button", name="order").click()
     page.get_by_role("button", name="Remove").click()
     expect(page.get_by_role("heading", name="No term yet")).to_be_visible()
-
-
-def test_the_keyboard_starts_at_the_first_string_left_to_translate(page, open_mail):
-    open_mail("fr", entry("Your order", "Votre commande"))
-    page.keyboard.press("Alt+ArrowDown")
-    expect(field(page, "On its way")).to_be_focused()
-    page.keyboard.press("Escape")
-    page.keyboard.press("?")
-    expect(page.get_by_role("dialog")).to_contain_text("Leave the field")
-
-
-def test_an_unknown_language_is_refused_in_its_dialog(page, project):
-    page.goto(f"{project.url}/translate")
-    page.get_by_role("button", name="Add a language").click()
-    page.get_by_role("combobox", name="Language").fill("Elvish")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("dialog")).to_contain_text("There is no language “Elvish”")
 
 
 def test_the_catalog_is_searched_filtered_and_worked_through_by_keyboard(page, project):
@@ -401,14 +390,17 @@ def test_a_save_on_disk_does_not_undo_a_filter_that_is_on_its_way(page, project)
     expect(page.locator(".source")).to_have_text(["Pie", "Jam"])
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_each_page_is_accessible(page, project, open_mail, scheme):
-    page.emulate_media(color_scheme=scheme)
+def test_each_page_is_accessible_in_both_schemes(page, project, open_mail):
+    def check_both_schemes():
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+            assert_accessible(page)
+
     open_mail(
         "fr", entry("Goodbye", "<i>Adieu !"), entry("Plain", "Brut", '#, fuzzy\n#| msgid "a"')
     )
     field(page, "Hello").focus()
-    assert_accessible(page)
+    check_both_schemes()
     for url in ("/translate", "/translate?locale=fr"):
         page.goto(project.url + url)
-        assert_accessible(page)
+        check_both_schemes()

@@ -1,6 +1,7 @@
 """The file that goes out and comes back: its format, and the package that may hold it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from courriel.english import English
@@ -15,9 +16,11 @@ from courriel.translating.exchange.limits import (
     require_size,
 )
 from courriel.translating.exchange.segments import Returned
+from courriel.translating.glossary import Glossary, glossary_or_empty
 from courriel.translating.review import TranslationState
 from courriel.translating.rows import StringRow
 from courriel.translating.sheet import Sheet
+from courriel.translating.terms import terms_in
 
 FORMATS = (".xlf", ".xlsx", ".po")
 PACKAGE = ".zip"
@@ -54,6 +57,9 @@ def write_strings(
         require_size(len(data), MAX_PACKAGE_BYTES)
         return data
     require_count(sum(row.size for row in rows))
+    glossary, _ = glossary_or_empty(sheet.settings, sheet.files)
+    if glossary.terms:
+        rows = [replace(row, notes=(*row.notes, *_term_notes(glossary, row))) for row in rows]
     # The libraries of a format are imported only for it: openpyxl takes a tenth of a second.
     if _suffix(name) == ".po":
         data = po.write(sheet, rows)
@@ -67,6 +73,16 @@ def write_strings(
         data = xliff.write(sheet, rows)
     require_size(len(data), MAX_FILE_BYTES)  # else it could not come back
     return data
+
+
+def _term_notes(glossary: Glossary, row: StringRow) -> Iterator[str]:
+    """An outside translator has no studio, so the glossary's advice travels with each string."""
+    for term in terms_in(glossary, row.source):
+        advice = " | ".join(term.choices(row.catalog.locale))
+        if advice or term.note:
+            wording = f"{term.text} → {advice}" if advice else term.text
+            remarks = ["never translated" if term.is_name else "", term.note]
+            yield " · ".join(filter(None, [f"Glossary: {wording}", *remarks]))
 
 
 def read_strings(data: bytes, path: Path) -> Returned:

@@ -1,5 +1,6 @@
 """Strings as XLIFF 1.2, laid out after its Representation Guide for Gettext PO."""
 
+import codecs
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -184,7 +185,8 @@ def _parse(data: bytes) -> Element:
     require_plain_xml([data])
     parser = _Builder().parser
     try:
-        parser.feed(data.lstrip())  # a blank line before the declaration is a common slip
+        # XML allows no blank line before its declaration, but that is a common slip.
+        parser.feed(data.removeprefix(codecs.BOM_UTF8).lstrip())
         root: Element = parser.close()
     except DefusedXmlException:
         raise has_doctype() from None

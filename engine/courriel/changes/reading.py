@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import unescape
 from typing import NamedTuple
 
-from courriel.html import TAG_ATTRIBUTES, TokenKind, scan
+from courriel.html import TAG_ATTRIBUTES, TokenKind, tag_at
 
 # `scan` would cost more than the render. So the HTML is split first, and each tag is read once.
 MARKUP = re.compile(
@@ -82,7 +82,7 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def read_tag(markup: str) -> Tag:
-    token = next(scan(markup))
+    token = tag_at(markup)
     gap = "" if token.name in INLINE_TAGS or token.kind is TokenKind.COMMENT else _BREAK
     if token.kind is not TokenKind.START_TAG or token.name == "style":
         if token.kind is TokenKind.START_TAG:

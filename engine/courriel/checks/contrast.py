@@ -10,7 +10,7 @@ from pathlib import Path
 from courriel.checks.findings import Finding
 from courriel.checks.rendered import Rendered
 from courriel.english import English
-from courriel.html import VOID_TAGS, TokenKind, attribute_text, scan
+from courriel.html import VOID_TAGS, TokenKind, attribute_text, scan, tag_at
 from courriel.rendering.clients.colors import luminance, parse
 from courriel.rendering.mjml.cascade import Cascade
 from courriel.rendering.mjml.compiler import Document
@@ -150,7 +150,7 @@ def _paints_in(content: str, paint: Paint) -> list[Paint]:
 
 @lru_cache(maxsize=512)
 def _paint_inside(start_tag: str, paint: Paint) -> Paint:
-    tag = next(scan(start_tag))
+    tag = tag_at(start_tag)
     if tag.name == "a":
         paint = replace(paint, color="")  # a link has the client's colour, unless it sets one
     elif tag.name in ("b", "strong", "th", "h1", "h2", "h3"):

@@ -13,6 +13,7 @@ from courriel.english import English
 from courriel.html import URL_IN_TEXT, cid_references
 from courriel.rendering.jinja.gettext_calls import is_gettext
 from courriel.rendering.outline import EXPRESSION
+from courriel.rendering.syntax import nodes_within
 
 _PARAMETER = r"[?&][\w.\[\]-]{1,100}=[^&=\s\"']{0,200}?"
 _VALUE_IN_QUERY = re.compile(_PARAMETER + EXPRESSION.pattern)
@@ -26,23 +27,24 @@ _LOCAL = re.compile(
 
 
 def unencoded_values(excerpts: Excerpts) -> Iterator[Finding]:
-    encoded = {"locale"}
-    for assignment in excerpts.outline.tree.find_all(nodes.Assign):
-        if isinstance(assignment.target, nodes.Name) and _is_encoded(assignment.node, encoded):
-            encoded.add(assignment.target.name)
-    for value in _values_in_queries(excerpts):
+    encoded, tree = {"locale"}, nodes_within(excerpts.outline.tree)
+    for node in tree:
+        match node:
+            case nodes.Assign(target=nodes.Name(name=name)) if _is_encoded(node.node, encoded):
+                encoded.add(name)
+    for value in _values_in_queries(excerpts, tree):
         if not _is_encoded(value, encoded):
             message = English("a value goes into a link's query without being encoded")
             place = excerpts.path, value.lineno
             yield Finding("unencoded-link", "warning", *place, message, _ENCODE_HINT)
 
 
-def _values_in_queries(excerpts: Excerpts) -> Iterator[nodes.Expr]:
+def _values_in_queries(excerpts: Excerpts, tree: list[nodes.Node]) -> Iterator[nodes.Expr]:
     links = (tag.attributes.get(name) for tag in excerpts.tags for name in ("href", "src"))
     for snippet in (*filter(None, links), *excerpts.texts):
         for index in _VALUE_IN_QUERY.findall(snippet.text):
             yield excerpts.outline.expressions[int(index)]
-    for node in excerpts.outline.tree.find_all((nodes.Concat, nodes.Call)):
+    for node in tree:
         if isinstance(node, nodes.Concat):
             for before, value in pairwise(node.nodes):
                 if isinstance(before, nodes.Const) and re.search(

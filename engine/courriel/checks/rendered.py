@@ -96,7 +96,9 @@ def _urls_in_mjml(document: Document, element: Element, base: str) -> Iterator[M
 
 def _urls_in(html: str) -> Iterator[MailUrl]:
     """This includes those inside the conditional comments that only Outlook reads."""
-    for tag in scan(html, conditions=True) if _MAY_HOLD_ADDRESS.search(html.lower()) else ():
+    if "=" not in html or not _MAY_HOLD_ADDRESS.search(html.lower()):
+        return
+    for tag in scan(html, conditions=True):
         for attribute in tag.attributes if tag.kind is TokenKind.START_TAG else ():
             if attribute.name in _IN_HTML:
                 yield MailUrl(tag.name, attribute.name, attribute.value.strip())

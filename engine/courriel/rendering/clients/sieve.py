@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from courriel.html import VOID_TAGS, Token, TokenKind, scan, with_attributes
+from courriel.html import VOID_TAGS, Token, TokenKind, tag_at, with_attributes
 from courriel.rendering.clients.css import Dialect, Lost, filter_sheet, filter_style, first_match
 from courriel.rendering.clients.rules import ClientView, Removal, Rule
 
@@ -70,7 +70,7 @@ def excerpt(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _start_tag(text: str, dialect: Dialect) -> tuple[str, tuple[Lost, ...]]:
-    tag = next(scan(text))
+    tag = tag_at(text)
     if rule := first_match(dialect.tags, text):
         name = tag.get("name") if tag.name == "meta" else None
         return "", ((rule, f'<meta name="{name}"' if name else f"<{tag.spelling}"),)

@@ -14,7 +14,7 @@ from courriel.project.files import Files
 from courriel.rendering.marked import Use, readable_uses
 from courriel.settings import Settings
 from courriel.translating.faults import SPACING, Users
-from courriel.translating.glossary import Glossary, glossary_path, load_glossary
+from courriel.translating.glossary import Glossary, glossary_or_empty
 from courriel.translating.review import LocaleCatalogs, TranslationState, load_language
 from courriel.translating.stand_ins import STAND_INS
 from courriel.translating.terms import GLOSSARY_TERM, glossary_faults
@@ -30,14 +30,11 @@ def translation_findings(
 ) -> list[Finding]:
     """For the strings of these templates, in every locale that is on offer."""
     uses = readable_uses(sources, files)
-    findings = []
-    try:
-        glossary = load_glossary(settings, files)
-    except TemplateError as error:
-        glossary = Glossary(b"", glossary_path(settings))
-        findings.append(
-            replace(Finding.of("broken-glossary", error, glossary.path), level="warning")
-        )
+    glossary, errors = glossary_or_empty(settings, files)
+    findings = [
+        replace(Finding.of("broken-glossary", error, glossary.path), level="warning")
+        for error in errors
+    ]
     paths = catalog_paths(settings)
     for locale in on_offer(paths, settings.languages):
         try:

@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 
 from courriel.changes.summary import MAX_MARKDOWN_BYTES
 from courriel.html import start_tags
+from courriel.project.files import MAX_FILE_BYTES
 from courriel_studio.commands.diff import diff
 from tests.support.git import commit_all, git
 from tests.support.processes import run_courriel
@@ -385,3 +386,41 @@ def test_an_include_that_is_typed_with_a_no_break_space_is_followed():
     commit_all()
     edit("templates/_partials/a.txt", "Before", "After")
     assert changed() == {"one": ["subject"]}
+
+
+def test_a_report_holds_no_hosted_image_that_links_out_of_the_project():
+    write_file("pyproject.toml", '[tool.courriel]\nasset_url = "https://cdn.example/"')
+    write_file("templates/_assets/logo.png", b"red")
+    write_mail("one", body=mjml("""<img src="{{ asset('logo.png') }}">"""))
+    commit_all()
+    write_file("private.png", b"a secret")
+    os.remove("templates/_assets/logo.png")
+    os.symlink("../../private.png", "templates/_assets/logo.png")
+    assert list(changed()) == ["one"]
+    run("--out", "report")
+    assert b64encode(b"a secret").decode() not in Path("report/index.html").read_text()
+
+
+def test_a_file_that_has_become_unreadable_breaks_only_its_mail(project):
+    write_file("templates/one/body.txt", b"x" * (MAX_FILE_BYTES + 1))
+    assert [(row["mail"], "error" in row) for row in rows()] == [("one", True)]
+
+
+def test_a_shallow_clone_says_how_to_get_the_revision(project, tmp_path, monkeypatch):
+    commit_all(message="Second")
+    git("clone", "--depth=1", tmp_path.as_uri(), "shallow")
+    monkeypatch.chdir("shallow")
+    assert "git fetch --unshallow" in run("HEAD~1").stderr
+
+
+def test_a_folder_with_no_mail_is_an_error():
+    commit_all()
+    result = run()
+    assert (result.exit_code, "there is no mail in" in result.stderr) == (2, True)
+
+
+def test_a_change_with_many_edits_counts_those_that_it_leaves_out(project):
+    write_file("templates/one/body.txt", "".join(f"old{n}\n" for n in range(25)))
+    commit_all()
+    edit("templates/one/body.txt", "old", "new")
+    assert "and 5 more edits" in run().stdout

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from courriel.changes.edits import ELEMENTS, MARKUP, mail_edits, struck
+from courriel.changes.edits import ELEMENTS, MARKUP, differing, mail_edits, struck
 from courriel.changes.outlines import outlined
 from courriel.html import start_tags, visible_text
 from courriel.mail import Mail
@@ -85,3 +85,13 @@ def test_only_the_elements_that_differ_are_outlined():
         for html in outlined(old, new)
     ]
     assert marked == [["c"], ["c", "e"]]
+
+
+def test_a_text_too_long_to_align_is_compared_line_by_line():
+    old = [f"line {number}" for number in range(3000)]
+    new = ["first", *old[1:1500], "middle", *old[1501:-1], "last"]
+    assert [run[0] for run in differing(old, new)] == [0, 1500, 2999]
+
+
+def test_the_space_before_a_struck_word_is_not_struck():
+    assert next(run for run in struck("a red car", "a blue car") if run[1]) == ("a ", "red", "blue")

@@ -7,7 +7,7 @@ from courriel.errors import SettingsError, TemplateError
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from tests.support.projects import write_file, write_mail
-from tests.support.rendering import check, document, render, write_catalog
+from tests.support.rendering import check, document, render, write_catalog, write_files
 
 PREVIEW = "<mj-preview>{{ 'Soon' }}</mj-preview>"
 SAMPLE = {"url": "https://example.com/a", "email": "a+b@example.com", "order": {"total": 12.5}}
@@ -55,6 +55,8 @@ def found(column="", *, head="", body=None, text="{{ url }}", sample=SAMPLE, **f
             "unencoded-link",
         ),
         ("<mj-raw>{% trans %}<br id='?e={{ email }}'>{% endtrans %}</mj-raw>", "unencoded-link"),
+        ('<mj-text><p><font color="#eee">1</p></mj-text>', "low-contrast"),
+        ('<mj-text color="hsl(0 0% 93%)">1</mj-text>', "low-contrast"),
         ("<mj-section></mj-section>", "misplaced-element"),
         ("<mj-text><mj-divider /></mj-text>", "misplaced-element"),
         ("<mj-spacer /><p>1</p>", "misplaced-element"),
@@ -253,3 +255,13 @@ def test_a_link_in_a_sentence_of_the_text_part_is_the_same_link():
         '<mj-button href="{{ url }}">1</mj-button>', text="({{ url }}).", sample=sample
     )
     assert [each.split()[0] for each in findings] == ["insecure-link"]
+
+
+def test_an_attribute_whose_name_is_computed_is_not_unknown():
+    assert found('<mj-text {{ "align" }}="left">1</mj-text>') == []
+
+
+def test_a_link_that_the_text_part_lacks_is_reported_for_an_html_body():
+    write_files({"body.html": '<a href="https://example.com/a">1</a>', "body.txt": "1"})
+    findings = Checker(Renderer(Settings())).mail("hello")
+    assert [each.path.name for each in findings if each.id == "link-not-in-text"] == ["body.html"]

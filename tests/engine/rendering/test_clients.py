@@ -240,6 +240,10 @@ def test_outlook_answers_conditions_as_version_16(condition, holds):
             '<v:roundrect style="width:9px" fillcolor="#123"><v:fill/>Go</v:roundrect>',
             '<div style="width:9px;background-color:#123">Go</div>',
         ),
+        (
+            '<v:rect style="height:9px; v-text-anchor: middle">Go</v:rect>',
+            '<div style="height:9px;align-content:center">Go</div>',
+        ),
     ],
 )
 def test_outlook_reads_what_is_written_for_word(html, shown):

@@ -50,14 +50,14 @@ class Mailer:
 
     @cached_property
     def renderer(self) -> "Renderer":
-        # Late, so that an app that only enqueues jobs loads no template engine, which takes 100 ms.
+        # This import takes 100 ms, which an app that only enqueues jobs is spared.
         from courriel.rendering.renderer import Renderer
 
         return Renderer(self.settings)
 
     @cached_property
     def _leftovers(self) -> "LeftoverLog":
-        from courriel.scaffold.leftovers import LeftoverLog  # it needs the template engine too
+        from courriel.scaffold.leftovers import LeftoverLog  # It loads the template engine.
 
         return LeftoverLog(self.renderer.project)
 
@@ -80,7 +80,7 @@ class Mailer:
         Raises:
             TemplateError: A file is missing or wrong, or the context lacks a variable.
         """
-        return self._watched(
+        return self._log_leftovers(
             self.renderer.render(template, context, locale=locale, timezone=timezone)
         )
 
@@ -106,7 +106,7 @@ class Mailer:
         self, conn: object, template: str, **options: Unpack[MailOptions]
     ) -> Receipt:
         """`render_and_enqueue`, on an asynchronous connection."""
-        import asyncio  # late, since it takes 12 ms, and a caller that awaits has loaded it
+        import asyncio  # It takes 12 ms to load, and only callers who await need it.
 
         if suits_a_thread(options, self.settings):
             entry = await asyncio.to_thread(self._entry, template, options, Files())
@@ -172,7 +172,7 @@ class Mailer:
         **options: Unpack[MessageOptions],
     ) -> Receipt:
         """`enqueue_message`, on an asynchronous connection."""
-        import asyncio  # late, since it takes 12 ms, and a caller that awaits has loaded it
+        import asyncio  # It takes 12 ms to load, and only callers who await need it.
 
         # Checking and encoding a large message would hold up the event loop.
         entry = await asyncio.to_thread(self._entries.finished, message, name, to, options)
@@ -250,7 +250,7 @@ class Mailer:
 
     def read_mail(self, conn: object, id: int | None) -> "StoredMail | None":
         """The same as `courriel.read_mail`, which needs no settings."""
-        from courriel.outbox.stored import read_mail  # the MIME parser takes 15 ms to load
+        from courriel.outbox.stored import read_mail  # The MIME parser takes 15 ms to load.
 
         return read_mail(conn, id)
 
@@ -267,12 +267,12 @@ class Mailer:
             TemplateError: A mail does not render.
             SettingsError: A catalog that the settings expect is not there.
         """
-        from courriel.checks.checker import Checker  # it needs the template engine, and 30 ms more
+        from courriel.checks.checker import Checker  # It loads the template engine.
 
         Checker(self.renderer).ensure()
 
     def _batch(self, template: str, shared: SharedOptions) -> Batch:
-        files = Files()  # so that every row is rendered from the same version of the template
+        files = Files()  # Every row is rendered from the same version of the template.
         encoder = FileEncoder()
         return Batch(lambda row: self._entry(template, row, files, encoder.next_mail()), shared)
 
@@ -291,7 +291,7 @@ class Mailer:
                 unsubscribe_url=unsubscribe_url,
             )
             version = hash(tuple(files.seen.values()))
-            return self._watched(mail), self._dictionary(template, translator, version)
+            return self._log_leftovers(mail), self._dictionary(template, translator, version)
 
         return self._entries.rendered(render, translator.locale, options, encode)
 
@@ -301,12 +301,13 @@ class Mailer:
         return lru_cache(_MAX_DICTIONARIES)(self._make_dictionary)
 
     def _make_dictionary(self, template: str, translator: "Translator", version: int) -> Piece:
-        """`version` is for the cache. A stale dictionary would only compress less well."""
-        from courriel.rendering.boilerplate import boilerplate  # it needs the template engine
+        """`version` changes with the template's files, and serves only as a key of the cache."""
+        from courriel.rendering.boilerplate import boilerplate  # It loads the template engine.
 
         return dictionary_piece(boilerplate(self.renderer.project, template, translator))
 
-    def _watched(self, mail: Mail) -> Mail:
+    def _log_leftovers(self, mail: Mail) -> Mail:
+        """In production, warn of the starter's placeholders, such as its made-up company."""
         if self.settings.environment == "production":
             self._leftovers.look_at(mail)
         return mail
@@ -319,6 +320,8 @@ def default_mailer() -> Mailer:
 
 
 def _on_default_mailer(method: Callable[Concatenate[Mailer, _P], _R]) -> Callable[_P, _R]:
+    """The method as a function, with the same signature and docstring."""
+
     def call(*args: _P.args, **kwargs: _P.kwargs) -> Any:
         return method(default_mailer(), *args, **kwargs)
 

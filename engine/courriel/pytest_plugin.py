@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 @pytest.fixture
 def courriel_outbox() -> Iterator["Outbox"]:
     """The mails and jobs that the test enqueues, kept in memory: no database is needed."""
-    from courriel.testing import capture  # 50 ms, which other tests need not wait for
+    from courriel.testing import capture  # It takes 50 ms to load, which other tests are spared.
 
     with capture() as outbox:
         yield outbox

@@ -1,9 +1,9 @@
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
 
-from courriel import Attachment, Settings
+from courriel import Attachment, RateLimit, Settings
 from courriel.outbox.offloading import suits_a_thread
 
 LINES = [{"name": "Tea", "price": Decimal(n), "day": date(2027, 1, 4)} for n in range(200)]
@@ -16,6 +16,7 @@ ENDLESS.append(ENDLESS)
     [
         ({"context": {"lines": LINES[:9]}}, {}, False),
         ({"context": {"lines": LINES}}, {}, True),
+        ({"context": {"lines": LINES}, "rate_limit": RateLimit(1, timedelta(1))}, {}, True),
         ({"attachments": [Attachment("a.pdf", bytes(10**6))]}, {}, True),
         ({"context": {"lines": LINES, "user": object()}}, {}, False),
         ({"context": {"lines": iter(LINES)}}, {}, False),

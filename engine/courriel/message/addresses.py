@@ -24,12 +24,12 @@ _NAMED = re.compile(r"(.*)<([^<>]*)>")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _ATOM = re.compile(r"(?!.*=\?)[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+")
 _ENCODED = re.compile(r"(?:=\?utf-8\?[bq]\?[^?\s]*\?= ?)+", re.IGNORECASE)
-# The standard library's parser takes quadratic time in these.
+# The standard library's parser takes quadratic time in the number of these characters.
 _SEPARATOR = re.compile(r'[\s.,;:()<>@"\[\]\\]')
 _MAX_SEPARATORS = 12 * MAX_RECIPIENTS
 # The usual header, which needs no parser: `zoe@example.com` or `Zoe Martin <zoe@example.com>`.
 _ONE_ADDRESS = re.compile(r"[\w.+-]++@[\w.-]++|[\w ]*+<[\w.+-]++@[\w.-]++>")
-# Short enough together for any limit of length, and in no need of being normalised.
+# An address made of these two is within every limit of length, and is already normalised.
 _PLAIN_LOCAL_PART = re.compile(r"(?=.{1,64}\Z)[a-z0-9_+-]+(?:\.[a-z0-9_+-]+)*")
 _PLAIN_DOMAIN = re.compile(r"(?!.*--)[a-z0-9.-]{1,100}")
 _ADDRESS_THEN_MORE = re.compile(r"\S@[^\s@,;>]+(?:>|\s*[,;])")
@@ -84,7 +84,7 @@ def parse_address(text: object, what: str = _THE_ADDRESS, *, production: bool = 
 
 @lru_cache(maxsize=64)
 def _address_in(field: str) -> English:
-    """Cached, since every mail needs it and only a wrong one shows it."""
+    """How an error names the field. It is cached, since every mail needs it ready."""
     return English("the %(field)s address", field=field)
 
 
@@ -122,7 +122,8 @@ def read_address_header(value: str, name: str, *, production: bool = False) -> A
         return AddressHeader([address], address.encoded())
     groups = _groups(value)
     if groups is None:
-        # Apps write `Martin, Zoé <zoe@example.com>`, and the old policy may encode all of it.
+        # It may still be one address. Apps write `Martin, Zoé <zoe@example.com>`, and Python's
+        # compat32 policy may then encode all of that.
         whole = _name(value, what) if _ENCODED.fullmatch(value) else value
         address = parse_address(whole, what, production=production)
         return AddressHeader([address], address.encoded(), is_well_formed=False)
@@ -140,11 +141,11 @@ def read_address_header(value: str, name: str, *, production: bool = False) -> A
 
 def _groups(value: str) -> Any:
     """None if the header breaks RFC 5322. A lone address comes as a group with no name."""
-    from email.headerregistry import HeaderRegistry  # 10 ms, which only finished messages need
+    from email.headerregistry import HeaderRegistry  # It takes 10 ms to load.
 
     try:
         header: Any = HeaderRegistry()("To", value)
-    except Exception:  # on broken input, the parser raises IndexError, AttributeError and more
+    except Exception:  # On broken input, the parser raises IndexError, AttributeError and more.
         return None
     is_broken = any(isinstance(defect, InvalidHeaderDefect) for defect in header.defects)
     return None if is_broken else header.groups
@@ -159,7 +160,7 @@ def check_count(count: int, where: str) -> None:
 
 
 def _normalise(email: str, production: bool) -> str:
-    """Most of the work is in the domain, and most recipients share a few domains."""
+    """Checking the domain takes most of the time, so its result is cached where that is safe."""
     local_part, _, domain = email.partition("@")
     if _PLAIN_LOCAL_PART.fullmatch(local_part) and _PLAIN_DOMAIN.fullmatch(domain):
         return local_part + _at_domain(domain, production)
@@ -173,10 +174,10 @@ def _at_domain(domain: str, production: bool) -> str:
 
 def _validated(email: str, production: bool) -> str:
     """Raises ValueError, which says what is wrong."""
-    # Late, since it takes 25 ms, and a process may only render or enqueue jobs.
+    # This import takes 25 ms, and a process may only render or enqueue jobs.
     from email_validator import SPECIAL_USE_DOMAIN_NAMES, validate_email
 
-    # email-validator can allow `.test` alone, so the other reserved names borrow it.
+    # email-validator can allow `.test` but no other reserved name, so we add `.test` to those.
     reserved = re.split("[@.]", email)[-1].lower() in SPECIAL_USE_DOMAIN_NAMES
     suffix = ".test" if reserved else ""
     valid = validate_email(
@@ -193,7 +194,7 @@ def _validated(email: str, production: bool) -> str:
 def _name(text: str, what: str) -> str:
     if quoted := _QUOTED.fullmatch(text):
         text = re.sub(r"\\(.)", r"\1", quoted[1])
-    elif _ENCODED.fullmatch(text):  # what email.utils.formataddr makes of an accent
+    elif _ENCODED.fullmatch(text):  # email.utils.formataddr encodes a name that has an accent.
         try:
             decoded = str(make_header(decode_header(text)))
         except (HeaderParseError, UnicodeError):
@@ -215,8 +216,8 @@ def _phrase(name: str) -> str:
         return name
     if name.isascii() and "=?" not in name and len(quote(name)) <= MAX_NAME_BYTES:
         return f'"{quote(name)}"'
-    # Parsers disagree on the space between two encoded words of a name, so none are adjacent:
-    # as with formataddr, a long run is one long word.
+    # Parsers disagree on the space between two encoded words of a name. So, as formataddr does, we
+    # encode a run of words as one, however long it is.
     runs = groupby(words, key=lambda word: bool(_ATOM.fullmatch(word)))
     return " ".join(
         " ".join(run) if plain else encoded_word(" ".join(run).encode()) for plain, run in runs

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from os.path import splitext
 
+from courriel.english import English
 from courriel.errors import MessageError
 from courriel.message.headers import is_text, one_line
 from courriel.settings import Settings
@@ -17,13 +18,14 @@ _CONTENT_TYPE = re.compile(
 )
 _BYTES = "application/octet-stream"
 
-# Python's own table lacks these, or differs between versions, and slim images have no other.
+# Python's own table lacks these or differs between versions, and slim Docker images have no
+# /etc/mime.types.
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _OPEN_DOCUMENT = "application/vnd.oasis.opendocument"
 _TYPES = {
     ".7z": "application/x-7z-compressed",
     ".avif": "image/avif",
-    ".csv": "text/csv",  # Windows would say that it is Excel's
+    ".csv": "text/csv",  # Windows would give it Excel's type.
     ".docx": f"{_OFFICE}.wordprocessingml.document",
     ".epub": "application/epub+zip",
     ".flac": "audio/flac",
@@ -67,17 +69,25 @@ class Attachment:
         data: bytes | bytearray | memoryview | str,
         content_type: str | None = None,
     ) -> None:
-        filename = one_line(filename, "the attachment's name", MAX_FILENAME_CHARS).strip()
+        filename = one_line(filename, English("the attachment's name"), MAX_FILENAME_CHARS).strip()
         if not filename:
-            raise MessageError("the attachment has no name", hint="Name it, as in invoice.pdf.")
+            raise MessageError(
+                English("the attachment has no name"), hint=English("Name it, as in invoice.pdf.")
+            )
         if isinstance(data, bytes | bytearray | memoryview):
             content = bytes(data)
         elif is_text(data):
             content = str(data).encode(errors="replace")
         else:
             raise MessageError(
-                f"the data of {filename!r} is {type(data).__name__}, not bytes",
-                hint="Pass the file's content, such as path.read_bytes() or buffer.getvalue().",
+                English(
+                    "the data of %(name)r is %(kind)s, not bytes",
+                    name=filename,
+                    kind=type(data).__name__,
+                ),
+                hint=English(
+                    "Pass the file's content, such as path.read_bytes() or buffer.getvalue()."
+                ),
             )
         kind = _content_type(filename, content, content_type)
         if kind.lower().startswith("text/calendar") and _CALENDAR.match(content):
@@ -91,21 +101,31 @@ def check_size(what: str, size: int, settings: Settings, setting: str) -> None:
     limit = int(getattr(settings, setting))
     if size > limit:
         raise MessageError(
-            f"{what} is {size:,} bytes, over the limit of {limit:,}",
-            hint=f"Send a link to large files, or raise {setting} if your relay allows it.",
+            English(
+                "%(what)s is %(size)d bytes, over the limit of %(limit)d",
+                what=what,
+                size=size,
+                limit=limit,
+            ),
+            hint=English(
+                "Send a link to large files, or raise %(name)s if your relay allows it.",
+                name=setting,
+            ),
         )
 
 
 def _content_type(filename: str, data: bytes, given: str | None) -> str:
     suffix = splitext(filename)[1].lower()
     guessed = _TYPES.get(suffix) or mimetypes.guess_type(f"file{suffix}")[0]
-    kind = one_line(given or guessed or _BYTES, f"the type of {filename!r}", 500).strip()
+    what = English("the type of %(name)r", name=filename)
+    kind = one_line(given or guessed or _BYTES, what, 500).strip()
     if not _CONTENT_TYPE.fullmatch(kind):
         raise MessageError(
-            f"{kind!r} is not a content type", hint="Write it as application/pdf, or leave it out."
+            English("%(kind)r is not a content type", kind=kind),
+            hint=English("Write it as application/pdf, or leave it out."),
         )
     lower = kind.lower()
-    # MIME forbids base64 for these two, and nothing else keeps every byte.
+    # MIME forbids base64 for these two types, and no other encoding keeps every byte.
     if lower.startswith(("message/", "multipart/")):
         return _BYTES
     # Text with no charset is read as ASCII.
@@ -120,7 +140,7 @@ def _as_invitation(data: bytes, kind: str) -> tuple[bytes, str]:
     Without that parameter it is no invitation (RFC 6047, 2.4), and clients offer no reply.
     """
     data = b"".join(line + b"\r\n" for line in data.splitlines())
-    found = _METHOD.search(re.sub(rb"\r\n[ \t]", b"", data))  # a line may be folded anywhere
+    found = _METHOD.search(re.sub(rb"\r\n[ \t]", b"", data))  # A line may be folded anywhere.
     if not found:
         return data, kind
     method = found[1].decode().upper()

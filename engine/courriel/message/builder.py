@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from secrets import token_hex
 
+from courriel.english import English
 from courriel.errors import MessageError, SettingsError
 from courriel.mail import Mail
 from courriel.message.addresses import Address, Addresses, parse_address, parse_addresses
@@ -26,6 +27,11 @@ from courriel.settings import Settings
 # Spam filters count a missing To against a mail.
 UNDISCLOSED = "To: undisclosed-recipients:;\r\n"
 
+_THE_SENDER = English("the sender")
+_THE_SUBJECT = English("the subject")
+_THE_ATTACHMENTS = English("the sum of the attachments")
+_THE_MAIL = English("the mail, once encoded,")
+
 
 @dataclass(frozen=True)
 class Message:
@@ -36,7 +42,7 @@ class Message:
     message_id: str
     """As in the header, with its angle brackets."""
     chunks: tuple[bytes, ...] = field(repr=False)
-    """`data` in parts. From `build_message`, the first ends with the Subject; a file is one."""
+    """`data` in parts. In a rendered mail the first ends with the Subject, and each file is one."""
     has_own_id: bool = False
     """Whether the app chose the Message-ID."""
 
@@ -64,7 +70,7 @@ def build_message(
     """`date` is for a mail that will leave later, since inboxes sort by it."""
     production = settings.environment == "production"
     author = (
-        parse_address(sender, "the sender", production=production)
+        parse_address(sender, _THE_SENDER, production=production)
         if sender
         else sender_setting(settings)
     )
@@ -86,7 +92,7 @@ def build_message(
         "".join(others).encode(),
         *mime_tree(mail, files, token_hex(8), encode),
     )
-    check_size("the mail, once encoded,", sum(map(len, chunks)), settings, "max_message_bytes")
+    check_size(_THE_MAIL, sum(map(len, chunks)), settings, "max_message_bytes")
     return Message(author.email, recipients, message_id, chunks)
 
 
@@ -97,14 +103,16 @@ def sender_setting(settings: Settings) -> Address:
 @lru_cache
 def _parsed_setting(sender: str, production: bool) -> Address:
     try:
-        return parse_address(sender, "the sender setting", production=production)
+        return parse_address(sender, English("the sender setting"), production=production)
     except MessageError as error:
         raise SettingsError(error.message, hint=error.hint) from None
 
 
 def envelope(addresses: list[Address]) -> tuple[str, ...]:
     if not addresses:
-        raise MessageError("the mail has no recipient", hint="Pass an address as to=.")
+        raise MessageError(
+            English("the mail has no recipient"), hint=English("Pass an address as to=.")
+        )
     emails: dict[str, str] = {}
     for address in addresses:
         emails.setdefault(address.email.lower(), address.email)
@@ -124,16 +132,20 @@ def _other_fields(
     mail: Mail, headers: Mapping[str, str], settings: Settings, unsubscribe_url: str | None
 ) -> list[str]:
     if not isinstance(headers, Mapping):
-        raise MessageError("headers is not a dict", hint='Write it as {"X-Campaign": "reset"}.')
+        raise MessageError(
+            English("headers is not a dict"),
+            hint=English("Write it as %(example)s.", example='{"X-Campaign": "reset"}'),
+        )
     fields = [
-        text_field("Subject", one_line(mail.subject, "the subject")),
+        text_field("Subject", one_line(mail.subject, _THE_SUBJECT)),
         *custom_fields(headers, settings.idempotency_header),
     ]
     given = {name.lower() for name in headers}
     if unsubscribe_url and given.isdisjoint(UNSUBSCRIBE_HEADERS):
         fields += unsubscribe_fields(unsubscribe_url)
     if "auto-submitted" not in given:
-        fields.append("Auto-Submitted: auto-generated\r\n")  # no out-of-office replies: RFC 3834
+        # This asks for no out-of-office reply (RFC 3834).
+        fields.append("Auto-Submitted: auto-generated\r\n")
     language = mail.locale.replace("_", "-")
     return [*fields, f"MIME-Version: 1.0\r\nContent-Language: {language}\r\n"]
 
@@ -143,10 +155,10 @@ def _checked(attachments: Iterable[Attachment], settings: Settings) -> list[Atta
     for file in files:
         if not isinstance(file, Attachment):
             raise MessageError(
-                f"an attachment is {type(file).__name__}",
-                hint='Pass attachments=[courriel.Attachment("invoice.pdf", data)].',
+                English("an attachment is %(kind)s", kind=type(file).__name__),
+                hint=English('Pass attachments=[courriel.Attachment("invoice.pdf", data)].'),
             )
         check_size(repr(file.filename), len(file.data), settings, "max_attachment_bytes")
     total = sum(len(file.data) for file in files)
-    check_size("the sum of the attachments", total, settings, "max_message_bytes")
+    check_size(_THE_ATTACHMENTS, total, settings, "max_message_bytes")
     return files

@@ -13,7 +13,7 @@ from courriel.html import attribute_text, cid_references
 from courriel.mail import InlineImage, Mail
 from courriel.message.attachments import Attachment
 
-# After a double quote, after a single one, or bare in an attribute or in CSS's url().
+# A cid: URL in double quotes, in single quotes, or with none in an attribute or in CSS's url().
 _CID_URL = re.compile(
     r"""(?<=")\s*+cid:[^"<>]*+ | (?<=')\s*+cid:[^'<>]*+ | (?<=[=(;])\s*+cid:[^\s"'<>)&]*+""",
     re.IGNORECASE | re.VERBOSE,
@@ -85,7 +85,7 @@ def _named(name: str, files: list[Attachment], mail: Mail) -> Attachment:
 
 
 def _content_id(image: InlineImage) -> str:
-    """A file's name will not do: an id has an `@`, and stands for one content (RFC 2045, 7)."""
+    """The file's name is not enough: an id needs an `@`, and must be unique (RFC 2045, 7)."""
     name = _NOT_IN_AN_ID.sub("_", image.filename[:40])
     return f"{name}@{sha256(image.data).hexdigest()[:16]}.courriel"
 

@@ -32,14 +32,14 @@ _FOLD = re.compile(r"(?:\r\n|\r|\n)(?=[ \t])")
 
 
 @dataclass(frozen=True)
-class Field:
+class HeaderField:
     name: str
     """In lower case."""
     raw: bytes
     """As it was written, with its name, and with CRLF after each line."""
 
     @classmethod
-    def of(cls, text: str) -> "Field":
+    def of(cls, text: str) -> "HeaderField":
         return cls(text.partition(":")[0].lower(), text.encode(errors="surrogateescape"))
 
     @property
@@ -48,7 +48,7 @@ class Field:
 
     @property
     def value(self) -> str:
-        """On one line. Raw bytes that are not UTF-8 are read as mail clients in the West do."""
+        """On one line. Bytes that are not UTF-8 are read as Windows-1252, as many clients do."""
         value = self.raw.partition(b":")[2].replace(b"\r\n", b"").strip(b" \t")
         try:
             return value.decode()
@@ -58,7 +58,7 @@ class Field:
 
 @dataclass
 class Entity:
-    fields: list[Field]
+    fields: list[HeaderField]
     body: bytes
     has_blank_line: bool = True
     """False if the fields ran into a line that is no field, which then began the body."""
@@ -69,7 +69,7 @@ class Entity:
     def get(self, name: str) -> str:
         return next(iter(self.values(name)), "")
 
-    def take(self, name: str) -> Field | None:
+    def take(self, name: str) -> HeaderField | None:
         """Remove every field of this name, and return the first."""
         first = next((field for field in self.fields if field.name == name), None)
         self.fields = [field for field in self.fields if field.name != name]
@@ -77,7 +77,7 @@ class Entity:
 
     def put(self, text: str) -> None:
         """Add a field, in place of any with its name."""
-        field = Field.of(text)
+        field = HeaderField.of(text)
         self.take(field.name)
         self.fields.append(field)
 
@@ -94,7 +94,7 @@ def split_entity(data: bytes) -> Entity:
             raise MessageError(f"the headers are over {MAX_HEAD_BYTES:,} bytes", hint="Pass fewer.")
         # A line of nothing but spaces is obsolete, and some relays take it for the blank line.
         lines = [line + b"\r\n" for line in found[0].splitlines() if line.strip()]
-        fields.append(Field(found[1].decode().lower(), b"".join(lines)))
+        fields.append(HeaderField(found[1].decode().lower(), b"".join(lines)))
     blank = _BLANK_LINE.match(data, position)
     return Entity(fields, data[blank.end() if blank else position :], bool(blank))
 
@@ -121,7 +121,7 @@ def flatten(part: Message, depth: int = 0) -> bytes:
     if kind in SIGNED_TYPES or "DKIM-Signature" in part or is_report:
         return _as_smtplib_would(part)
     entity = Entity([_field(name, value) for name, value in part.raw_items()], b"")
-    # `get_payload` replaces the bytes that do not fit the charset, or else escapes characters.
+    # We read the private attribute, since `get_payload` alters bytes that do not fit the charset.
     payload: Any = part._payload  # type: ignore[attr-defined]
     if not isinstance(payload, list):
         entity.body = _leaf(payload or b"", part.get_content_charset())
@@ -144,7 +144,7 @@ def join_parts(parts: list[bytes], boundary: bytes, preamble: bytes) -> bytes:
 
 
 def _as_smtplib_would(part: Message) -> bytes:
-    """Whoever signed this part expected the standard library to write it."""
+    """A signature was made over the bytes that the standard library writes, so it writes them."""
     written = BytesIO()
     try:
         BytesGenerator(written, mangle_from_=False).flatten(part, linesep="\r\n")
@@ -156,20 +156,20 @@ def _as_smtplib_would(part: Message) -> bytes:
     return written.getvalue()
 
 
-def _field(name: str, value: object) -> Field:
+def _field(name: str, value: object) -> HeaderField:
     check_header_name(name)
     what = f"the header {name}"
-    if hasattr(value, "defects"):  # a header object of the modern policies, which is decoded text
+    if hasattr(value, "defects"):  # The modern policies keep a header as decoded text.
         text = one_line(value, what, MAX_HEAD_BYTES)
         is_encoded_later = holds_addresses(name) or name.lower().startswith("content-")
-        return Field.of(f"{name}: {text}\r\n" if is_encoded_later else any_field(name, text))
+        return HeaderField.of(f"{name}: {text}\r\n" if is_encoded_later else any_field(name, text))
     try:
         is_encoded = isinstance(value, Header) and not holds_addresses(name)
         text = (value.encode() if isinstance(value, Header) and is_encoded else str(value)).strip()
     except EmailError as error:
         raise MessageError(f"{what} is not valid: {error}", hint="Remove its line break.") from None
     one_line(_FOLD.sub("", text), what, MAX_HEAD_BYTES)
-    return Field(name.lower(), with_crlf(_leaf(f"{name}: {text}\n")))
+    return HeaderField(name.lower(), with_crlf(_leaf(f"{name}: {text}\n")))
 
 
 def _leaf(payload: object, charset: str | None = None) -> bytes:
@@ -180,7 +180,7 @@ def _leaf(payload: object, charset: str | None = None) -> bytes:
             f"a part's payload is {type(payload).__name__}", hint="Set it to text or to bytes."
         )
     try:
-        return payload.encode("ascii", "surrogateescape")  # how the package keeps raw bytes
+        return payload.encode("ascii", "surrogateescape")  # The package keeps raw bytes so.
     except UnicodeEncodeError:
         charset = "utf-8" if charset in (None, "us-ascii") else charset
     try:

@@ -17,7 +17,7 @@ from courriel.message.addresses import (
 )
 from courriel.message.attachments import check_size
 from courriel.message.builder import UNDISCLOSED, Message, envelope, sender_setting
-from courriel.message.entities import Entity, Field, flatten, split_entity
+from courriel.message.entities import Entity, HeaderField, flatten, split_entity
 from courriel.message.headers import UNSUBSCRIBE_HEADERS, fold, unsubscribe_fields
 from courriel.message.stamps import new_stamp
 from courriel.message.transfer import Fitter
@@ -25,7 +25,8 @@ from courriel.settings import Settings
 
 FinishedMessage = email.message.Message | bytes | bytearray | memoryview
 
-_MAX_STAMP_FIELD_BYTES = 500  # the three must lie within the bytes that a resend reads
+# The three headers of `stamps.py` must fit in the first bytes, since a resend reads no others.
+_MAX_STAMP_FIELD_BYTES = 500
 # What a saved file may have before its headers: a BOM, blank lines, and an mbox's "From " line.
 _FILE_START = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*(?:From (?![ \t]*:)[^\r\n]*(?:\r\n|\r|\n))?")
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]+@[!-;=?A-~]+)>?")
@@ -99,12 +100,15 @@ def finish_message(
 
     is_signed = bool(entity.get("dkim-signature"))
     new_id, fields = new_stamp(author.domain, settings.idempotency_header, date)
-    stamp = [Field.of(field) for field in fields]
+    # The message keeps its own Message-ID, Date and idempotency header if they are valid.
+    stamp = [HeaderField.of(field) for field in fields]
     own_id, own_date, own_key = (_usable(entity.take(field.name)) for field in stamp)
     found = _MESSAGE_ID.fullmatch(own_id.value) if own_id else None
     message_id = f"<{found[1]}>" if found else new_id
     if own_id and found:
-        stamp[0] = own_id if found[0] == message_id else Field.of(f"Message-ID: {message_id}\r\n")
+        stamp[0] = (
+            own_id if found[0] == message_id else HeaderField.of(f"Message-ID: {message_id}\r\n")
+        )
     if own_date and parsedate_tz(own_date.value) and (is_signed or not date):
         stamp[1] = own_date
     stamp[2] = own_key or stamp[2]
@@ -120,7 +124,7 @@ def finish_message(
 def _flattened(message: email.message.Message) -> bytes:
     try:
         return flatten(message)
-    except TypeError:  # how the standard library fails on RFC 2231's sections
+    except TypeError:  # The standard library raises this on broken RFC 2231 sections.
         raise MessageError("a Content-Type has a broken parameter", hint="Correct it.") from None
 
 
@@ -129,14 +133,14 @@ def _is_resent(entity: Entity) -> bool:
 
 
 def _addresses(entity: Entity, name: str, production: bool = False) -> list[Address]:
-    """A header that only a lenient reader makes sense of is written again, correctly."""
+    """The addresses of the headers of this name. A header that breaks RFC 5322 is also mended."""
     found: list[Address] = []
     for index, field in enumerate(entity.fields):
         if field.name == name.lower():
             header = read_address_header(field.value, name, production=production)
             found += header.addresses
             if not header.is_well_formed and not entity.get("dkim-signature"):
-                entity.fields[index] = Field.of(fold(name, header.encoded))
+                entity.fields[index] = HeaderField.of(fold(name, header.encoded))
     check_count(len(found), name)
     return found
 
@@ -144,7 +148,8 @@ def _addresses(entity: Entity, name: str, production: bool = False) -> list[Addr
 def _author(entity: Entity, sender: str | None, settings: Settings) -> Address:
     """A reserved domain passes even in production: Django reports errors from root@localhost."""
     if sender:
-        with suppress(MessageError):  # only to mend it, as in `Acme, Inc. <hello@example.com>`
+        # From is read only so that it is mended if need be, as `Acme, Inc. <a@example.com>` is.
+        with suppress(MessageError):
             _addresses(entity, "From")
         return parse_address(sender, "the sender")
     names = ["Resent-Sender", "Resent-From"] if _is_resent(entity) else []
@@ -152,7 +157,7 @@ def _author(entity: Entity, sender: str | None, settings: Settings) -> Address:
     return found[0] if found else sender_setting(settings)
 
 
-def _usable(field: Field | None) -> Field | None:
+def _usable(field: HeaderField | None) -> HeaderField | None:
     if not field or not field.value or len(field.raw) > _MAX_STAMP_FIELD_BYTES:
         return None
     is_plain = field.raw.isascii() and field.value.isprintable()

@@ -31,13 +31,13 @@ _OURS = re.compile(
     r"date|message-id|mime-version|return-path|content-.*|resent-.*|dkim-signature", re.IGNORECASE
 )
 _INSTEAD = {
-    "from": "Pass sender= instead.",
-    "sender": "Pass sender= instead.",
-    "to": "Pass to= instead.",
-    "cc": "Pass cc= instead.",
-    "bcc": "Pass bcc= instead.",
-    "reply-to": "Pass reply_to= instead.",
-    "subject": "Write it in the mail's subject.txt.",
+    "from": English("Pass %(name)s= instead.", name="sender"),
+    "sender": English("Pass %(name)s= instead.", name="sender"),
+    "to": English("Pass %(name)s= instead.", name="to"),
+    "cc": English("Pass %(name)s= instead.", name="cc"),
+    "bcc": English("Pass %(name)s= instead.", name="bcc"),
+    "reply-to": English("Pass %(name)s= instead.", name="reply_to"),
+    "subject": English("Write it in the mail's subject.txt."),
 }
 
 
@@ -98,11 +98,17 @@ def text_field(name: str, text: str) -> str:
 def custom_fields(headers: Mapping[str, object], idempotency_header: str) -> list[str]:
     """The fields for a caller's `headers=`."""
     if len(headers) > MAX_HEADERS:
-        raise MessageError(f"there are over {MAX_HEADERS} headers", hint="Pass fewer.")
+        raise MessageError(
+            English("there are over %(limit)d headers", limit=MAX_HEADERS),
+            hint=English("Pass fewer."),
+        )
     fields = []
     for name, value in headers.items():
         _check_name(name, idempotency_header)
-        text = one_line(str(value) if isinstance(value, int) else value, f"the header {name}")
+        text = one_line(
+            str(value) if isinstance(value, int) else value,
+            English("the header %(name)s", name=name),
+        )
         fields.append(any_field(name, text.strip()))
     return fields
 
@@ -126,31 +132,39 @@ def holds_addresses(name: str) -> bool:
 def check_header_name(name: object) -> None:
     if not isinstance(name, str) or not _NAME.fullmatch(name):
         raise MessageError(
-            f"{name!r:.100} is not a header name", hint="Use letters, digits and hyphens."
+            English("%(name)s is not a header name", name=f"{name!r:.100}"),
+            hint=English("Use letters, digits and hyphens."),
         )
 
 
 def _check_name(name: str, idempotency_header: str) -> None:
     check_header_name(name)
     if name.lower() in _INSTEAD:
-        raise MessageError(f"headers cannot set {name}", hint=_INSTEAD[name.lower()])
+        raise MessageError(
+            English("headers cannot set %(name)s", name=name), hint=_INSTEAD[name.lower()]
+        )
     if _OURS.fullmatch(name) or name.lower() == idempotency_header.lower():
         raise MessageError(
-            f"headers cannot set {name}", hint="Remove it: courriel or the relay writes it."
+            English("headers cannot set %(name)s", name=name),
+            hint=English("Remove it: courriel or the relay writes it."),
         )
 
 
 def _structured_field(name: str, value: str) -> str:
     if not value.isascii():
         raise MessageError(
-            f"the header {name} is not ASCII, so mail clients would ignore it",
-            hint="Percent-encode its URLs with urllib.parse.quote.",
+            English("the header %(name)s is not ASCII, so mail clients would ignore it", name=name),
+            hint=English("Percent-encode its URLs with urllib.parse.quote."),
         )
     field = fold(name, value)
     if not _fits(field):
         raise MessageError(
-            f"the header {name} does not fit in SMTP's lines of {MAX_LINE} bytes",
-            hint="Shorten its longest URL or word.",
+            English(
+                "the header %(name)s does not fit in SMTP's lines of %(limit)d bytes",
+                name=name,
+                limit=MAX_LINE,
+            ),
+            hint=English("Shorten its longest URL or word."),
         )
     return field
 

@@ -19,11 +19,11 @@ _SECTION_CHARS = 60
 _LITERAL_BYTES = bytes(range(32, 127)) + b"\t\n"
 _FEW_BYTES = 32
 # With its soft break a line has 76 characters at most, and never ends inside an escape like =C3.
-_PIECE = re.compile(rb".{1,75}(?<!=)(?<!=.)", re.DOTALL)
+_SHORT_LINE = re.compile(rb".{1,75}(?<!=)(?<!=.)", re.DOTALL)
 
 
 def mime_tree(mail: Mail, attachments: Sequence[Attachment], token: str, encode: Encode) -> Chunks:
-    """`mixed(alternative(text, related(html, images)), files)`, less the levels not needed."""
+    """`mixed(alternative(text, related(html, images)), files)`, without the levels not needed."""
     content = _text("plain", mail.text)
     if mail.html:
         html = _text("html", mail.html)
@@ -34,13 +34,13 @@ def mime_tree(mail: Mail, attachments: Sequence[Attachment], token: str, encode:
     if attachments:
         files = [_attachment(file, encode) for file in attachments]
         content = _multipart("mixed", [content, *files], token)
-    # SMTP ends a message with a line break. A soft one adds nothing to a lone text part.
+    # SMTP needs a line break at the end. A soft one adds nothing to the text of a lone part.
     return content if content[-1].endswith(b"\r\n") else [*content, b"=\r\n"]
 
 
 def as_quoted_printable(text: bytes) -> bytes:
-    """`b2a_qp` takes a sixth of a whole enqueue, so text with few odd bytes goes a quicker way."""
-    if b"\r" in text:  # b2a_qp would let a lone CR through
+    """`b2a_qp` is slow, so text with few distinct bytes to escape is encoded with `replace`."""
+    if b"\r" in text:  # b2a_qp would let a lone CR through.
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     odd = set(text.translate(None, _LITERAL_BYTES))
     if len(odd) > _FEW_BYTES:
@@ -51,9 +51,9 @@ def as_quoted_printable(text: bytes) -> bytes:
 
 
 def _wrapped(line: bytes) -> bytes:
-    if line.endswith((b" ", b"\t")):  # a relay may strip these
+    if line.endswith((b" ", b"\t")):  # A relay may strip spaces from the end of a line.
         line = line[:-1] + b"=%02X" % line[-1]
-    return b"=\r\n".join(_PIECE.findall(line)) if len(line) > 76 else line
+    return b"=\r\n".join(_SHORT_LINE.findall(line)) if len(line) > 76 else line
 
 
 def as_base64(data: bytes) -> bytes:

@@ -58,8 +58,8 @@ def read_message(data: bytes) -> ParsedMessage:
 
 
 def _parse(data: bytes) -> EmailMessage:
-    # From bytes, the parser spoils the UTF-8 addresses of SMTPUTF8; from text, an 8-bit body.
-    # So the header block goes in as text, and the rest as the parser keeps raw bytes.
+    # Given bytes, the parser spoils UTF-8 addresses. Given text, it spoils an 8-bit body. So the
+    # headers go in as text, and the body as surrogates, which is how the parser keeps raw bytes.
     head, gap, body = data.partition(b"\r\n\r\n")
     if head.isascii() or not gap:
         return message_from_bytes(data, policy=policy.default)

@@ -12,7 +12,7 @@ from secrets import token_hex
 
 from courriel.errors import MessageError
 
-_REST = rb".*\r\n(?:[ \t].*\r\n)*"  # of a field, which another library may have folded
+_REST = rb".*\r\n(?:[ \t].*\r\n)*"  # The rest of a field, which may be folded.
 _STAMP = re.compile(
     rb"Message-ID:\s*<[^>]*@(?P<domain>[^@>]+)>%s(?P<date>Date:%s)(?P<header>[^:]+):%s"
     % (_REST, _REST, _REST),

@@ -18,7 +18,7 @@ from courriel.message.attachments import check_size, is_utf8
 from courriel.message.entities import (
     SIGNED_TYPES,
     Entity,
-    Field,
+    HeaderField,
     check_depth,
     join_parts,
     split_entity,
@@ -74,14 +74,15 @@ class Fitter:
     def fit(
         self, entity: Entity, boundaries: tuple[bytes, ...] = (), default_type: str = "text/plain"
     ) -> Entity:
-        """`boundaries` has one item for each part around this one, empty if that is a message."""
+        """`boundaries` has the boundary of each enclosing part, or b"" for an enclosing message."""
         check_depth(len(boundaries))
         self._parts += 1
         if self._parts > MAX_PARTS:
             raise _too_many_parts()
         described = _Description.of(entity, default_type)
         kind = described.kind
-        # DKIM signs the headers and the whole body. A long line would break it at any relay.
+        # DKIM signs the headers and the whole body, so a signed message is left as it is. If it has
+        # a line that is too long, any relay would break its signature anyway.
         if entity.get("dkim-signature") and _has_short_lines(with_crlf(bytes(entity))):
             return Entity(entity.fields, with_crlf(entity.body))
 
@@ -113,7 +114,7 @@ class Fitter:
         default_type = "message/rfc822" if described.kind == "multipart/digest" else "text/plain"
         inner = (*boundaries, boundary)
         fitted = [bytes(self.fit(split_entity(part), inner, default_type)) for part in parts]
-        preamble = with_crlf(preamble)  # no mail client shows it, so it can go if it does not fit
+        preamble = with_crlf(preamble)  # No client shows it, so it is dropped if it does not fit.
         return join_parts(fitted, boundary, preamble if _fits(preamble) else b"")
 
     def _leaf(self, entity: Entity, described: _Description, boundaries: tuple[bytes, ...]) -> None:
@@ -124,7 +125,8 @@ class Fitter:
         content = _decoded(entity.body, encoding)
         self._check_file(described, len(content))
 
-        # In a file, every byte counts: a bare line feed, or the line end that SMTP adds last.
+        # A file must keep every byte. So it is encoded if a line end of its own would become CRLF,
+        # or if SMTP would add one at its end.
         lines = with_crlf(entity.body)
         is_closed = any(boundaries) or lines.endswith(b"\n")
         is_exact = is_closed and (encoding not in _UNENCODED or lines == entity.body)
@@ -167,9 +169,12 @@ def _parsed(value: str) -> tuple[str, dict[str, str]]:
         _, *found = holder.get_params() or [("", "")]
         parameters = {
             name.lower(): text if isinstance(text, str) else collapse_rfc2231_value(text)
-            for name, text in reversed(found)  # of two with one name, the first counts
+            for name, text in reversed(found)  # Of two with one name, the first counts.
         }
-    except (TypeError, ValueError):  # how the standard library fails on RFC 2231's sections
+    except (
+        TypeError,
+        ValueError,
+    ):  # The standard library raises these on broken RFC 2231 sections.
         raise MessageError(f"{value!r:.200} has a broken parameter", hint="Correct it.") from None
     first = re.split(r"[\s(;]", value.lower())[0]
     valid = reversed([name for name in parameters if _PARAMETER.fullmatch(name)])
@@ -185,7 +190,7 @@ def _split_parts(body: bytes, boundary: bytes) -> list[bytes]:
             continue
         # In a file whose lines end in LF, a CR before that is the last byte of binary content.
         is_crlf = body.endswith(b"\r\n", 0, found.start()) and not re.search(b"[^\r]\n", found[0])
-        if found.start() > start or not pieces:  # a repeated boundary opens no part
+        if found.start() > start or not pieces:  # A repeated boundary opens no part.
             pieces.append(body[start : max(start, found.start() - 1 - is_crlf)])
         start = found.end()
         if found[1]:
@@ -228,7 +233,7 @@ def _fits(data: bytes) -> bool:
 
 
 def _has_short_lines(data: bytes) -> bool:
-    """And no NUL. It hops from one line end to the last one within reach."""
+    """Whether no line is too long and there is no NUL. For speed, it skips many lines at a time."""
     start = 0
     while len(data) - start > MAX_LINE:
         start = data.rfind(b"\n", start, start + MAX_LINE + 2) + 1
@@ -237,20 +242,21 @@ def _has_short_lines(data: bytes) -> bool:
     return b"\0" not in data
 
 
-def _encoded(field: Field) -> Field:
+def _encoded(field: HeaderField) -> HeaderField:
     """The same header in ASCII and in short lines. Only an address may still need SMTPUTF8."""
     name = field.spelling
     check_header_name(name)
     if field.name in ("content-type", "content-disposition"):
         first, parameters = _parsed(field.value)
         unknown = "application/octet-stream" if field.name == "content-type" else "attachment"
-        return Field.of(field_with_parameters(name, first or unknown, parameters))
+        return HeaderField.of(field_with_parameters(name, first or unknown, parameters))
     if holds_addresses(name):
-        with suppress(MessageError):  # one that makes no envelope may hold anything, and is text
-            return Field.of(fold(name, read_address_header(field.value, name).encoded))
+        # A header that the envelope does not use may hold anything. It is then encoded as text.
+        with suppress(MessageError):
+            return HeaderField.of(fold(name, read_address_header(field.value, name).encoded))
     value = one_line(field.value, f"the header {name}")
     if "=?" in value and not value.isascii():
         value = one_line(policy.SMTP.header_factory("Subject", value), f"the header {name}")
     elif "=?" in value and _fits((folded := fold(name, value)).encode()):
-        return Field.of(folded)
-    return Field.of(any_field(name, value))
+        return HeaderField.of(folded)
+    return HeaderField.of(any_field(name, value))

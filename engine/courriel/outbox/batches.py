@@ -15,7 +15,7 @@ Rows = Iterable[MailOptions]
 
 _CHUNK_BYTES = 2**20
 _CHUNK_ROWS = 200
-_TURN_SECONDS = 0.005  # how long a batch renders before other tasks have their turn
+_TURN_SECONDS = 0.005  # An asynchronous batch lets other tasks run this often.
 _MERGED = ("context", "headers", "tags")
 
 
@@ -23,7 +23,7 @@ class Batch:
     """One call of `render_and_enqueue_many`. `make_entry` renders and builds one mail."""
 
     def __init__(self, make_entry: Callable[[MailOptions], Entry], shared: SharedOptions) -> None:
-        check_keywords(shared, MailOptions, "Values for the template go in context={...}.")
+        check_keywords(shared)
         if shared.get("idempotency_key") is not None:
             raise MessageError(
                 "with one idempotency_key for the batch, only its first mail would be sent",
@@ -42,7 +42,7 @@ class Batch:
 
     def store(self, conn: object, rows: Rows) -> list[Receipt]:
         _check_rows(rows, Iterable)
-        if interceptors:  # a capture cannot roll back, so every row is checked first
+        if interceptors:  # A test's capture cannot roll back, so every row is checked first.
             for row in rows:
                 self._add(row)
             return [store(conn, entry) for entry in self._chunk]
@@ -67,7 +67,7 @@ class Batch:
         return self._receipts
 
     def _add(self, row: object) -> bool:
-        """Returns whether the chunk is now full."""
+        """Build one row's mail, and return whether the chunk is now full."""
         index = len(self._receipts) + len(self._chunk)
         try:
             entry = self._make_entry(self._options(row))
@@ -96,12 +96,14 @@ class Batch:
         return cast("MailOptions", options)
 
     def _flush(self, conn: object) -> None:
-        self._settle(store_many(conn, [entry for entry in self._chunk if entry.recipients]))
+        self._keep_receipts(store_many(conn, [entry for entry in self._chunk if entry.recipients]))
 
     async def _aflush(self, conn: object) -> None:
-        self._settle(await astore_many(conn, [entry for entry in self._chunk if entry.recipients]))
+        self._keep_receipts(
+            await astore_many(conn, [entry for entry in self._chunk if entry.recipients])
+        )
 
-    def _settle(self, stored: list[Receipt]) -> None:
+    def _keep_receipts(self, stored: list[Receipt]) -> None:
         receipts = iter(stored)
         for entry in self._chunk:
             receipt = next(receipts) if entry.recipients else Receipt(None, Outcome.BLOCKED)
@@ -124,8 +126,11 @@ def _check_rows(rows: object, kinds: Any) -> None:
 
 
 async def _taking_turns(rows: Rows | AsyncIterable[MailOptions]) -> AsyncIterator[MailOptions]:
-    """The rows, with a pause now and then. A thread would not do: they may hold ORM objects."""
-    import asyncio  # late, since it takes 12 ms, and a caller that awaits has loaded it
+    """The rows, with a pause now and then so that other tasks can run.
+
+    They are not rendered in a thread, since they may hold ORM objects that are tied to this one.
+    """
+    import asyncio  # It takes 12 ms to load, and only callers who await need it.
 
     deadline = time.monotonic() + _TURN_SECONDS
     async for row in rows if isinstance(rows, AsyncIterable) else _one_by_one(rows):

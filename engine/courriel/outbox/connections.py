@@ -65,7 +65,8 @@ async def afetch_row(conn: Any, sql: str, **values: object) -> Any:
 def all_or_nothing(conn: Any) -> Iterator[None]:
     """A savepoint in the caller's transaction. In autocommit, a transaction of its own."""
     if _is(conn, _PSYCOPG):
-        if not conn.autocommit:  # psycopg would commit a transaction that its block had begun
+        # psycopg commits a transaction that its own block began, so we begin it beforehand.
+        if not conn.autocommit:
             fetch_row(conn, "SELECT 1")
         with conn.transaction():
             yield
@@ -117,7 +118,7 @@ def _own_transaction(connection: Any) -> Iterator[None]:
 
 
 def _unscoped(conn: Any) -> Any:
-    return conn() if callable(conn) else conn  # a scoped session has no run_sync
+    return conn() if callable(conn) else conn  # A scoped session has no run_sync.
 
 
 def _postgresql_connection(conn: Any) -> Any:
@@ -158,7 +159,7 @@ def _not_synchronous(conn: object) -> WrongConnectionError:
         return _unknown(conn)
     return WrongConnectionError(
         "conn is asynchronous",
-        hint="Await arender_and_enqueue(), or whichever twin has an `a` before this call's name.",
+        hint="Await arender_and_enqueue(), or whichever call you made with an `a` before its name.",
     )
 
 
@@ -167,8 +168,8 @@ def _not_asynchronous(conn: object) -> WrongConnectionError:
         return _unknown(conn)
     return WrongConnectionError(
         "conn is not asynchronous",
-        hint="Call render_and_enqueue(), or whichever twin lacks this call's first `a`; in an "
-        "async Django view, inside the function that you pass to sync_to_async().",
+        hint="Call render_and_enqueue(), or whichever call you made without its first `a`. In an "
+        "async Django view, do so inside the function that you pass to sync_to_async().",
     )
 
 

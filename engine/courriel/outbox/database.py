@@ -11,7 +11,7 @@ from psycopg.types.string import StrDumperUnknown
 from courriel.errors import SettingsError
 from courriel.outbox.failures import DatabaseUnreachableError
 
-# A server that vanishes without a word is noticed within a minute. The URL may say otherwise.
+# With these, a server that stops answering is noticed within a minute. The URL overrides them.
 _DEFAULTS = {
     "connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", "10"),
     "keepalives_idle": "30",
@@ -48,7 +48,8 @@ def _override_defaults(conn: psycopg.Connection[Any]) -> None:
     # Under a stricter default, workers and operators would abort each other.
     conn.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
     if not (conn.info.parameter_status("DateStyle") or "").startswith("ISO"):
-        conn.execute("SET DateStyle = ISO")  # psycopg reads no other; PgBouncer keeps it to us
+        # psycopg reads no other style. PgBouncer does not leak this setting to other clients.
+        conn.execute("SET DateStyle = ISO")
     encoding = conn.info.parameter_status("server_encoding")
     if encoding not in ("UTF8", "SQL_ASCII"):
         with conn.transaction():
@@ -58,7 +59,7 @@ def _override_defaults(conn: psycopg.Connection[Any]) -> None:
 
 
 def _dumper_within(codec: str) -> type[StrDumperUnknown]:
-    """Writes `?` for a character that the database lacks, where PostgreSQL would refuse it all."""
+    """Writes `?` for a character outside the database's encoding, which PostgreSQL would refuse."""
 
     class Dumper(StrDumperUnknown):
         def dump(self, obj: str) -> Buffer | None:

@@ -31,7 +31,7 @@ class Receipt:
     """What a call to enqueue did."""
 
     id: int | None
-    """The row's id; for a duplicate, the first one's. Otherwise None."""
+    """The id of the new row, or for a duplicate that of the earlier row. Otherwise None."""
     outcome: Outcome
     """Only `queued` has added a row."""
 
@@ -57,7 +57,7 @@ class Entry:
     name: str
     """The template, the topic, or what the app calls a finished message."""
     body: bytes = field(repr=False)
-    """A job's payload or a message; only its first headers if the rest is `packed`."""
+    """A job's payload or a message. Of a message that is `packed`, only the first headers."""
     environment: str
     idempotency_window: timedelta
     idempotency_key: str | None = None
@@ -69,7 +69,7 @@ class Entry:
     message: "Message | None" = None
     packed: "Packed | None" = None
     recipients: tuple[str, ...] = ()
-    """Who gets the mail, once `allowed_recipients` and `redirect_to` have had their say."""
+    """Who gets the mail, after `allowed_recipients` and `redirect_to` are applied."""
     rate_limit: RateLimit | None = None
     limited: tuple[str, ...] = ()
     """The addresses that the rate limit counts."""

@@ -16,7 +16,6 @@ class DatabaseUnreachableError(CourrielError, ConnectionError):
 
 @contextmanager
 def explaining_errors(role: str | None = None) -> Iterator[None]:
-    """Explain a schema that is missing, old or forbidden. Any other error passes as it is."""
     try:
         yield
     except Exception as error:
@@ -25,6 +24,7 @@ def explaining_errors(role: str | None = None) -> Iterator[None]:
 
 
 def raise_if_explained(error: Exception, role: str | None = None) -> None:
+    """Raise our own error if this one means that the schema is missing, old or forbidden."""
     if isinstance(error, CourrielError):
         return
     # SQLAlchemy and Django raise their own errors from the driver's.

@@ -41,7 +41,7 @@ def handler(topic: str) -> Callable[[_AnyHandler], _AnyHandler]:
                 hint="Remove its `yield`.",
             )
         known = HANDLERS.get(topic, function)
-        if _origin(known) != _origin(function):  # a reloaded module may register again
+        if _origin(known) != _origin(function):  # A reloaded module may register again.
             raise CourrielError(
                 f"the topic {topic!r} already has the handler {_origin(known)}",
                 hint="Give each handler a topic of its own.",

@@ -57,5 +57,5 @@ def first_language(languages: str | None) -> str:
 
 def _as_text(value: object) -> str:
     if isinstance(value, str):
-        return str.__str__(value)  # an enum that is also a str would print its name
+        return str.__str__(value)  # str() would give the name of an enum that is also a str.
     return str(value) if is_text(value) or isinstance(value, int | UUID) else ""

@@ -44,7 +44,7 @@ class MessageOptions(TypedDict, total=False):
 
 
 class SendOptions(MessageOptions, total=False):
-    """Those of `render_and_enqueue` but `to` and `context`. `courriel types` builds on it."""
+    """The keywords of `render_and_enqueue` except `to` and `context`, for `courriel types`."""
 
     cc: Addresses
     """Addresses that get a copy, which the others see."""
@@ -87,8 +87,8 @@ class MailEntries:
         encode_attachment: Encode = as_base64,
     ) -> Entry:
         """`render` takes the `unsubscribe_url`, if any, and returns a mail and its dictionary."""
-        check_keywords(options, MailOptions, "Values for the template go in context={...}.")
-        # Each is read again below.
+        check_keywords(options)
+        # A generator would be empty the second time that it is read.
         to, cc, bcc = (_rereadable(options.get(name)) for name in ("to", "cc", "bcc"))
         subscription = url = None
         if (mailing_list := options.get("mailing_list")) is not None:
@@ -97,6 +97,7 @@ class MailEntries:
             subscription = self._subscription(mailing_list, everyone, locale)
             url = unsubscribe_url(self._settings, subscription)
         mail, dictionary = render(url)
+        # The template's own images are shared between mails. Those of the call are not.
         assets = {id(image.data) for image in mail.images}
         message = build_message(
             mail,
@@ -119,7 +120,7 @@ class MailEntries:
         )
 
     def finished(self, given: object, name: str, to: Addresses, options: MessageOptions) -> Entry:
-        # Late, since it takes 20 ms to load, and many apps send only their templates.
+        # This import takes 20 ms, and many apps send only their templates.
         from courriel.message.finished import finish_message, open_message, recipients_of
 
         check_keywords(options, MessageOptions, "Content and headers go in the message itself.")
@@ -183,14 +184,18 @@ class MailEntries:
             packed=packed,
             recipients=self._guard.apply(message.recipients),
             rate_limit=options.get("rate_limit"),
-            # Not the copies: an archive in the bcc of every mail would throttle everyone.
+            # Copies do not count, or an archive in the bcc of every mail would throttle everyone.
             limited=tuple(address.email for address in to) or message.recipients,
             tags=checked_tags(options.get("tags")),
             subscription=subscription,
         )
 
 
-def check_keywords(options: Mapping[str, object], kind: type, hint: str) -> None:
+def check_keywords(
+    options: Mapping[str, object],
+    kind: type = MailOptions,
+    hint: str = "Values for the template go in context={...}.",
+) -> None:
     known = kind.__annotations__
     for name in options.keys() - known.keys():
         raise MessageError(
@@ -203,5 +208,6 @@ def _rereadable(addresses: Any) -> Addresses:
 
 
 def _later_date(options: MessageOptions) -> datetime | None:
+    """When the mail will leave, or None if that is now."""
     wait = time_until(options.get("send_at"), "send_at")
     return datetime.now(UTC) + wait if wait > timedelta(0) else None

@@ -6,19 +6,20 @@ from typing import Any
 from uuid import UUID
 
 from courriel.message.attachments import Attachment
+from courriel.outbox.entries import RateLimit
 from courriel.outbox.mails import MailOptions
 from courriel.settings import Settings
 
-# So many take 5 to 15 ms. Below that, a thread would cost more than it spares the other tasks.
+# This many values take 5 to 15 ms to render. For fewer, a thread is not worth its cost.
 _MANY_VALUES = 500
 _BYTES_FOR_A_VALUE = 500
-_SCALARS = frozenset([type(None), bool, int, float, Decimal, date, datetime, time, timedelta, UUID])
+_SCALARS = {type(None), bool, int, float, Decimal, date, datetime, time, timedelta, UUID, RateLimit}
 
 
 def suits_a_thread(options: MailOptions, settings: Settings) -> bool:
     """Whether the mail is large, and building it runs none of the app's code.
 
-    That code may need its own thread: an ORM's object, a lazy text or a filter often does.
+    An ORM's object, a lazy text or a filter often works only in the thread that made the call.
     """
     if settings.filters:
         return False
@@ -29,7 +30,7 @@ def suits_a_thread(options: MailOptions, settings: Settings) -> bool:
         if kind is str or kind is bytes:
             size += len(value)
         elif kind is dict or kind is list or kind is tuple:
-            if id(value) not in opened:  # a context may contain itself
+            if id(value) not in opened:  # A context may contain itself.
                 opened.add(id(value))
                 values += [*value, *value.values()] if kind is dict else value
         elif kind is Attachment:

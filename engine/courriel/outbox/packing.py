@@ -5,16 +5,18 @@ A rendered mail is stored in three parts. Its headers up to the Subject stay as 
 rows of their own, found by their digest. The rest is compressed against one more piece, its
 template's dictionary.
 
-    packed = count, a digest for each piece (the dictionary's first), a zstd frame
-    frame  = count, where each file goes, the length of each line, the lines
+The packed body is the number of its pieces, the digest of each (the dictionary's first), and a zstd
+frame. The frame holds a count, that many numbers, and then the lines. The numbers are the offset of
+each file, followed by the length of each line. Counts and numbers have four bytes, little-endian.
 
 Quoted-printable breaks lines at places that shift from mail to mail, which would cut every match
-with the dictionary short. So the lines are kept without those breaks.
+with the dictionary short. So a line here is the text between two such soft breaks,
+and the breaks themselves are left out.
 """
 
 import struct
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from hashlib import sha256
@@ -22,7 +24,7 @@ from io import BytesIO
 
 from courriel.errors import CourrielError
 from courriel.mail import InlineImage, Mail
-from courriel.message.parts import as_base64, as_quoted_printable, mime_tree
+from courriel.message.parts import Encode, as_base64, as_quoted_printable, mime_tree
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -35,7 +37,8 @@ _COUNT = struct.Struct("<I")
 _MAX_DICTIONARY_BYTES = 2**18
 # A smaller file takes less room than the rows that would tie it to its mail.
 _MIN_FILE_BYTES = 256
-# Level 6 saves a quarter of an ordinary mail for 0.03 ms. On a large one it would take too long.
+# Level 6 makes an ordinary mail a fifth smaller than level 3, for 0.04 ms more. On a large mail it
+# would take too long.
 _SMALL_BYTES, _SMALL_LEVEL, _LARGE_LEVEL = 2**16, 6, 3
 # A mail with no content, which teaches the dictionary the lines that surround every mail's parts.
 _EMPTY_MAIL = Mail(
@@ -65,7 +68,7 @@ class Packed:
 
     data: bytes = field(repr=False)
     size: int
-    """Once unpacked."""
+    """In bytes, once it is unpacked."""
     pieces: tuple[Piece, ...] = field(repr=False)
 
 
@@ -76,7 +79,8 @@ class FileEncoder:
         self._last: dict[bytes, bytes] = {}
         self._current: dict[bytes, bytes] = {}
 
-    def next_mail(self) -> Callable[[bytes], bytes]:
+    def next_mail(self) -> Encode:
+        """Start another mail, and return the function that encodes its files."""
         self._last, self._current = self._current, {}
         return self._encode
 
@@ -120,7 +124,7 @@ def pack(chunks: Sequence[bytes], dictionary: Piece) -> Packed:
 
 
 def digests_in(packed: bytes) -> list[bytes]:
-    """Of the pieces that `unpack` needs."""
+    """The digests of the pieces that `unpack` needs."""
     end = _COUNT.size + _DIGEST_BYTES * int.from_bytes(packed[: _COUNT.size], "little")
     if not _COUNT.size < end < len(packed):
         raise DamagedBodyError("its content is missing or cut short")
@@ -170,6 +174,6 @@ def _compressed(data: bytes, dictionary: Piece) -> bytes:
     return zstd.compress(data, options=options, zstd_dict=_loaded(dictionary).as_digested_dict)
 
 
-@lru_cache(maxsize=32)  # zstd's tables for one take up to a megabyte
+@lru_cache(maxsize=32)  # The tables of one dictionary take up to a megabyte.
 def _loaded(dictionary: Piece) -> zstd.ZstdDict:
     return zstd.ZstdDict(dictionary, is_raw=True)

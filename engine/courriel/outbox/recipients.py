@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from courriel.english import English
 from courriel.errors import MessageError, SettingsError
 from courriel.settings import Settings
 
@@ -12,9 +13,9 @@ class RecipientGuard:
     def __init__(self, settings: Settings) -> None:
         self.active = bool(settings.allowed_recipients or settings.redirect_to)
         self._allowed = {
-            _normal(item, "allowed_recipients").lower() for item in settings.allowed_recipients
+            _normalised(item, "allowed_recipients").lower() for item in settings.allowed_recipients
         }
-        self._redirect = settings.redirect_to and _normal(settings.redirect_to, "redirect_to")
+        self._redirect = settings.redirect_to and _normalised(settings.redirect_to, "redirect_to")
 
     def apply(self, recipients: Iterable[str]) -> tuple[str, ...]:
         """The allowed recipients, with `redirect_to`, if it is set, in place of the others."""
@@ -28,17 +29,19 @@ class RecipientGuard:
         return lower in self._allowed or lower[lower.rindex("@") :] in self._allowed
 
 
-def _normal(text: str, setting: str) -> str:
-    # Late: it loads email-validator, which a worker in production has no use for.
+def _normalised(text: str, setting: str) -> str:
+    # This is imported here because a worker in production has no use for it.
     from courriel.message.addresses import parse_address
 
     whole_domain = text.startswith("@") and setting == "allowed_recipients"
     try:
         address = parse_address(f"anyone{text}" if whole_domain else text)
     except MessageError:
-        forms = "me@example.com" + (" or @example.com" if setting == "allowed_recipients" else "")
+        cause = English("%(text)r is not an address", text=text)
         raise SettingsError(
-            f"the setting {setting} is wrong: {text!r} is not an address",
-            hint=f"Write it as {forms}.",
+            English("the setting %(name)s is wrong: %(cause)s", name=setting, cause=cause),
+            hint=English("Write it as me@example.com or @example.com.")
+            if setting == "allowed_recipients"
+            else English("Write it as %(example)s.", example="me@example.com"),
         ) from None
     return f"@{address.domain}" if whole_domain else address.email

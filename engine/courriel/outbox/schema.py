@@ -40,9 +40,10 @@ def require_schema(conn: psycopg.Connection[Any]) -> None:
 
 def migrate(conn: psycopg.Connection[Any]) -> list[int]:
     """Apply the missing migrations, all or none, and return their versions."""
-    alone = conn.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
+    is_own_transaction = conn.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
     with conn.transaction():
-        if alone:  # a snapshot from before the lock would miss what the other host did
+        # A snapshot from before the lock would miss what another host migrated meanwhile.
+        if is_own_transaction:
             conn.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         conn.execute(_LOCK)
         installed = installed_version(conn)

@@ -9,10 +9,10 @@ from courriel.outbox.entries import Entry, Outcome, Receipt
 from courriel.outbox.packing import Piece
 
 interceptors: list[Callable[[Entry], Receipt | None]] = []
-"""While a test captures, the last of these gets each entry. If it answers, no database does."""
+"""In tests, the last of these gets each entry. If it returns a receipt, nothing is stored."""
 
 observers: list[Callable[[Entry], None]] = []
-"""Each is told of every entry that was queued, as Django's `mail.outbox` must be."""
+"""Each is called with every entry that was queued. One of them fills Django's `mail.outbox`."""
 
 _CALL = "SELECT row_id, outcome FROM courriel.add_entry(CAST(%(fields)s AS jsonb), %(body)s)"
 # One text value comes back, which every driver returns in the same way.
@@ -22,13 +22,13 @@ _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def store(conn: object, entry: Entry) -> Receipt:
-    if not (receipt := without_database(entry)):
+    if not (receipt := _without_database(entry)):
         receipt = store_many(conn, [entry])[0] if entry.packed else _store_plain(conn, entry)
     return observed(entry, receipt)
 
 
 async def astore(conn: object, entry: Entry) -> Receipt:
-    if not (receipt := without_database(entry)):
+    if not (receipt := _without_database(entry)):
         if entry.packed:
             [receipt] = await astore_many(conn, [entry])
         else:
@@ -37,7 +37,7 @@ async def astore(conn: object, entry: Entry) -> Receipt:
 
 
 def store_many(conn: object, entries: Sequence[Entry]) -> list[Receipt]:
-    """Packed entries, in one statement.
+    """Store packed entries in one statement.
 
     Only the database knows which pieces it has, since a transaction that stored one may have been
     rolled back. So the call names them, and changes nothing if one is lacking. It is then made
@@ -96,6 +96,7 @@ def _receipts(answer: str) -> list[Receipt]:
 
 
 def observed(entry: Entry, receipt: Receipt) -> Receipt:
+    """The same receipt, once the observers have been told of it."""
     if receipt.outcome is Outcome.QUEUED:
         for observer in observers:
             observer(entry)
@@ -107,7 +108,8 @@ def search_term(text: str) -> str:
     return text.strip().removeprefix("<").removesuffix(">").lower()
 
 
-def without_database(entry: Entry) -> Receipt | None:
+def _without_database(entry: Entry) -> Receipt | None:
+    """The receipt for an entry that is blocked or that a test captures. Otherwise None."""
     if entry.message and not entry.recipients:
         return Receipt(None, Outcome.BLOCKED)
     return interceptors[-1](entry) if interceptors else None

@@ -60,11 +60,11 @@ def read_mail(conn: object, id: int | None) -> StoredMail | None:
 async def aread_mail(conn: object, id: int | None) -> StoredMail | None:
     """`read_mail`, on an asynchronous connection."""
     row = await afetch_row(conn, _QUERY, id=_as_id(id))
-    return await asyncio.to_thread(_parsed, *row)  # a large mail would hold up the event loop
+    return await asyncio.to_thread(_parsed, *row)  # A large mail would block the loop.
 
 
 def _as_id(id: object) -> int:
-    """0, which no row has, for a number that PostgreSQL would refuse, as one from a URL may be."""
+    """An id from a URL may be too large for PostgreSQL. It then becomes 0, which no row has."""
     if not isinstance(id, int | None):
         raise MessageError(f"the id is {type(id).__name__}", hint="Pass the receipt's id, an int.")
     return int(id) if id and 0 < id <= _MAX_ID else 0

@@ -1,4 +1,4 @@
-"""What an app may ask about an address's suppressions, and what it may lift on its owner's word."""
+"""Asking why an address is suppressed, and lifting that when its owner subscribes again."""
 
 from typing import Any, Literal
 
@@ -9,7 +9,7 @@ from courriel.outbox.labels import check_mailing_list
 SuppressionReason = Literal["blocked", "bounced", "complained", "unsubscribed"]
 
 WHY_SUPPRESSED = "SELECT courriel.suppression_reason(%(environment)s, %(address)s, %(list)s)"
-# Joining one list again must not open the others, so only a call that names none lifts a complaint.
+# A complaint stops every list, so only a call that names no list lifts it.
 RESUBSCRIBE = """
     WITH lifted AS (
         UPDATE courriel.suppressions

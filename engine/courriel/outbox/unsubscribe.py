@@ -11,6 +11,7 @@ from hashlib import sha256
 from secrets import token_hex
 from typing import Self
 
+from courriel.english import English
 from courriel.errors import SettingsError
 from courriel.settings import Settings
 
@@ -30,7 +31,7 @@ class Subscription:
     locale: str
     """The language of the mail, as `fr_CA`. Empty if it is not known."""
     reference: str
-    """Random. It is a search term of the mail that held the link, while that row exists."""
+    """A random value. It is stored as a search term, so that the link leads back to its mail."""
 
     @classmethod
     def of(cls, environment: str, mailing_list: str, address: str, locale: str) -> Self:
@@ -47,8 +48,8 @@ def unsubscribe_url(settings: Settings, subscription: Subscription) -> str:
     base = settings.require("hooks_url").rstrip("/")
     if settings.environment == "production" and not base.lower().startswith("https://"):
         raise SettingsError(
-            "hooks_url is not https://, so mailboxes would ignore the unsubscribe link",
-            hint="Serve `courriel hooks` behind HTTPS, as RFC 8058 requires.",
+            English("hooks_url is not https://, so mailboxes would ignore the unsubscribe link"),
+            hint=English("Serve `courriel hooks` behind HTTPS, as RFC 8058 requires."),
         )
     return f"{base}/unsubscribe/{make_token(settings.require('secret_key'), subscription)}"
 

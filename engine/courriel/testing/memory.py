@@ -23,15 +23,15 @@ def capture() -> Iterator[Outbox]:
 
     Keys and rate limits act as in an outbox that has no worker. A rollback goes unseen.
     """
-    recorder = Recorder()
-    interceptors.append(recorder)
+    memory = MemoryOutbox()
+    interceptors.append(memory)
     try:
-        yield recorder.outbox
+        yield memory.outbox
     finally:
-        interceptors.remove(recorder)
+        interceptors.remove(memory)
 
 
-class Recorder:
+class MemoryOutbox:
     """Answers for each entry as the outbox would, and keeps those that it queues."""
 
     def __init__(self) -> None:
@@ -91,3 +91,6 @@ class Recorder:
             )
         else:
             self.outbox.jobs.append(Job(id, entry.name, json.loads(entry.body)))
+
+
+Recorder = MemoryOutbox

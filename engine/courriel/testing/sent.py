@@ -22,7 +22,7 @@ class SentMail:
     template: str
     locale: str
     recipients: tuple[str, ...]
-    """The addresses of `to`, `cc` and `bcc`, less those that are suppressed."""
+    """The addresses of `to`, `cc` and `bcc`, except those that are suppressed."""
     subject: str
     text: str = field(repr=False)
     html: str = field(repr=False)

@@ -1,7 +1,7 @@
 -- Schema 2. The files of this folder run in the order of their names, in one transaction.
 --
--- The app and the workers of schema 1 run while this does. So all that takes time comes first and
--- blocks no one; the outbox is locked only at the end, for changes that rewrite no row.
+-- The app and the workers of schema 1 keep running meanwhile. So the slow steps come first, and
+-- block no one. The outbox is locked only at the end, for changes that rewrite no row.
 
 DO $$ BEGIN
     IF current_setting('transaction_isolation') <> 'read committed'
@@ -12,5 +12,6 @@ DO $$ BEGIN
     END IF;
 END $$;
 
--- This lets every reader and writer pass, and makes autovacuum give way now and not at the end.
+-- This lock blocks no reader or writer. It stops an autovacuum now, so that the final lock does not
+-- have to wait for one.
 LOCK courriel.outbox IN SHARE UPDATE EXCLUSIVE MODE;

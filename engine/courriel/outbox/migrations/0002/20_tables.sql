@@ -23,8 +23,8 @@ CREATE TABLE courriel.tags (
 );
 CREATE INDEX tags_by_value ON courriel.tags (key, value, outbox_id);
 
--- Callers lock a key's row until they commit. `idempotency_keys` keeps those that were stored with
--- no environment, which hold in every one until they lapse.
+-- Idempotency keys. A caller locks its key's row until it commits. Keys from schema 1 stay in
+-- `idempotency_keys`: they have no environment, so they hold in all of them until they lapse.
 CREATE TABLE courriel.keys (
     environment text NOT NULL,
     kind text NOT NULL,
@@ -37,8 +37,8 @@ CREATE TABLE courriel.keys (
 );
 CREATE INDEX keys_to_review ON courriel.keys (review_at);
 
--- One row for each call that counts against a limit. The row of `rate_limits` is what callers
--- lock; the times that it holds were stored with no environment, and count in every one.
+-- One row for each call that counts against a rate limit. Callers still lock the row of
+-- `rate_limits`. The times in that row are from schema 1, and count in every environment.
 CREATE TABLE courriel.limit_uses (
     address text NOT NULL,  -- in lower case
     name text NOT NULL,
@@ -49,8 +49,8 @@ CREATE TABLE courriel.limit_uses (
 );
 CREATE INDEX limit_uses_to_forget ON courriel.limit_uses (held_until);
 
--- What the workers have seen lately, to tell whose fault a refusal is. A scope is all mail, one
--- sender or one cause. It has a row only from its first refusal in doubt.
+-- The recent acceptances and refusals, from which workers tell whose fault a refusal is. A scope is
+-- all mail, one sender or one cause. It gets its row at its first refusal of unclear cause.
 CREATE TABLE courriel.evidence (
     environment text NOT NULL,
     scope text NOT NULL,

@@ -25,8 +25,8 @@ CREATE FUNCTION courriel.address_digest(address text) RETURNS bytea LANGUAGE sql
     SELECT sha256(convert_to(lower(address COLLATE "C"), 'UTF8'))
 $$;
 
--- Why a mail of this list, or of none, must not go to this address. NULL: it may.
--- A complaint or an unsubscribe stops only list mail, so that neither can stop a password reset.
+-- Why a mail of this list, or of no list, must not go to this address. NULL if it may. A complaint
+-- or an unsubscribe stops only list mail, so that neither can stop a password reset.
 CREATE FUNCTION courriel.suppression_reason(wanted text, recipient text, list text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -41,10 +41,10 @@ BEGIN
     RETURN first_reason;
 END $$;
 
--- Adds one suppression for each place in the arrays, and counts those that were not yet in force.
--- A new bounce starts its 30 days again. What happened before an operator lifted its like changes
--- nothing; with `unless_lifted`, neither does anything else that was ever lifted.
--- Rows are written in the order of their key, so that two batches cannot deadlock.
+-- Adds one suppression for each place in the arrays, and counts those that were not yet in force. A
+-- new bounce starts its 30 days again. An event is ignored if the same suppression was lifted after
+-- it happened, or, with `unless_lifted`, at any time. Rows are written in the order of their key,
+-- so that two batches cannot deadlock.
 CREATE FUNCTION courriel.suppress(
     wanted text, actor text, reasons text[], addresses text[], digests bytea[], lists text[],
     notes text[], outbox_ids bigint[], moments timestamptz[], unless_lifted boolean DEFAULT false

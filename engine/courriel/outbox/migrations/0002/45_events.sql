@@ -2,7 +2,7 @@
 CREATE TABLE courriel.events (
     outbox_id bigint NOT NULL,
     position integer NOT NULL,  -- of the recipient
-    copy integer NOT NULL DEFAULT 0,  -- how often the mail had been resent before the copy that is meant
+    copy integer NOT NULL DEFAULT 0,  -- 0 for the first sending, 1 for the first resend, and so on
     fingerprint uuid NOT NULL,  -- the same each time that a provider repeats the event
     type text NOT NULL,
     recipient text NOT NULL,
@@ -10,7 +10,8 @@ CREATE TABLE courriel.events (
     received_at timestamptz NOT NULL DEFAULT now(),
     provider text NOT NULL,  -- or 'link', for our own unsubscribe link
     detail text,  -- what the receiving server said
-    nonce text,  -- of a signature that does not cover its event, and so must serve only once
+    -- Some signatures do not cover their event. Their nonce is kept so that it cannot be used again.
+    nonce text,
     PRIMARY KEY (outbox_id, position, fingerprint),
     CONSTRAINT type_is_known CHECK (
         type = ANY ('{delivered,deferred,bounced,soft_bounced,complained,dropped,unsubscribed}')
@@ -20,8 +21,9 @@ CREATE UNIQUE INDEX events_by_nonce ON courriel.events (nonce) WHERE nonce IS NO
 CREATE INDEX events_that_harm ON courriel.events (received_at) INCLUDE (outbox_id, type)
     WHERE type IN ('bounced', 'complained');
 
--- An event that has only the provider's id may come before the worker has recorded that id. It waits
--- here, beside each mail that was then on its way to its recipient, until that mail's id is known.
+-- An event that has only the provider's id may arrive before the worker has recorded that id. It
+-- then waits here, with one row for each mail that was being sent to its recipient, until the ids
+-- of those mails are known.
 CREATE TABLE courriel.early_events (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     environment text NOT NULL,

@@ -10,8 +10,8 @@ CREATE TABLE courriel.pieces (
 );
 CREATE INDEX pieces_by_digest ON courriel.pieces (digest, (-id));
 
--- All of a mail but its first headers. It is apart from the outbox, whose rows are written again at
--- each change of state.
+-- All of a mail except its first headers. It has its own table because a row of the outbox is
+-- written again at each change of state.
 CREATE TABLE courriel.packed_bodies (
     outbox_id bigint PRIMARY KEY,
     dictionary_id bigint NOT NULL REFERENCES courriel.pieces,
@@ -28,13 +28,13 @@ CREATE TABLE courriel.file_uses (
     PRIMARY KEY (piece_id, outbox_id)
 );
 
--- Pieces that no mail may be using: new ones, and those that a mail has let go.
+-- Pieces that may have become unused: new ones, and those of a mail that was erased.
 CREATE TABLE courriel.pieces_to_review (piece_id bigint NOT NULL);
 -- It has no key, so without this a database that publishes all its tables would refuse its deletes.
 ALTER TABLE courriel.pieces_to_review REPLICA IDENTITY FULL;
 
--- The id of a piece with this digest, which no one can drop until the caller's transaction ends.
--- NULL if there is none, or if it is being dropped: this never waits.
+-- Locks a piece with this digest, so that no one can drop it until the caller's transaction ends,
+-- and returns its id. It never waits: it returns NULL if there is none, or if it is being dropped.
 CREATE FUNCTION courriel.hold_piece(wanted bytea) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     held bigint;
@@ -70,7 +70,8 @@ BEGIN
     locked := ARRAY(SELECT id FROM courriel.pieces WHERE id = ANY (unused) FOR UPDATE SKIP LOCKED);
     DELETE FROM courriel.pieces WHERE id = ANY (locked) AND courriel.is_unused(id);
 
-    -- An open transaction holds the others. It may roll back, so they are reviewed again.
+    -- The pieces that could not be locked are held by an open transaction. That may roll back, so
+    -- they are reviewed again later.
     INSERT INTO courriel.pieces_to_review SELECT unnest(unused) EXCEPT SELECT unnest(locked);
     RETURN QUERY SELECT id FROM unnest(reviewed) id WHERE id <> ALL (unused) OR id = ANY (locked);
 END $$;
@@ -81,7 +82,7 @@ CREATE FUNCTION courriel.is_unused(piece bigint) RETURNS boolean LANGUAGE sql ST
         AND NOT EXISTS (SELECT FROM courriel.packed_bodies WHERE dictionary_id = piece)
 $$;
 
--- For `unpack_stored`: a row's packed body and then its pieces, as text for any driver.
+-- What `unpack_stored` takes: a row's packed body and then its pieces, in hexadecimal.
 CREATE FUNCTION courriel.packed_with_pieces(row_id bigint) RETURNS text[] LANGUAGE sql STABLE AS $$
     SELECT coalesce((
         SELECT encode(packed.data, 'hex') || ARRAY(

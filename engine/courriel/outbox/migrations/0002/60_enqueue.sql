@@ -10,7 +10,8 @@ LANGUAGE sql IMMUTABLE AS $$
         WITH ORDINALITY AS everyone (address, place)
 $$;
 
--- A key holds while its row waits, and for `period` after anyone has the mail. NULL: it is free.
+-- Until when a row keeps its idempotency key, or NULL if the key is free. The key holds while the
+-- row waits to be sent, and for `period` after it finishes if any recipient got the mail.
 CREATE FUNCTION courriel.key_holds_until(row_id bigint, period interval) RETURNS timestamptz
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -45,9 +46,10 @@ END $$;
 
 -- Waits for other callers that count against this limit, unless that would be a deadlock.
 --
--- PostgreSQL looks for a deadlock after a second, and may then abort any party, even in a statement
--- of the app's own. So this looks ten times as often, and gives way. Row locks do not show who has
--- them: a holder says so with a shared advisory lock, one of 64, which never waits.
+-- PostgreSQL looks for a deadlock after a second, and may then abort any of the transactions, even
+-- in a statement of the app's own. So this function looks ten times as often, and goes on without
+-- the lock if it finds one. `pg_locks` does not show who holds a row lock. So each holder also
+-- takes one of 64 shared advisory locks, which never wait, as a sign that others can see.
 CREATE FUNCTION courriel.lock_limit(limited text, entry courriel.entry) RETURNS void
 LANGUAGE plpgsql SET lock_timeout = '100ms' AS $$
 DECLARE
@@ -154,7 +156,8 @@ BEGIN
         END IF;
     END IF;
 
-    -- An app of schema 1 sends no such field, and would fail on this outcome. The worker checks too.
+    -- An app of schema 1 never sends this field, and would fail on the outcome 'suppressed'. For
+    -- its mail, only the worker checks.
     IF given ? 'mailing_list' THEN
         FOREACH recipient IN ARRAY entry.recipients LOOP
             reason := courriel.suppression_reason(entry.environment, recipient, list);
@@ -163,8 +166,8 @@ BEGIN
             entry.fates := entry.fates || jsonb_build_object(
                 recipient, jsonb_build_object('fate', 'suppressed', 'reply', reason)
             );
-            -- Someone who gets nothing spends nothing. But a mail with a limit always counts
-            -- against one address at least, or its copies would have no limit at all.
+            -- A suppressed address does not count against the rate limit. But the last address
+            -- stays in the list, or the mail's copies would have no limit at all.
             IF cardinality(entry.limited) > 1 THEN
                 entry.limited := array_remove(entry.limited, lower(recipient));
             END IF;
@@ -214,9 +217,10 @@ BEGIN
             = (entry.environment, entry.kind, entry.name, entry.idempotency_key);
     END IF;
 
-    -- Transactions that NOTIFY commit one at a time. So only the one that gets this lock does, and
-    -- the worker that it wakes finds the others' rows too. The lock changes ten times a second, so
-    -- that a long transaction silences no one for long; the flag keeps that one to a single lock.
+    -- Transactions that NOTIFY commit one at a time, which is slow. So only the transaction that
+    -- gets this lock notifies, and the worker that it wakes finds the others' rows too. The lock's
+    -- number changes ten times a second, so that a long transaction does not silence the others for
+    -- long. The setting keeps a transaction from taking more than one such lock.
     IF due = moment AND current_setting('courriel.notified', true) IS DISTINCT FROM 'yes'
         AND pg_try_advisory_xact_lock(1668248946, (date_part('second', moment) * 10)::integer)
     THEN

@@ -8,7 +8,7 @@ CREATE INDEX ON courriel.upgrade_copied (id);
 INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope, fate, reply)
 SELECT id, each_one.* FROM courriel.outbox, courriel.recipient_rows(recipients, fates) each_one;
 
--- Each row is written a second time, with its fate. With room on its page, no index changes.
+-- Each row is updated with its fate. If its page has room for that, no index has to change.
 ALTER TABLE courriel.recipients ADD PRIMARY KEY (outbox_id, position), SET (fillfactor = 70);
 CREATE INDEX recipients_by_address ON courriel.recipients (lower(address COLLATE "C"), outbox_id);
 CREATE INDEX recipients_refused ON courriel.recipients (outbox_id) WHERE refused;
@@ -27,8 +27,9 @@ FROM courriel.outbox o LEFT JOIN courriel.idempotency_keys k ON k.outbox_id = o.
 WHERE o.finished_at IS NULL AND o.idempotency_key IS NOT NULL
 ORDER BY o.environment, o.kind, o.name, o.idempotency_key, o.id DESC;
 
--- Copies again the recipients of the rows that have changed since they were last copied. Such a row
--- is unfinished, or has just finished, or an operator has acted on it: so the history is not read.
+-- Copies again the recipients of the rows that have changed since they were last copied. Only a row
+-- that is unfinished, has just finished or was acted on by an operator can have changed, so the
+-- older rows are not read.
 CREATE FUNCTION courriel.upgrade_catch_up() RETURNS void
 LANGUAGE plpgsql SET jit = off SET work_mem = '64MB' AS $$
 DECLARE
@@ -54,7 +55,8 @@ BEGIN
     WHERE id = ANY (ids);
 END $$;
 
--- While this waits for its lock, checkouts wait behind it. So it soon gives up and lets them pass.
+-- While this waits for its lock, the app's enqueues wait behind it. So it gives up quickly to let
+-- them pass, and is called again.
 CREATE FUNCTION courriel.upgrade_try_lock() RETURNS boolean
 LANGUAGE plpgsql SET lock_timeout = '600ms' AS $$
 BEGIN

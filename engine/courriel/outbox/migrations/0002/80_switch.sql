@@ -18,9 +18,10 @@ ALTER TABLE courriel.outbox
     ADD held_domain text,  -- of the recipient that was refused
     ADD parked boolean NOT NULL DEFAULT false;  -- held, and not to be claimed until it is released
 
--- Where a waiting row is claimed from. Lanes take turns, so each template has one for first tries
--- and one for repeats. A row that saw two workers die waits apart and runs alone, so that it cannot
--- take its neighbours to the dead letters. Rows of schema 1 keep their lane until they change.
+-- The lane is where a waiting row is claimed from. Lanes take turns, and each template has one for
+-- first tries and one for repeats. A row during which two workers died gets a lane apart and runs
+-- alone, so that it cannot make other rows fail with it. Rows of schema 1 keep their lane until
+-- they change.
 CREATE FUNCTION courriel.choose_lane() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF NEW.finished_at IS NOT NULL THEN
@@ -55,9 +56,10 @@ ALTER TABLE courriel.workers
     ADD schema_version integer NOT NULL DEFAULT 1,
     ADD CONSTRAINT upgrade_and_restart_this_worker CHECK (schema_version >= 2) NOT VALID;
 
--- But it must record the mails that it has in hand, or they would be sent twice. And a checkout
--- that waits for our lock is already inside the old `enqueue`. Both write to these two columns,
--- which pass everything on and so are always empty. The next schema can drop them.
+-- But such a worker must still record the mails that it is sending, or they would be sent twice.
+-- And an enqueue that waits for our lock is already inside the old function. Both write to these
+-- two columns. A trigger moves what they write to `recipients`, so the columns are always empty,
+-- and the next schema can drop them.
 ALTER TABLE courriel.outbox
     ADD recipients text[] NOT NULL DEFAULT '{}',
     ADD fates jsonb NOT NULL DEFAULT '{}';
@@ -80,8 +82,8 @@ CREATE TRIGGER pass_on_recipients AFTER INSERT OR UPDATE OF fates ON courriel.ou
 WHEN (NEW.recipients <> '{}' OR NEW.fates <> '{}')
 EXECUTE FUNCTION courriel.pass_on_recipients();
 
--- Such a checkout also locks its key in the old table. This makes it lock the new one too, so that
--- it and a caller of the new `enqueue` wait for each other.
+-- An enqueue inside the old function locks its key in the old table. This trigger locks it in the
+-- new table too, so that old and new callers with the same key wait for each other.
 CREATE FUNCTION courriel.lock_key_everywhere() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO courriel.keys AS k (environment, kind, name, key, period, review_at)
@@ -94,8 +96,9 @@ END $$;
 CREATE TRIGGER lock_key_everywhere BEFORE INSERT ON courriel.idempotency_keys FOR EACH ROW
 EXECUTE FUNCTION courriel.lock_key_everywhere();
 
--- A held row is parked, released for another try, or on the wire. Each has an index to be found by.
--- A range such as 'held' to 'hele' means "starts with", since LIKE is indexed only in the C locale.
+-- A held row is parked, released for another try, or being sent. Each query below has its own
+-- index. A range such as 'held' to 'hele' means "starts with", since LIKE can use an index only in
+-- the C locale.
 CREATE FUNCTION courriel.held_rows(wanted text) RETURNS SETOF courriel.outbox
 LANGUAGE sql STABLE AS $$
     SELECT * FROM courriel.outbox WHERE environment = wanted AND lane >= 'held' AND lane < 'hele'

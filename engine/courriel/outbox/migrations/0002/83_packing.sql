@@ -6,7 +6,7 @@ ALTER TABLE courriel.outbox ADD packed_size integer;
 ALTER TABLE courriel.packed_bodies
     ADD FOREIGN KEY (outbox_id) REFERENCES courriel.outbox ON DELETE CASCADE;
 
--- Triggers, so that whoever erases a body or deletes a row erases all of it, even by hand.
+-- With triggers, whoever erases a body or deletes a row erases all of the mail, even by hand.
 CREATE FUNCTION courriel.erase_packed_body() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM courriel.packed_bodies WHERE outbox_id = OLD.id;

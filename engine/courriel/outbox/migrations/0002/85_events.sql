@@ -4,4 +4,4 @@ ALTER TABLE courriel.events
 
 -- A resend is a new copy with a new token, so that a late event tells which copy it is about.
 ALTER TABLE courriel.outbox ADD earlier_tokens uuid[];  -- one for each resend
-ALTER TABLE courriel.recipients ADD copy integer NOT NULL DEFAULT 0;  -- the last that was for them
+ALTER TABLE courriel.recipients ADD copy integer NOT NULL DEFAULT 0;  -- the last copy sent to them

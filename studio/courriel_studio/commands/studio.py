@@ -1,14 +1,16 @@
-import errno
+"""`courriel studio`"""
+
 import gc
 import signal
-import socket
 from contextlib import suppress
+from functools import partial
 from ipaddress import ip_address
 
 import click
 
-from courriel.errors import CourrielError, SettingsError
+from courriel.errors import SettingsError
 from courriel.settings import Settings
+from courriel_studio.commands.listening import listen, say_ready
 
 _USUAL_PORTS = range(8030, 8040)
 
@@ -31,46 +33,29 @@ def studio(port: int | None, host: str) -> None:
     This also starts a worker, an inbox that catches what it sends (unless smtp_url is set), and a
     private PostgreSQL under .courriel/ (unless database_url is set). All stop with the studio.
     """
-    # First of all, so that a browser that is already asking waits instead of failing.
-    with _listen(host, _USUAL_PORTS if port is None else range(port, port + 1)) as listener:
+    ports = _USUAL_PORTS if port is None else [port]
+    # Listening comes first, so that a browser that is already asking waits instead of failing.
+    with listen(host, *ports) as listener:
         settings = Settings(environment="development")
-        address, port = listener.getsockname()[:2]
-        password = None if ip_address(address).is_loopback else settings.admin_password or ""
+        is_local = ip_address(listener.getsockname()[0]).is_loopback
+        password = None if is_local else settings.admin_password or ""
         if password == "":
             raise SettingsError(
                 f"on {host}, other machines can reach the studio, so it needs a password",
                 hint="Set COURRIEL_ADMIN_PASSWORD, or leave out --host.",
             )
 
-        # The import takes 270 ms, which a browser can now spend connecting. What it makes is
-        # never garbage: keeping the collector off it saves 30 ms, a tenth of the first page.
+        # This import takes 270 ms, which a browser can spend connecting. It makes no garbage, so
+        # the collector is kept away from it, which saves 30 ms.
         gc.disable()
         from courriel_studio.server import serve
 
         gc.freeze()
-        # At the usual 700, it would go through a large catalog every few pages, in 50 ms.
+        # At its usual 700, the collector would spend 50 ms on a large catalog every few pages.
         gc.set_threshold(50_000)
         gc.enable()
 
-        url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
         # uvicorn stops cleanly on either signal, and then raises it again.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
-            serve(
-                settings, listener, password, lambda: click.echo(f"courriel studio ready at {url}")
-            )
-
-
-def _listen(host: str, ports: range) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for port in ports:
-        try:
-            listener = socket.create_server((host, port), family=family)
-        except OSError as error:
-            if error.errno != errno.EADDRINUSE:
-                raise
-        else:
-            # asyncio sets this only on sockets that name their protocol. Connections inherit it.
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return listener
-    raise CourrielError(f"port {ports[-1]} is in use", hint="Choose another with --port.")
+            serve(settings, listener, password, partial(say_ready, "studio", listener))

@@ -42,7 +42,7 @@ class Export:
 def export_gallery(
     settings: Settings, folder: Path, only: Sequence[str] = (), clients: Sequence[Client] = ()
 ) -> Export:
-    """Of every mail, unless `only` names some."""
+    """Export every mail, or those that `only` names."""
     renderer = Renderer(settings)
     mails = list(only) or renderer.project.mails()
     if not mails:
@@ -50,8 +50,13 @@ def export_gallery(
             f"there is no mail in {location(settings.templates)}",
             hint="Run `courriel init`, or correct the templates setting.",
         )
-    _prepare(folder)
     folders, locales = Folders(settings), available_locales(settings)
+    if folders.holds(folder / "index.html"):
+        raise CourrielError(
+            f"{location(folder)} is among the mails' own files",
+            hint="Choose a folder outside the templates and locales folders.",
+        )
+    _prepare(folder)
     previews = Previews(renderer, folders)
 
     def write_mail(name: str) -> tuple[_Card, list[str]]:

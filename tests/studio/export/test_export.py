@@ -1,8 +1,11 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
+from courriel import CourrielError, Settings
+from courriel_studio.export.site import export_gallery
 from tests.support.accessibility import assert_accessible
 from tests.support.processes import run_courriel
 from tests.support.projects import mjml, write_file, write_mail
@@ -35,7 +38,7 @@ def test_a_sample_named_like_a_render_keeps_its_page_and_links_open(page, tmp_pa
     body = mjml('<a href="https://shop.example/">{{ who }}</a>')
     folder = write_mail(body=body, sample={"who": "Ada"})
     write_file(folder / "samples/default.en.json", '{"who": "Zoé"}')
-    assert run_courriel("export", "out").returncode == 0
+    export_gallery(Settings(), Path("out"))
     page.context.route("https://shop.example/", lambda route: route.fulfill(body="The shop"))
 
     page.goto((tmp_path / "out/mails/hello/default.html").as_uri())
@@ -49,7 +52,7 @@ def test_a_sample_named_like_a_render_keeps_its_page_and_links_open(page, tmp_pa
 def test_a_render_opened_on_its_own_runs_no_script(page):
     page.expected_errors.append("Content Security Policy")
     write_mail(body=mjml("Quiet<script>document.body.textContent = 'Loud'</script>"))
-    assert run_courriel("export", "out").returncode == 0
+    export_gallery(Settings(), Path("out"))
     page.goto(Path("out/mails/hello/default.en.html").resolve().as_uri())
     expect(page.locator("body")).to_have_text("Quiet")
     expect(page.locator("html")).to_have_attribute("lang", "en")
@@ -57,7 +60,7 @@ def test_a_render_opened_on_its_own_runs_no_script(page):
 
 def test_a_second_export_drops_deleted_mails_and_reports_broken_ones():
     old = write_mail("old")
-    run_courriel("export", "out")
+    export_gallery(Settings(), Path("out"))
     shutil.rmtree(old)
     write_mail("broken", text="{{ missing }}")
     write_mail("good")
@@ -69,9 +72,23 @@ def test_a_second_export_drops_deleted_mails_and_reports_broken_ones():
     assert sorted(path.name for path in Path("out/mails").iterdir()) == ["broken", "good"]
 
 
-def test_someone_elses_files_are_not_replaced():
+@pytest.mark.parametrize(
+    ("folder", "refusal"),
+    [
+        ("site", "is not from an earlier export"),
+        ("templates", "among the mails' own files"),
+        ("locales/out", "among the mails' own files"),
+    ],
+)
+def test_an_export_is_not_written_among_other_files(folder, refusal):
     write_mail()
-    theirs = write_file("site/static/app.css", "theirs")
-    result = run_courriel("export", "site")
-    assert (result.returncode, "Choose another folder" in result.stderr) == (1, True)
-    assert theirs.read_text() == "theirs"
+    write_file("site/static/app.css", "theirs")
+    before = sorted(Path().rglob("*"))
+    with pytest.raises(CourrielError, match=refusal):
+        export_gallery(Settings(), Path(folder))
+    assert sorted(Path().rglob("*")) == before
+
+
+def test_a_project_with_no_mail_is_refused():
+    with pytest.raises(CourrielError, match="there is no mail in templates"):
+        export_gallery(Settings(), Path("out"))

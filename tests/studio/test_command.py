@@ -26,12 +26,14 @@ def test_the_database_ends_with_the_studio(tmp_path, how):
     write_mail()
     with running_studio(tmp_path) as studio:
         assert httpx.post(f"{studio.url}/tests", data={"mail": "hello"}, timeout=60).is_success
+        assert "postgresql://" in (url_file := tmp_path / ".courriel/database_url").read_text()
         children = psutil.Process(studio.pid).children(recursive=True)
         assert "postgres" in {child.name() for child in children if not is_gone(child)}
         with httpx.stream("GET", f"{studio.url}/events"):  # an open page must not hold it up
             status = studio.stop(how)
 
     wait_until(lambda: all(map(is_gone, children)))
+    assert url_file.exists() == (how == signal.SIGKILL)
     assert status == (0 if how == signal.SIGTERM else -how)
     assert studio.output == f"courriel studio ready at {studio.url}\n"
 

@@ -1,4 +1,4 @@
-"""The database, the worker and the inbox's server, run behind the previews in one thread."""
+"""Runs the database, the worker and the inbox's SMTP server from one background thread."""
 
 import asyncio
 import logging
@@ -48,7 +48,7 @@ class Delivery:
         raise CourrielError(English("the database is still starting; try again shortly"))
 
     def run(self, loop: asyncio.AbstractEventLoop) -> None:
-        """Block until `stop`. It starts once the first page is painted, or a test is sent."""
+        """Block until `stop`. The start waits a moment, so as not to delay the first page."""
         self._wanted.wait(_FIRST_PAINT_SECONDS)
         settings = None
         with ExitStack() as started:
@@ -56,7 +56,7 @@ class Delivery:
                 try:
                     settings = settings or self._start(started, loop)
                     self._work(settings)
-                except Exception as error:  # whatever it is, the previews go on and a page tells it
+                except Exception as error:  # previews must go on, and the inbox shows the error
                     self._fail(error)
                     self._stopping.wait(_RETRY_SECONDS)
 

@@ -18,7 +18,7 @@ class Arrival:
     id: str
     """Nanoseconds since the epoch."""
     recipients: list[str]
-    """Of the envelope, which also has the blind copies."""
+    """Those of the SMTP envelope, so blind copies are included."""
     subject: str
 
     @property

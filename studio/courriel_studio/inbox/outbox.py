@@ -1,4 +1,4 @@
-"""The studio's side of the outbox. Imported late: it would delay the first paint by 120 ms."""
+"""The studio's side of the outbox. It is imported late, to save the first paint 120 ms."""
 
 from typing import Any
 

@@ -58,7 +58,11 @@ Content-Type: multipart/report; boundary=part
 def react(
     settings: Settings, reaction: str, recipient: str, data: bytes
 ) -> Literal["suppressed", "late", "unknown"]:
-    """`late`: the mail left before a bounce was lifted. `unknown`: it is not this outbox's."""
+    """Play one reaction to a received mail, and say what came of it.
+
+    The answer is `late` if the mail was sent before the address's suppression was last lifted, and
+    `unknown` if the mail does not come from this outbox.
+    """
     headers = read_message(data).headers
     with connect(settings.require("database_url")) as conn:
         if reaction == "unsubscribe":
@@ -78,7 +82,7 @@ def react(
 
 
 def _reference(conn: Connection[Any], message_id: str, recipient: str) -> str:
-    """A mail server would have it from the envelope, but ours does not offer DSN."""
+    """The envelope id that a report quotes. The inbox offers no DSN, so it was never sent one."""
     query = """
         SELECT id || '-' || replace(token::text, '-', '')
         FROM courriel.search_terms JOIN courriel.outbox ON id = outbox_id

@@ -1,3 +1,5 @@
+"""Sending a test, and the Inbox tab."""
+
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -78,10 +80,8 @@ class Inbox:
         return download(self._data(request), f"{request.path_params['id']}.eml", "message/rfc822")
 
     def attachment(self, request: Request) -> Response:
-        attachments, number = (
-            read_message(self._data(request)).attachments,
-            request.path_params["number"],
-        )
+        attachments = read_message(self._data(request)).attachments
+        number = request.path_params["number"]
         if number >= len(attachments):
             raise HTTPException(404, "")
         return download(attachments[number].data, attachments[number].filename)
@@ -131,10 +131,9 @@ class Inbox:
         arrival = next((a for a in self.delivery.mailbox.arrivals() if a.id == wanted), None)
         if not arrival or reaction not in ("bounce", "complain", "unsubscribe"):
             raise HTTPException(404, "")
-        result = react(
-            self.delivery.require(), reaction, arrival.recipients[0], self._data(request)
-        )
-        context = {"result": result, "reaction": reaction, "to": arrival.recipients[0]}
+        to = arrival.recipients[0]
+        result = react(self.delivery.require(), reaction, to, self._data(request))
+        context = {"result": result, "reaction": reaction, "to": to}
         headers = {"HX-Trigger": "studio:reacted"}
         return render(request, "inbox/pages/reacted.html", context, headers=headers)
 

@@ -17,7 +17,12 @@ from courriel.settings import Settings
 from courriel_studio.inbox.mailbox import Mailbox
 from courriel_studio.postgres import PrivatePostgres
 
-_SMALL_POSTGRES = {"max_logical_replication_workers": "0", "jit": "off", "shared_buffers": "16MB"}
+_SMALL_POSTGRES = {
+    "max_logical_replication_workers": "0",
+    "jit": "off",
+    "shared_buffers": "16MB",
+    "shared_preload_libraries": "plpgsql",  # loaded once, and not by each connection
+}
 
 
 @contextmanager
@@ -28,26 +33,23 @@ def services(
     on_arrival: Callable[[], None],
     loop: asyncio.AbstractEventLoop,
 ) -> Iterator[Settings]:
-    """Start both or neither, and give the worker's settings."""
+    """Start what is missing, and give the worker's settings. A failure leaves nothing running."""
     settings = replace(settings, alert_webhook_url=None)
     has_relay = bool(settings.smtp_url or settings.provider_url)
-    if not settings.database_url or not has_relay:
-        data_folder.mkdir(exist_ok=True)
-        (data_folder / ".gitignore").write_text("*\n")
-    settings = replace(settings, secret_key=settings.secret_key or _own_key(data_folder))
+    if settings.database_url and has_relay:  # the studio then needs no folder of its own
+        settings = replace(settings, secret_key=settings.secret_key or token_hex())
+    else:
+        write_atomically(data_folder / ".gitignore", b"*\n")
+        settings = replace(settings, secret_key=settings.secret_key or _own_key(data_folder))
     with ExitStack() as started:
         if settings.database_url:
             with connect(settings.database_url) as conn:
                 require_schema(conn)  # it may be the real one, which is not the studio's to alter
         else:
-            url = started.enter_context(
-                PrivatePostgres(data_folder / "postgres", _SMALL_POSTGRES)
-            ).url
-            with connect(url) as conn:
-                migrate(conn)
-            # No app can put a job here, so its handlers need not import for a test to leave.
-            settings = replace(settings, database_url=url, handlers=())
-            settings = replace(settings, hooks_url=None)  # the app's hooks would not know its mail
+            url = started.enter_context(_private_database(data_folder))
+            # This database is only for mail, so a handler that fails to import stops no test.
+            # The app's own hooks read another database, and would not know these mails.
+            settings = replace(settings, database_url=url, handlers=(), hooks_url=None)
         if not has_relay:
             inbox = _receiving(mailbox, 2 * settings.max_message_bytes, on_arrival, loop)
             # Nothing leaves the machine, so there is no one to protect from a test.
@@ -57,11 +59,23 @@ def services(
         yield settings
 
 
+@contextmanager
+def _private_database(data_folder: Path) -> Iterator[str]:
+    """While it runs, a file holds its URL, so that a script can try sending through it."""
+    url_file = data_folder / "database_url"
+    with PrivatePostgres(data_folder / "postgres", _SMALL_POSTGRES) as server:
+        with connect(server.url) as conn:
+            migrate(conn)
+        write_atomically(url_file, server.url.encode())
+        try:
+            yield server.url
+        finally:
+            url_file.unlink(missing_ok=True)
+
+
 def _own_key(data_folder: Path) -> str:
     """Signs the unsubscribe links of tests. It is kept, so that they work after a restart."""
     path = data_folder / "secret_key"
-    if not data_folder.is_dir():
-        return token_hex()
     if not path.exists():
         write_atomically(path, token_hex().encode())
     return path.read_text(encoding="ascii")

@@ -10,6 +10,11 @@ from tests.support.relay import RecordingRelay
 from tests.support.studio import running_studio, type_over
 
 
+def mail_id(root):
+    [path] = root.glob(".courriel/inbox/*.eml")
+    return path.stem
+
+
 def test_a_local_apps_mail_arrives_with_its_attachment_and_its_row(
     page, tmp_path, database_url, conn
 ):
@@ -78,7 +83,13 @@ def test_with_no_settings_a_test_can_be_left_complained_of_and_bounced(page, tmp
         ]:
             page.get_by_role("button", name=button).click()
             expect(page.locator(".message .facts .badge")).to_have_text(["Sent", shown])
-        assert "is suppressed" in send_test()
+        refusal = send_test()
+        assert "is suppressed" in refusal
+        assert '<a href="/outbox/suppressions">' in refusal
+        for missing in ("1.eml", "1.html", f"{mail_id(tmp_path)}/attachments/0"):
+            assert page.request.get(f"{studio.url}/inbox/{missing}").status == 404
+        assert page.request.get(f"{studio.url}/inbox/{mail_id(tmp_path)}.eml").ok
+        assert page.request.post(f"{studio.url}/inbox/1/bounce").status == 404
         page.get_by_role("link", name="See or lift it").click()
         expect(page.locator("tbody tr")).to_have_count(3)
         page.close()

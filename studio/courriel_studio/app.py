@@ -42,14 +42,14 @@ _KIT_PATHS = ("mails", "samples/", "brand", "images", "assets", "blocks")
 
 
 def create_studio(settings: Settings, changes: Changes, password: str | None = None) -> ASGIApp:
-    """With no password, it answers only to the names of this machine's loopback."""
+    """With no password, the studio answers only to requests for a loopback host name."""
     settings = replace(settings, sender=settings.sender or PLACEHOLDER_SENDER)
     renderer, folders, drafts = Renderer(settings), Folders(settings), Drafts(changes.wake)
     project = renderer.project
     previews, reviews = Previews(renderer, folders), Reviews(renderer, folders)
     delivery = Delivery(settings, settings.root / ".courriel", changes)
     undo = Undo(settings, changes)
-    kit = _Late(partial(_kit, renderer, folders, drafts, previews, changes, undo))
+    kit = _Lazy(partial(_kit, renderer, folders, drafts, previews, changes, undo))
     app = Starlette(
         routes=[
             static_route(),
@@ -61,22 +61,26 @@ def create_studio(settings: Settings, changes: Changes, password: str | None = N
             *Editor(settings, project, folders, drafts, changes).routes(),
             *Inbox(project, folders, drafts, previews, changes, delivery).routes(),
             *(Route(f"/{start}{{rest:path}}", kit) for start in _KIT_PATHS),
-            Route("/translate{rest:path}", _Late(partial(_workbench, renderer, folders, changes))),
-            Route("/exchange{rest:path}", _Late(partial(_exchange, settings, folders, changes))),
-            Route("/design/{rest}", _Late(partial(_design, settings, folders, drafts, previews))),
-            Route("/changes{rest:path}", _Late(partial(_changes, renderer))),
-            Mount("/editor", _Late(partial(_assistant, settings, folders, drafts, reviews))),
-            Mount("/outbox", _Late(partial(_admin, delivery))),
-            Mount("/hooks", _Late(partial(_hooks, delivery))),
+            Route("/translate{rest:path}", _Lazy(partial(_workbench, renderer, folders, changes))),
+            Route("/exchange{rest:path}", _Lazy(partial(_exchange, settings, folders, changes))),
+            Route("/design/{rest}", _Lazy(partial(_design, settings, folders, drafts, previews))),
+            Route("/changes{rest:path}", _Lazy(partial(_changes, renderer))),
+            Mount("/editor", _Lazy(partial(_assistant, settings, folders, drafts, reviews))),
+            Mount("/outbox", _Lazy(partial(_admin, delivery))),
+            Mount("/hooks", _Lazy(partial(_hooks, delivery))),
         ],
-        middleware=[Middleware(Security), Middleware(BodyLimit, MAX_FORM_BYTES), _door(password)],
+        middleware=[
+            Middleware(Security),
+            Middleware(BodyLimit, MAX_FORM_BYTES),
+            _access_control(password),
+        ],
         exception_handlers={CourrielError: _problem, OSError: _problem, 404: _problem},
-        lifespan=lambda _: _behind_the_pages(folders, changes, delivery),
+        lifespan=lambda _: _background_threads(folders, changes, delivery),
     )
 
     async def studio(scope: Scope, receive: Receive, send: Send) -> None:
         scope[STUDIO_KEY] = True
-        # Noted before the page reads any file, so that a save made meanwhile still refreshes it.
+        # These are noted before the page reads any file, so a save made meanwhile refreshes it.
         scope.setdefault("state", {})["revisions"] = dict(changes.revisions)
         scope["state"]["project"] = settings.templates  # the browser keeps drafts under this name
         await app(scope, receive, send)
@@ -84,16 +88,16 @@ def create_studio(settings: Settings, changes: Changes, password: str | None = N
     return studio
 
 
-def _door(password: str | None) -> Middleware:
+def _access_control(password: str | None) -> Middleware:
     if password is None:
         return Middleware(LoopbackOnly)
-    from courriel_studio.admin.login import PasswordLogin  # it brings the whole admin
+    from courriel_studio.admin.login import PasswordLogin  # this loads the whole admin
 
     return Middleware(PasswordLogin, password=password)
 
 
 @asynccontextmanager
-async def _behind_the_pages(
+async def _background_threads(
     folders: Folders, changes: Changes, delivery: Delivery
 ) -> AsyncIterator[None]:
     stop = threading.Event()
@@ -117,15 +121,15 @@ def _problem(request: Request, error: Exception) -> Response:
     missing = isinstance(error, HTTPException)
     context = {"missing": missing, "detail": getattr(error, "detail", None) if missing else error}
     if "hx-request" in request.headers:
-        # An answer for the person, and no failed request for the browser's console.
+        # The status is 200: this is a message for the person, and not an error for the console.
         return render(request, "shell/pages/refusal.html", context)
     return render(request, "shell/pages/trouble.html", context, status=404 if missing else 422)
 
 
-class _Late:
+class _Lazy:
     """An app that is imported and built on its first request, off the event loop.
 
-    Importing them would delay the first paint: the workbench by 30 ms, and the admin by 130 ms.
+    Importing it at the start would delay the first paint: the admin alone takes 130 ms.
     """
 
     def __init__(self, build: Callable[[], ASGIApp]) -> None:
@@ -204,7 +208,7 @@ def _admin(delivery: Delivery) -> ASGIApp:
 
 
 def _hooks(delivery: Delivery) -> ASGIApp:
-    """Where the unsubscribe link of a test leads."""
+    """The page that the unsubscribe link of a test mail leads to."""
     from courriel_studio.hooks import create_hooks
 
     return create_hooks(replace(delivery.require(), hook_secrets={}))

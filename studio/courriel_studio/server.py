@@ -36,8 +36,8 @@ def serve(
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     keep_pages_compiled()
     changes = Changes()
-    # A page gives up the interpreter at each file that it reads, then waits 5 ms for a thread that
-    # computes. Beside a template that runs away, that makes a preview take half a second.
+    # A request releases the GIL at each file that it reads, and by default waits 5 ms to get it
+    # back from a busy thread. While a slow template renders, a preview would take half a second.
     sys.setswitchinterval(0.0005)
     config = uvicorn.Config(
         create_studio(settings, changes, password),

@@ -23,6 +23,10 @@ def test_a_saved_change_shows_in_both_languages_and_arrives_in_the_inbox(page, t
         expect(mail_body(page, "fr")).to_contain_text("1 234,50 €")
 
         page.get_by_role("button", name="Send test").click()
+        expect(page.locator(".toast")).to_contain_text("2 tests queued")
+        # The second half of a double click sends nothing, however late it comes.
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
         page.get_by_role("link", name="Open the inbox").click()
         expect(page.locator("#arrivals a")).to_have_count(2)
         page.locator("#arrivals a", has_text="Réinitialisez").click()

@@ -1,4 +1,4 @@
-"""Who runs the server. PostgreSQL refuses to be root."""
+"""The account that runs the server, since PostgreSQL refuses to run as root."""
 
 import os
 import subprocess

@@ -61,7 +61,7 @@ def _usable_programs(account: Account) -> list[Programs]:
 
 
 def _data_folder(folder: Path, account: Account) -> Path:
-    """`folder`, or, where the account cannot enter it (under /root), a place that it links to."""
+    """Usually `folder`. If the account cannot enter it, as under /root, the data goes elsewhere."""
     link = folder / "moved"
     if link.is_dir():
         return link.resolve()

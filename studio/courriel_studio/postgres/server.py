@@ -86,16 +86,16 @@ class PrivatePostgres:
         }
         server = [str(self._programs.folder / "postgres"), "-D", str(self._data)]
         server += [f"--{name}={value}" for name, value in options.items()]
-        # As text, since the account may be unable to read our files.
+        # The script is passed as text, since the server's account may be unable to read our files.
         script = Path(__file__).with_name("supervise.sh").read_text()
         log_path = self._folder / "postgres.log"
         with (self._folder / "server.lock").open("a") as lock:
-            self._outlast_previous_server(lock)
+            self._stop_previous_server(lock)
             with log_path.open("wb") as log:
                 self._supervisor = self._account.spawn(
                     ["/bin/sh", "-c", script, "supervise", self.socket_folder, *server],
                     stdin=subprocess.PIPE,
-                    stdout=lock,  # held, this way, by each of the server's processes
+                    stdout=lock,  # so that each of the server's processes holds the lock
                     stderr=log,
                 )
         deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -109,7 +109,7 @@ class PrivatePostgres:
                 )
             time.sleep(_POLL_SECONDS)
 
-    def _outlast_previous_server(self, lock: IO[str]) -> None:
+    def _stop_previous_server(self, lock: IO[str]) -> None:
         """The lock tells whether a server lives. The pid file cannot: pids are reused."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while not _try_lock(lock):

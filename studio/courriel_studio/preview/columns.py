@@ -31,7 +31,9 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Failure:
+class ShownError:
+    """An error, with the numbered lines around it."""
+
     error: CourrielError
     excerpt: list[tuple[int, str]]
 
@@ -52,10 +54,10 @@ def column(frame: Frame, preview: Preview, part: str, settings: Settings) -> Col
     return Column(frame, mail, error, text)
 
 
-def failures(columns: Iterable[Column], files: Files) -> list[Failure]:
+def failures(columns: Iterable[Column], files: Files) -> list[ShownError]:
     """Each error once, however many locales have it."""
     errors = {str(each.error): each.error for each in columns if each.error}
-    return [Failure(error, _excerpt(error, files)) for error in errors.values()]
+    return [ShownError(error, _excerpt(error, files)) for error in errors.values()]
 
 
 def _excerpt(error: CourrielError, files: Files) -> list[tuple[int, str]]:

@@ -1,3 +1,5 @@
+"""A mail's page, its bare renders and its findings."""
+
 from dataclasses import dataclass, replace
 
 from starlette.exceptions import HTTPException
@@ -58,7 +60,7 @@ class MailPage:
         files = self.folders.files(drafts)
         columns = []
         for frame in view.frames():
-            # A frame's own render serves its column too, but the other views must have no marks.
+            # Only the HTML view may have the design panel's marks: the others show what is sent.
             shown = frame if view.part == "html" else replace(frame, inspect=False)
             preview = shown.preview(self.previews, drafts)
             columns.append(column(frame, preview, view.part, self.settings))

@@ -35,10 +35,11 @@ class View:
         width = _number(query.get("width", ""))
         part = _one_of(query.get("view"), "html", "text", "source", "raw")
         client = query.get("client", "") if part == "html" else ""
-        # One client's notes are open at first. With all of them, the frames need the room.
-        panels = ["findings", "variables", "closed"]
-        if client:
-            panels.insert(client == ALL_CLIENTS, "client")
+        panels = ["findings", "variables", "closed"]  # the first is the default
+        if client == ALL_CLIENTS:
+            panels.append("client")  # closed at first, since six frames need the room
+        elif client:
+            panels.insert(0, "client")
         return cls(
             name=name,
             locales=_side_by_side(query, locales)[: 1 if client == ALL_CLIENTS else None],

@@ -9,9 +9,9 @@ from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
 
 class CompiledPages(FileSystemBytecodeCache):
-    """It lives in the user's cache folder, as a project that someone else wrote could plant code.
+    """The cache is in the user's folder: in the project's, someone else could plant code in it.
 
-    A page that cannot be read from there, or written, is only compiled again.
+    If the cache cannot be read or written, the page is simply compiled again.
     """
 
     def __init__(self, setup: Path) -> None:

@@ -1,7 +1,7 @@
 """English that reaches the studio as plain text, and is recognised in order to be translated.
 
-In these patterns, a value whose name ends in `reason` is recognised in its turn. The first pattern
-that fits wins. What fits none, such as a relay's own reply, is shown as it is.
+The first pattern that fits a text is used. A value whose name ends in `reason` is then matched
+against the patterns too. A text that fits none, such as a relay's own reply, is shown as it is.
 """
 
 import re

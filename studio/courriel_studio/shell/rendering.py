@@ -1,4 +1,4 @@
-"""Pages. Each part of the studio keeps its own in a `pages` folder."""
+"""Rendering the studio's own pages. Each screen keeps them in its `pages` folder."""
 
 import json
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ from courriel_studio.shell.language import as_markup, interface_translator, tran
 
 PACKAGE = Path(__file__).parent.parent
 STUDIO_KEY = "courriel.studio"
-"""In the ASGI scope of a request to the studio. Absent where the admin runs on its own."""
+"""This key is in the ASGI scope of each request to the studio, but not of an admin on its own."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def render_text(page: str, context: Mapping[str, Any], *, languages: str, root: 
 
 
 def keep_pages_compiled() -> None:
-    """Only the studio's command asks for it, so an app that mounts the admin writes no files."""
+    """Only `courriel studio` calls this, so an app that mounts the admin writes no files."""
     _pages.bytecode_cache = CompiledPages(Path(__file__))
 
 
@@ -104,7 +104,7 @@ def _ago(moment: datetime) -> str:
 
 
 def _language_name(locale: str) -> str:
-    """From the reader's own locale data: loading each language's would cost time and memory."""
+    """Named from the reader's locale data, since loading each language's data costs memory."""
     formats = _reader.get().translator.formats
     language, *rest = locale.split("_")
     name = str(formats.languages.get(language, language))

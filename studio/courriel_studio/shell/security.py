@@ -1,4 +1,4 @@
-"""Security headers on every response, and no change of state at another site's request."""
+"""Security headers for every response, and the refusal of writes that another site asks for."""
 
 import hashlib
 import re
@@ -29,7 +29,7 @@ _LOOPBACK_HOST = re.compile(
 
 
 class Security:
-    """A response that sets one of the headers itself keeps its own."""
+    """Adds each security header that the response has not set itself."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

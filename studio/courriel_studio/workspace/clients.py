@@ -1,4 +1,4 @@
-"""The client views, for pages. The engine's side is imported only once a page asks for one."""
+"""The client views, for pages. Their rules are imported only once a page asks for one."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -29,7 +29,7 @@ class Losses:
     client: Client
     written: "list[Removed]"
     generated: "list[Removed]"
-    """What no template spells, which is mostly MJML's own."""
+    """What is not written in any template. Most of it is markup that MJML generates."""
 
 
 def clients_named(name: str) -> list[Client]:

@@ -14,7 +14,7 @@ _PAGES_KEPT = 32
 class Draft:
     data: bytes
     version: str
-    """Of the file, when the draft began."""
+    """The version that the file had when the draft began."""
 
     @property
     def text(self) -> str:
@@ -34,7 +34,7 @@ class Drafts:
         return {path: draft.data for path, draft in self.of(page).items()}
 
     def replace(self, page: str, drafts: Mapping[Path, Draft]) -> None:
-        # Swapped whole, so that a repaint never sees the page between two drafts.
+        # The mapping is replaced whole, so that a repaint never sees half of an update.
         with self._lock:
             others = [item for item in self._by_page.items() if item[0] != page]
             mine = [(page, drafts)] if page and drafts else []

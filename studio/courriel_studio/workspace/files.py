@@ -71,7 +71,7 @@ class ConfinedFiles(Files):
             raise
 
     def _is_plainly_allowed(self, path: Path) -> bool:
-        """Following a whole path's links is slow, so it is done once for each folder."""
+        """Resolving the symbolic links of a path is slow, so it is done once for each folder."""
         folder = os.path.dirname(path)
         if folder not in self._held:
             self._held[folder] = self._folders.holds(path.parent)

@@ -12,7 +12,7 @@ from courriel_studio.workspace.documents import browser_html, in_scheme, without
 from courriel_studio.workspace.renders import Preview, Previews
 
 MAX_LOCALES = 12
-"""How many frames a page shows side by side."""
+"""The most languages that a page shows side by side."""
 
 # Without a doctype the frame would stay in quirks mode for the mail that is painted next.
 _BLANK = "<!doctype html>"

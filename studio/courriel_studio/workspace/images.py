@@ -62,7 +62,7 @@ class Image:
 
 
 def _size_in_pixels(data: bytes) -> tuple[int, int]:
-    # Late, since the studio's first paint needs no image's size.
+    # This is imported late, since the first paint needs no image's size.
     import PIL.Image
 
     try:
@@ -96,7 +96,7 @@ def images_of(project: Project, folders: Folders) -> list[Image]:
 @dataclass(frozen=True)
 class Uses:
     templates: dict[str, set[str]]
-    """For each image, those that spell its name."""
+    """For each image, the templates that name it."""
     are_computed: bool
     """Whether a template chooses an image as it renders, so that any of them may be in use."""
 
@@ -110,7 +110,7 @@ def uses_of(project: Project, images: list[Image], views: Iterable[Files]) -> Us
             are_computed = are_computed or bool(_COMPUTED_ASSET.search(data))
             for name in (name for name in templates if name.encode() in data):
                 template = path.relative_to(project.root).as_posix()
-                # Not in a comment. One that does not parse today may well use it tomorrow.
+                # A name in a comment is no use. A template that does not parse counts, to be safe.
                 usage = usages(project, [template], files)[path]
                 if not usage or name in usage.words:
                     templates[name].add(template)
@@ -118,7 +118,7 @@ def uses_of(project: Project, images: list[Image], views: Iterable[Files]) -> Us
 
 
 def suffix_of(data: bytes) -> str | None:
-    """By its content, since a name can be wrong and mail clients go by the declared type."""
+    """Judged by the content, since a name can be wrong and mail clients go by the declared type."""
     return next((suffix for suffix, start in _SIGNATURES.items() if start.match(data[:4096])), None)
 
 
@@ -131,7 +131,7 @@ def safe_stem(filename: str) -> str:
 
 
 def add_image(project: Project, folders: Folders, stem: str, suffix: str, data: bytes) -> Image:
-    """Under the first name that is free, or that already holds these very bytes."""
+    """Store it under the first name that is free, or reuse a file that has the same bytes."""
     folder = folders.confine(project.path("_assets"))
     folder.mkdir(parents=True, exist_ok=True)
     # On macOS and Windows, names that differ only by case are one file.

@@ -31,6 +31,8 @@ class Topic(StrEnum):
 
 
 class Changes:
+    """The current revision of each topic, and the event streams to wake when one changes."""
+
     def __init__(self) -> None:
         self.revisions = {topic: _fresh() for topic in Topic}
         """Random, so that a page also notices a restart of the studio."""
@@ -68,7 +70,7 @@ def _fresh() -> str:
 
 @dataclass(frozen=True)
 class EventStream:
-    """It carries the repainted mails themselves, which saves a round trip."""
+    """The stream carries the HTML of each changed preview, which saves the page a request."""
 
     changes: Changes
     drafts: Drafts
@@ -83,7 +85,7 @@ class EventStream:
         return StreamingResponse(self._stream(request), media_type="text/event-stream")
 
     async def _stream(self, request: Request) -> AsyncIterator[str]:
-        """A page that is told `crowded` asks again each second, and is brought up to date."""
+        """When a browser has too many streams, this one ends with `crowded`, and its page polls."""
         frames = {src: Frame.from_url(src) for src in request.query_params.getlist("frame")}
         page = request.query_params.get("page", "")
         yield "retry: 400\n\n"
@@ -96,7 +98,7 @@ class EventStream:
                 if drafts := self.drafts.contents(page):
                     revisions[Topic.FILES] += f"+{hash(frozenset(drafts.items()))}"
                 repaints = await run_in_threadpool(self._repaints, frames, drafts, shown)
-                # A change that polling found leaves the rest of the page stale too.
+                # A preview changed with no event from the watcher, so refresh the whole page too.
                 if repaints and revisions == told:
                     self.changes.publish(Topic.FILES)
                 news = [_event(*revision) for revision in revisions.items() - told.items()]

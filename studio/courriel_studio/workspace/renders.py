@@ -27,7 +27,7 @@ _UNREADABLE = object()
 @dataclass(frozen=True)
 class Preview:
     mail: Mail | None
-    """With an error, the last good render if there was one."""
+    """If there is an error, this is the last render that worked, or None."""
     error: CourrielError | None = None
     inspection: Inspection | None = None
     """If one was asked for. The mail's HTML then has marks that no sent mail has."""
@@ -61,7 +61,7 @@ class Previews:
         *,
         inspect: bool = False,
     ) -> Preview:
-        # A catalog that does not exist yet is no file that a render could have read.
+        # The key lists the catalogs, so that adding a language makes a new render.
         saved = (name, locale, sample, tuple(catalog_paths(self._renderer.settings)))
         key = (*saved, bool(drafts), inspect) if drafts or inspect else saved
         keys = (key, (*saved, False, inspect), saved)
@@ -76,7 +76,8 @@ class Previews:
         try:
             context = self._renderer.project.sample(name, sample, files)
             if inspect:
-                with suppress(CourrielError):  # the plain render words it, or may do without marks
+                # If this fails, the plain render below reports the error, or works without marks.
+                with suppress(CourrielError):
                     inspection = Inspection(self._renderer, name, context, locale, files)
                     return Preview(inspection.mail, inspection=inspection)
             return Preview(self._renderer.render(name, context, locale=locale, files=files))
@@ -85,7 +86,10 @@ class Previews:
 
 
 class Memo(Generic[_T]):
-    """Compares contents, so that a missed or late event never leaves a stale result."""
+    """Keeps each result until a file that was read to make it changes.
+
+    It compares the files' contents, so that a missed or late event never leaves a stale result.
+    """
 
     def __init__(self, size: int) -> None:
         self._size = size

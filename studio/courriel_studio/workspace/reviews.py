@@ -43,7 +43,7 @@ class Reviews:
     async def get(
         self, request: Request, name: str, drafts: Mapping[Path, bytes] | None = None
     ) -> Review | None:
-        """None if the page went away while it waited for its turn."""
+        """Reviews run one at a time. Returns None if the page was closed while this one waited."""
         async with self._one_at_a_time:
             if await request.is_disconnected():
                 return None
@@ -56,7 +56,7 @@ class Reviews:
         return self._memo.get(key, open_files, partial(self._review, name))
 
     def _review(self, name: str, files: Files) -> Review:
-        from courriel.translating.review import mail_coverage  # a part of the checker's 30 ms
+        from courriel.translating.review import mail_coverage  # loaded late, as the checker is
 
         findings = self._checker.mail(name, files)
         coverage: Mapping[str, Coverage] = {}

@@ -1,4 +1,4 @@
-"""What the screens that offer a test mail know of it."""
+"""Who a test mail is from and to, and where it goes."""
 
 from urllib.parse import urlsplit
 

@@ -15,9 +15,9 @@ from courriel_studio.workspace.saving import Stored, editable, load
 
 
 class Step:
-    """It writes nothing to disk. Its texts have no byte order mark, and `\\n` line ends.
+    """A step writes nothing to disk. Its texts have no byte order mark, and `\\n` line ends.
 
-    The answer holds whole texts, so no offset has to mean the same to Python and to JavaScript.
+    The answer holds whole texts, since Python and JavaScript count offsets in different units.
     """
 
     def __init__(self, folders: Folders, drafts: Mapping[Path, Draft]) -> None:
@@ -36,7 +36,7 @@ class Step:
         return self._folders.files({path: each.data for path, each in self.drafts_after().items()})
 
     def drafts_after(self) -> dict[Path, Draft]:
-        """What the page will send once it has the answer. Previews need not wait for that."""
+        """The page's drafts once it applies this step, so that previews can repaint at once."""
         drafts = dict(self._drafts)
         for path, text in self._written.items():
             before = self._before(path)

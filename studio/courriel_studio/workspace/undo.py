@@ -1,4 +1,4 @@
-"""Taking back a rename or a deletion. Edits have the drafts' history instead."""
+"""Taking back a rename or a deletion. Edits are undone in the browser, by texts.js."""
 
 import os
 import shutil
@@ -44,7 +44,7 @@ class Undo:
         return [Route("/undo/{token}", self.offer), form_route("/undo", self.take_back)]
 
     def discard(self, paths: Iterable[Path]) -> Callable[[], None]:
-        """Move files to the trash, which outlives the studio. The result puts them back."""
+        """Move files to the trash, which outlives the studio. Returns what puts them back."""
         self._trash.mkdir(parents=True, exist_ok=True)
         (self._trash / ".gitignore").write_text("*\n")
         for old in sorted(self._trash.glob("[0-9]*"))[:-_KEPT]:

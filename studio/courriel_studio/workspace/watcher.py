@@ -55,7 +55,7 @@ def _watch_until_replaced(
 
 
 def _matters(change: Change, path: str) -> bool:
-    """Not an editor's swap file, nor the studio's own data."""
+    """Editors' swap files and the studio's own data do not count as changes."""
     return not Path(path).name.startswith(".") and ".courriel" not in Path(path).parts
 
 

@@ -34,6 +34,9 @@ def test_a_designer_compares_all_clients_then_follows_a_removal_to_its_line(stud
     expect(button("dark-full")).to_have_text("Go on")
     expect(button("dark-full")).to_have_css("color", "rgb(51, 51, 51)")
     assert_accessible(page)
+    page.set_viewport_size({"width": 400, "height": 800})
+    assert page.locator("#frame-outlook").bounding_box()["height"] > 200
+    page.set_viewport_size({"width": 1440, "height": 900})
 
     page.locator("#client-outlook").get_by_role("button", name="removals").click()
     expect(page.locator("#client-notes")).to_contain_text("Word's layout")

@@ -170,6 +170,7 @@ def test_missing_translations_come_last_and_lead_to_the_workbench(studio, page, 
     write_mail(name, subject="{{ _('News') }}", text="Hard-coded", root=studio.root)
     page.goto(f"{studio.url}/templates/{name}")
     expect(page.locator(".findings li").first).to_have_class("warning")
+    expect(page.locator("#finding-counts .badge")).to_have_text(["2 warnings", "To translate"])
     expect(page.locator(".findings li").last).to_contain_text("'News' is missing")
     assert_accessible(page)
     page.get_by_role("link", name="French 1").click()

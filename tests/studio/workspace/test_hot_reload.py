@@ -26,7 +26,8 @@ def test_a_save_repaints_each_language_in_place_and_keeps_the_scroll(studio, pag
     expect(mail_body(page, "en")).to_contain_text("Welcome")
     expect(mail_body(page, "fr")).to_contain_text("Bienvenue")
     expect(page.locator(".envelope .subject")).to_have_text(["Thanks", "Merci"])
-    assert mail_body(page).evaluate("body => [body.lastElementChild.kept, scrollY]") == [True, 500]
+    state = "body => [body.lastElementChild.kept, Math.round(scrollY)]"
+    assert mail_body(page).evaluate(state) == [True, 500]
 
 
 def test_a_save_leaves_other_mails_alone(studio, page, name):
@@ -75,7 +76,7 @@ def test_a_nested_partial_a_sample_and_a_catalog_each_repaint(studio, page, name
     body = mjml("{% include '_partials/outer.mjml' %} {{ who }} {{ _('Hello') }}")
     folder = write_mail(name, body=body, sample={"who": "Ada"}, root=studio.root)
     open_mail(page, studio, f"{name}?locale=de")
-    expect(page.get_by_text("Falls back to en")).to_be_visible()
+    expect(page.get_by_text("Falls back to English")).to_be_visible()
 
     write_file(partials / "inner.mjml", "second")
     expect(mail_body(page, "de")).to_have_text("second Ada Hello")

@@ -51,7 +51,7 @@ showOpenFile();
 
 let dragged;
 
-// The policy forbids style attributes in the HTML, and a morph drops those set from here.
+// The CSP forbids style attributes in the HTML, so the width is set from here, and again after each morph.
 function applyWidth() {
   const width = dragged ?? columns.dataset.width;
   columns.style.setProperty("--width", width ? `${width}px` : null);

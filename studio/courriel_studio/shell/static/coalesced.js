@@ -1,4 +1,4 @@
-// Runs a task once at a time. All the calls made during a run are served by one more run.
+// Never runs the task twice at once. All the calls made during a run are served by one more run.
 export function coalesced(task) {
   let latest = Promise.resolve();
   let waiting = false;

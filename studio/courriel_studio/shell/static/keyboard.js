@@ -31,6 +31,8 @@ addEventListener("click", ({ target }) => {
   target.closest("[data-closes]")?.closest("dialog").close();
 });
 
+// The first click's test can be on its way before the second click, which would then send another.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("#send-test button") && event.preventDefault());
 addEventListener("studio:sent", ({ target }) => target.querySelector(":popover-open")?.hidePopover());
 
 const switcher = document.getElementById("switcher");

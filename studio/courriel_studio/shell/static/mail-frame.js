@@ -37,7 +37,7 @@ class MailFrame extends HTMLElement {
     this.#waiting = html;
     const shown = this.document;
     if (!shown || shown !== this.#adopted) return;
-    // The frame's own parser, since the page's policy forbids the mail's inline styles.
+    // This uses the frame's own parser, since the page's policy forbids the mail's inline styles.
     const next = new this.window.DOMParser().parseFromString(html, "text/html");
     unshadow(next);
     patch(shown.documentElement, next.documentElement);
@@ -91,7 +91,7 @@ function unshadow(page) {
   }
 }
 
-// htmx's morph would run the hx- attributes of a mail, with the studio's rights.
+// We patch the document ourselves: htmx's morph would run a mail's hx- attributes, with the studio's rights.
 function patch(node, next) {
   if (node.isEqualNode(next)) return;
   if (node.nodeType !== Node.ELEMENT_NODE || node.nodeName !== next.nodeName) {

@@ -1,4 +1,4 @@
-// This tab's unsaved text and the server: previews follow it, routes change it, and Save writes it.
+// Sends this tab's unsaved text to the server, applies the changes that routes work out, and saves it.
 
 import { coalesced } from "../shell/coalesced.js";
 import { pageId } from "../shell/live.js";
@@ -39,7 +39,7 @@ export function say(id, value) {
 const request = (url, body) => fetch(url, { method: body ? "POST" : "GET", headers: HEADERS, body }).catch(() => {});
 const typeOf = (response) => (response?.ok && !response.redirected && response.headers.get("content-type")) || "";
 
-/** The server's JSON about the drafts as they are now, or null. For help that no one asked for. */
+/** The server's JSON about the current drafts, or null. It shows no error, so it suits completions and hints. */
 export async function askQuietly(url, values) {
   await sendDrafts.settled();
   const response = await request(url, values && new URLSearchParams(values));
@@ -117,7 +117,7 @@ export const save = () =>
 addEventListener("drafts:change", sendDrafts);
 addEventListener("studio:connected", sendAgain);
 
-// What a request renders or sends is the text on screen, to the last keystroke.
+// Each htmx request waits for the drafts to arrive, so that it sees the text to the last keystroke.
 addEventListener("htmx:config:request", ({ detail }) => {
   detail.ctx.fetch = (url, options) => sendDrafts.settled().then(() => fetch(url, options));
 });
@@ -126,9 +126,5 @@ addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.matches("[data-change]")) return;
   event.preventDefault();
-  const answer = await change(form.getAttribute("action"), new FormData(form, event.submitter));
-  if (!answer) return;
-  form.closest("dialog")?.close();
-  form.closest(":popover-open")?.hidePopover();
-  form.dispatchEvent(new CustomEvent("drafts:applied", { detail: answer, bubbles: true }));
+  await change(form.getAttribute("action"), new FormData(form, event.submitter));
 });

@@ -73,7 +73,7 @@ export function follow(file, disk) {
   if (disk.text === textOf(file)) return rebase(file, disk);
   if (isUnsaved(file)) return;
   files.set(file, { text: disk.text, base: disk });
-  // Steps on the old text no longer fit, and those behind them may depend on them.
+  // Undo steps on the old text no longer fit it. They are dropped, with the steps that lie beyond them.
   for (const steps of [done, undone]) {
     steps.splice(0, steps.findLastIndex((step) => step.some((splice) => splice.file === file)) + 1);
   }

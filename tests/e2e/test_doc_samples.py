@@ -10,6 +10,7 @@ from tests.support.projects import REPOSITORY, write_file
 from tests.support.relay import RecordingRelay
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+PAGES.remove(REPOSITORY / "docs/tutorial.md")  # test_firefox.py follows its steps
 
 # Calls what a page only defines.
 THEN = {

@@ -22,6 +22,24 @@ _FIREFOX_OFFLINE = {
     "messaging-system.rsexperimentloader.enabled": False,
     "toolkit.telemetry.unified": False,
 }
+# Fewer processes and fewer frames, since all is drawn in software.
+_FIREFOX_FRUGAL = {
+    "fission.autostart": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.keepProcessesAlive.web": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "layout.frame_rate": 15,
+    "ui.caretBlinkTime": 0,
+    "ui.prefersReducedMotion": 1,
+}
+
+_MIDDLE_IN_THE_PAGE = """(element) => {
+  const box = element.getClientRects()[0];
+  const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
+  if (!frameElement) return [x, y];
+  const frame = frameElement.getBoundingClientRect(), scale = frame.width / innerWidth;
+  return [frame.left + x * scale, frame.top + y * scale];
+}"""
 
 
 @contextmanager
@@ -47,5 +65,18 @@ def _firefox(playwright):
     return playwright.firefox.launch(
         channel="moz-firefox",
         executable_path=find("firefox-esr"),
-        firefox_user_prefs=_FIREFOX_OFFLINE,
+        firefox_user_prefs=_FIREFOX_OFFLINE | _FIREFOX_FRUGAL,
     )
+
+
+def is_firefox(page):
+    return page.context.browser.browser_type.name == "firefox"
+
+
+def double_click_on(element):
+    """In Firefox, Playwright can neither aim into a scaled frame nor join two clicks into one."""
+    if not is_firefox(element.page):
+        element.dblclick()
+        return
+    element.page.mouse.click(*element.evaluate(_MIDDLE_IN_THE_PAGE))
+    element.dispatch_event("dblclick")

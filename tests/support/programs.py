@@ -11,7 +11,8 @@ _OTHER_NAMES = {
         "google-chrome",
         "/Applications/Chromium.app/Contents/MacOS/Chromium",
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    ]
+    ],
+    "firefox-esr": ["firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"],
 }
 
 

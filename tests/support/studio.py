@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
+from tests.support.browsers import is_firefox
 from tests.support.processes import start_courriel
 from tests.support.projects import write_file
 
@@ -51,7 +52,10 @@ def type_over(page, text):
     expect(editor_text(page)).to_have_attribute("aria-label", re.compile(f"{re.escape(edit)}$"))
     editor_text(page).focus()
     page.keyboard.press("Control+a")
-    page.keyboard.insert_text(text)
+    if is_firefox(page):  # there, Playwright's own way puts the text in the wrong line
+        page.evaluate("text => document.execCommand('insertText', false, text)", text)
+    else:
+        page.keyboard.insert_text(text)
 
 
 def expect_text(page, text):

@@ -10,6 +10,7 @@ so that the person can be told. `html` and `text` are always the two templates b
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from html import unescape
 from itertools import count
 from pathlib import PurePosixPath
@@ -31,7 +32,7 @@ from courriel.i18n.markup import find_tags
 from courriel.i18n.source import Source
 
 _NUMBERED = re.compile(r"(?:^\d{1,4}\. .*\n?)+", re.MULTILINE)
-_END_OF_LABEL = r"( \w+){0,2}\s?:.*"
+_END_OF_LABEL = re.compile(r"( \w+){0,2}\s?:.*")
 _VALUE_ALONE = re.compile(rf"^[ \t]*({VARIABLE.pattern})[ \t]*$", re.MULTILINE)
 
 
@@ -146,8 +147,8 @@ def _renumbered(before: str, after: str, at: int) -> str:
 def _twin(html: Tree, text: Tree, wording: Wording) -> Span | None:
     if wording.source:
         words = _words_of(wording)
-        own = [each for each in wordings_of(html) if _words_of(each) == words]
-        theirs = [each.spans[0] for each in wordings_of(text) if _words_of(each) == words]
+        own = _by_words(html)[words]
+        theirs = [each.spans[0] for each in _by_words(text).get(words, [])]
     else:
         own = [each for each in wordings_of(html) if each.forms == wording.forms]
         theirs = _occurrences(text, wording.forms[0])
@@ -155,6 +156,14 @@ def _twin(html: Tree, text: Tree, wording: Wording) -> Span | None:
     shown = [each for each in own if (n := holder_of(html, each)) and n.content_start <= each.start]
     alike = own if len(own) == len(theirs) else shown
     return theirs[alike.index(wording)] if len(alike) == len(theirs) and wording in alike else None
+
+
+@lru_cache(maxsize=8)
+def _by_words(tree: Tree) -> dict[Source | None, list[Wording]]:
+    found: dict[Source | None, list[Wording]] = {}
+    for wording in wordings_of(tree):
+        found.setdefault(_words_of(wording), []).append(wording)
+    return found
 
 
 def _words_of(wording: Wording) -> Source | None:
@@ -171,22 +180,25 @@ def _untagged(text: str) -> str:
 
 def _label(html: Tree, text: Tree, wording: Wording) -> Wording | None:
     """The one string that has these words, at most two more, and a colon."""
-    shown = (each for each in wordings_of(html) if each.source and holder_of(html, each))
-    own = [_untagged(each.forms[0]) for each in shown]
-    words = _untagged(wording.forms[0])
-    if not wording.source or wording.source.plural or own.count(words) > 1:
+    if not wording.source or wording.source.plural:
         return None
-    # "Total before tax:" is the label of "Total before tax", and not of "Total".
-    longer = tuple(each for each in own if len(each) > len(words))
+    words = _untagged(wording.forms[0])
     labels = [
         each
         for each in wordings_of(text)
-        if each.source
+        if each.forms[0].startswith(words)
+        and each.source
         and not each.source.plural
-        and re.fullmatch(re.escape(words) + _END_OF_LABEL, each.forms[0])
-        and not each.forms[0].startswith(longer)
+        and _END_OF_LABEL.fullmatch(each.forms[0], len(words))
     ]
-    return labels[0] if len(labels) == 1 else None
+    if not labels:
+        return None
+    shown = (each for each in wordings_of(html) if each.source and holder_of(html, each))
+    own = [_untagged(each.forms[0]) for each in shown]
+    # "Total before tax:" is the label of "Total before tax", and not of "Total".
+    longer = tuple(each for each in own if len(each) > len(words))
+    labels = [each for each in labels if not each.forms[0].startswith(longer)]
+    return labels[0] if len(labels) == 1 and own.count(words) < 2 else None
 
 
 def _twin_link(html: Tree, text: Tree, node: Node) -> Span | None:

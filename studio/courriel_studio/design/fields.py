@@ -113,6 +113,12 @@ def fields_of(
         foremost = sorted(written.keys() - {"name"}, key=lambda name: written[name].start)
         others = sorted(ATTRIBUTES["mj-text"]) if tag in ("mj-all", "mj-class") else others
     others = [name for name in others if name not in foremost and "padding-" not in name]
+    if not scene.inspection:
+        # While the mail has an error, inherited spacing is unknown. Setting one side would lose it.
+        foremost, others = (
+            [name for name in names if name in written or _kind_of(name) != "spacing"]
+            for names in (foremost, others)
+        )
     return (
         [_field(scene, place, name, written.get(name), settings) for name in foremost],
         [_field(scene, place, name, written.get(name), settings) for name in others],

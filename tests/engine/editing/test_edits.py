@@ -252,6 +252,22 @@ def test_the_items_of_a_list_stay_numbered_in_order():
     assert text_part.deleted(html, text, item) == "1. B\n2. C\n"
 
 
+def test_a_text_part_with_none_of_the_words_is_not_relinked_and_an_empty_one_takes_a_block():
+    (html, button), empty = cursor(HTML), tree_of(BLOCK % "", ".txt")
+    assert text_part.relinked(html, empty, button, "/x", ()) is None
+    assert text_part.inserted(html, empty, 0, "B").split() == (BLOCK % "B").split()
+
+
+def test_a_block_before_all_the_others_goes_first_in_the_text_part():
+    html, text = cursor(HTML)[0], tree_of(BLOCK % A, ".txt")
+    assert text_part.inserted(html, text, 0, "B") == BLOCK % f"B\n\n{A}"
+
+
+def test_a_template_with_no_body_and_no_block_takes_no_block():
+    with pytest.raises(TemplateError, match="no place for a block"):
+        structure.insert(tree_of("<p>Hi</p>"), None, "<mj-spacer />")
+
+
 def test_a_partial_takes_its_text_twin_with_it():
     html, partial = cursor('§{% include "_partials/a.mjml" %}')
     text = tree_of('Hi\n\n{% include "_partials/a.txt" %}\n', ".txt")

@@ -90,3 +90,10 @@ def test_the_outline_names_an_image_by_its_file(client):
     path, image = Path("templates", BODY), """<mj-image src="{{ asset('logo.png') }}" />"""
     write_file(path, path.read_text("utf-8").replace("<mj-divider />", image))
     assert ">logo.png</span>" in panel(client, {"frame": FRAME})
+
+
+def test_spacing_is_not_offered_while_what_it_inherits_is_unknown(client):
+    assert 'id="row-padding"' in panel(client, selecting("mj-button"))
+    write_file("templates/invitation/subject.txt", "{{ oops }}")
+    page = panel(client, selecting("mj-button"))
+    assert ('id="row-padding"' in page, 'id="row-href"' in page) == (False, True)

@@ -221,7 +221,8 @@ def test_a_property_of_the_context_is_read_once_and_only_if_it_is_named(kind):
 
 
 @pytest.mark.parametrize("runs_away", [False, True])
-def test_only_a_greenlets_own_work_counts_against_its_render(runs_away):
+def test_only_a_greenlets_own_work_counts_against_its_render(runs_away, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CPU_SECONDS", 0.5)
     scheduler = greenlet.getcurrent()
 
     class User:

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from courriel.errors import TemplateError
+from courriel.rendering import limits
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from tests.support.projects import mjml, write_file, write_mail
@@ -71,11 +72,8 @@ LOOP = (
         "{{ ('x' * 99999).replace('x', 'y' * 99999) }}",
         "{{ ('x' * 99999).join(range(99999)|map('string')) }}",
         *(LOOP.replace("BODY", body) for body in ("n.s ~ n.s", "n.s + n.s", "[n.s, n.s]|join")),
-        "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}",
         "{% set s = 'x' * 10**6 %}{% for a in range(99999) %}{{ s }}{% endfor %}",
-        "{% set s = 'x' * 10**7 %}{% for a in range(99999) if 'xy' in s %}{% endfor %}",
         "{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}",
-        "{% macro m(n) %}{{ m(n - 1) ~ m(n - 1) if n }}{% endmacro %}{{ m(50) }}",
         "{% include 'hello/body.txt' %}",
         "{{ " + "(" * 2000 + "1" + ")" * 2000 + " }}",
         "{% for a in [1] %}" * 50 + "{% endfor %}" * 50,
@@ -91,6 +89,22 @@ def test_a_runaway_template_is_stopped_in_little_memory(source):
         assert tracemalloc.get_traced_memory()[1] < 100 * 2**20
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}",
+        "{% set s = 'x' * 10**7 %}{% for a in range(99999) if 'xy' in s %}{% endfor %}",
+        "{% macro m(n) %}{{ m(n - 1) ~ m(n - 1) if n }}{% endmacro %}{{ m(50) }}",
+    ],
+    ids=["loops", "slow test", "recursion"],
+)
+def test_a_template_that_builds_nothing_is_stopped_by_the_clock(source, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CPU_SECONDS", 0.1)
+    write_mail(text=source, body=mjml("Hello"))
+    with pytest.raises(limits.RunawayError, match=r"body.txt:1: the template ran for over 0.1 s"):
+        Renderer(Settings()).render("hello")
 
 
 def test_a_long_invoice_is_within_the_limits():

@@ -70,6 +70,19 @@ def test_a_value_cannot_use_the_characters_that_the_compiler_reserves(body, valu
     assert "javascript:" not in html
 
 
+def test_escaping_can_be_chosen_while_the_template_runs():
+    block = "{% autoescape ON %}{{ x }}{{ none }}{% endautoescape %}"
+    text = block.replace("ON", "yes") + block.replace("ON", "not yes")
+    assert render({"x": "<", "yes": True}, text=text).text == "&lt;<"
+
+
+def test_one_string_is_translated_apart_for_each_kind_of_output():
+    source = '{{ _("R&D\\nlab") }}'
+    mail = render(subject=source, text=source)
+    assert (mail.subject, mail.text) == ("R&D lab", "R&D\nlab")
+    assert "R&amp;D\nlab" in mail.html
+
+
 def test_a_value_passed_to_gettext_is_still_escaped():
     assert "&lt;b&gt;" in render({"status": "<b>"}, text="{{ _(status) }}").html
 

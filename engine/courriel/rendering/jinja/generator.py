@@ -25,8 +25,7 @@ class QuickGenerator(CodeGenerator):
         if node.name in self.environment.tests:
             self.tests[node.name] = f"environment.tests[{node.name!r}]"
         else:  # Jinja allows an unknown test inside an `if`, until that branch is taken
-            message = f"No test named {node.name!r}."
-            self.tests[node.name] = f"undefined({message!r})"
+            self.tests[node.name] = f'undefined("No test named {node.name!r}.")'
         super().visit_Test(node, frame)
 
     def _output_child_pre(self, node: nodes.Expr, frame: Frame, finalize: Any) -> None:

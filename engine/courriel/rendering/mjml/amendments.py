@@ -90,7 +90,7 @@ class Amendments:
         if _is_indirect_font(element, given):
             del given["font-family"]
         triggers, mend = _MENDS.get(element.tag, ((), None))
-        if mend and any(name in given for name in triggers):
+        if mend and not given.keys().isdisjoint(triggers):
             return self._labelled(given, lambda output, at: mend(output, at, given))
         return given
 

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from itertools import accumulate
 
 import mrml
@@ -57,11 +56,12 @@ def skeleton_html(root: Element, cascade: Cascade, lang: str, direction: str) ->
     attributes = root.attributes | {"lang": lang, "dir": direction}
 
     writer = _Writer(cascade, direction)
-    pieces = list(writer.write(Element("mjml", root.path, root.line, attributes, children)))
+    writer.write(Element("mjml", root.path, root.line, attributes, children))
+    xml = "".join([text for text, _ in writer.pieces])
     try:
-        html = mrml.to_html("".join(text for text, _ in pieces), render_options=_OPTIONS).content
+        html = mrml.to_html(xml, render_options=_OPTIONS).content
     except OSError as error:
-        raise _refusal(str(error), pieces) from None
+        raise _refusal(str(error), writer.pieces) from None
     html = _with_navbar_items_apart(writer.amendments.applied_to(html, root))
     for character, stand_in in _DISGUISE.items():
         html = html.replace(stand_in, chr(character))
@@ -76,8 +76,9 @@ class _Writer:
         self._defaults = _DEFAULTS | _RIGHT_TO_LEFT if direction == "rtl" else _DEFAULTS
         self._size = 0
         self.amendments = Amendments()
+        self.pieces: list[tuple[str, Element]] = []
 
-    def write(self, element: Element, parent: str = "") -> Iterator[tuple[str, Element]]:
+    def write(self, element: Element, parent: str = "") -> None:
         tag = "mj-raw" if element.tag == STRAY else element.tag
         children = [child for child in element.children if not is_inline_style(child)]
         given = self._attributes(element) if tag != "mj-raw" else {}
@@ -92,20 +93,21 @@ class _Writer:
             message = English("the carousel has over %(limit)s images", limit=MAX_CAROUSEL_IMAGES)
             raise element.error(message, English("Show fewer: its CSS grows with their square."))
 
-        start = tag + "".join(f' {name}="{value}"' for name, value in given.items())
+        start = tag + "".join([f' {name}="{value}"' for name, value in given.items()])
         self._size += len(start)  # a long default is written again on each element
         if self._size > MAX_CHARACTERS:
             raise too_large(element.path, element.line)
         if not element.content and not children:
-            yield f"<{start} />", element
+            self.pieces.append((f"<{start} />", element))
             return
-        yield f"<{start}>{_content(element)}", element
+        self.pieces.append((f"<{start}>{_content(element)}", element))
         for child in children:
             if child.tag in _RAW and tag in ("mj-social", "mj-navbar", "mj-accordion"):
-                yield self.amendments.raw_child(_content(child), element, given), child
+                comment = self.amendments.raw_child(_content(child), element, given)
+                self.pieces.append((comment, child))
             else:
-                yield from self.write(child, tag)
-        yield f"</{tag}>", element
+                self.write(child, tag)
+        self.pieces.append((f"</{tag}>", element))
 
     def _attributes(self, element: Element) -> dict[str, str]:
         resolved, given = self._cascade.body.get(element, element.attributes), {}

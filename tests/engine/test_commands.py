@@ -73,6 +73,8 @@ def test_render_takes_a_context_and_writes_a_whole_message():
         "render", "hello", "--context", "-", "--format", "eml", input='{"name": "Zoé"}'
     )
     assert message_from_string(result.output, policy=policy.default)["Subject"] == "Hi Zoé"
+    both = courriel("render", "hello", "--context", "-", "--sample", "default", input="{}")
+    assert "not both" in both.output
 
 
 def test_an_error_is_one_line_and_no_traceback():
@@ -104,7 +106,8 @@ def test_warnings_fail_only_a_strict_check():
     assert (courriel("check").exit_code, courriel("check", "--strict").exit_code) == (0, 1)
 
 
-def test_an_error_in_a_django_project_points_to_manage_py():
+def test_an_error_in_a_django_project_points_to_manage_py(monkeypatch):
+    monkeypatch.delitem(sys.modules, "courriel.django", raising=False)
     assert "manage.py" not in courriel("check").output
     write_file("manage.py", "os.environ.setdefault('DJANGO_SETTINGS_MODULE', 'shop.settings')")
     assert "run `./manage.py courriel check`" in courriel("check").output

@@ -6,8 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 import sqlalchemy
+from click.testing import CliRunner
+from psycopg.conninfo import make_conninfo
 
 import courriel
+from courriel.cli import main
 from courriel.outbox.schema import LATEST_VERSION, MIGRATIONS, installed_version, migrate
 from tests.support.processes import run_courriel
 
@@ -63,3 +66,10 @@ def test_impossible_state_cannot_be_stored(conn, change, constraint):
     courriel.Mailer().enqueue(conn, "pdf")
     with pytest.raises(psycopg.errors.CheckViolation, match=constraint):
         conn.execute(f"UPDATE courriel.outbox SET {change}")
+
+
+def test_a_database_that_refuses_the_schema_is_explained(empty_database_url):
+    url = make_conninfo(empty_database_url, options="-c default_transaction_read_only=on")
+    result = CliRunner().invoke(main, ["migrate"], env={"COURRIEL_DATABASE_URL": url})
+    assert result.exit_code == 1
+    assert "nothing was changed: cannot execute" in result.output

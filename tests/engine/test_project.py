@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from courriel.errors import TemplateError
-from courriel.project.files import Files
+from courriel.project.files import MAX_FILE_BYTES, Files
 from courriel.project.mails import Project
+from courriel.project.moving import move_files
 from courriel.project.saving import write_atomically
 from courriel.rendering.renderer import Renderer
 from courriel.rendering.sources import mail_sources
@@ -139,3 +140,23 @@ def test_an_atomic_write_keeps_the_mode_and_leaves_nothing_behind():
     write_atomically(path, b"new")
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o640)
     assert list(Path("folder").iterdir()) == [path]
+
+
+def test_a_folder_is_no_file_and_a_huge_or_unreadable_one_is_named(tmp_path):
+    assert Files().read(tmp_path) is None
+    os.truncate(write_file("huge.png", ""), MAX_FILE_BYTES + 1)
+    with pytest.raises(TemplateError, match=r"huge\.png: the file is over 20 MB"):
+        Files().read(Path("huge.png"))
+    Path("loop").symlink_to("loop")
+    with pytest.raises(TemplateError, match="loop: cannot read the file"):
+        Files().read(Path("loop"))
+
+
+def test_a_move_that_fails_halfway_moves_nothing(tmp_path):
+    first, second, wall = (tmp_path / write_file(name, name) for name in ("old/a", "old/b", "wall"))
+    with pytest.raises(TemplateError, match="old/b: cannot move the file"):
+        move_files({first: tmp_path / "new/a", second: wall / "b"}, [tmp_path])
+    with pytest.raises(TemplateError, match="no longer there"):
+        move_files({first: tmp_path / "new/a", tmp_path / "gone": tmp_path / "new/b"}, [tmp_path])
+    assert (first.read_text(), second.read_text()) == ("old/a", "old/b")
+    assert not (tmp_path / "new").exists()

@@ -1,8 +1,6 @@
 import codecs
 import inspect
 import re
-import subprocess
-import sys
 from dataclasses import fields
 from datetime import timedelta
 from pathlib import Path
@@ -12,7 +10,7 @@ import pytest
 from courriel.errors import SettingsError
 from courriel.settings import Settings
 from courriel.settings.keywords import SettingsKeywords
-from tests.support.projects import REPOSITORY, write_file
+from tests.support.projects import write_file
 
 
 def test_keywords_win_over_the_environment_then_dotenv_then_pyproject(monkeypatch):
@@ -62,6 +60,9 @@ def test_files_as_windows_saves_them_give_the_same_settings():
         (".env", "COURRIEL_ENVIRONMENT=prod", "development, staging or production"),
         (".env", "COURRIEL_IDEMPOTENCY_HEADER=X: y", "letters, digits and hyphens"),
         (".env", "COURRIEL_ASSET_URL=cdn.example.com", "https://"),
+        (".env", "COURRIEL_HOOK_SECRETS=[1]", "a table of texts"),
+        (".env", "COURRIEL_PROVIDER_URL=postmark", "it must be a URL"),
+        ("pyproject.toml", "[[tool.courriel]]", "with single brackets"),
         ("pyproject.toml", "[tool.courriel]\nsender = 1", "it must be text"),
         ("pyproject.toml", "[tool.courriel]\nhandlers = 1", "it must be a list"),
         (".env", "COURRIEL_TIMEZONE=Paris", "'Paris' is not a time zone"),
@@ -74,6 +75,18 @@ def test_a_wrong_setting_is_explained(name, content, expected):
     with pytest.raises(SettingsError) as caught:
         Settings()
     assert expected in str(caught.value)
+
+
+def test_a_wrong_keyword_is_explained():
+    with pytest.raises(SettingsError, match="keep_bodies is wrong: it cannot be negative"):
+        Settings(keep_bodies=timedelta(days=-1))
+    with pytest.raises(SettingsError, match="templates is wrong: it must be text"):
+        Settings(templates=7)
+
+
+def test_another_programs_broken_line_in_dotenv_is_left_alone():
+    write_file(".env", "not a variable\nCOURRIEL_DOMAIN=django")
+    assert Settings().domain == "django"
 
 
 def test_secrets_are_in_no_error_and_no_repr():
@@ -116,26 +129,3 @@ def test_every_setting_is_a_keyword_with_its_documentation():
     names = [each.name for each in fields(Settings) if not each.name.startswith("_")]
     documented = re.findall(r'(?m)^    (\w+): .*\n    """', inspect.getsource(SettingsKeywords))
     assert documented == names
-
-
-def test_a_type_checker_knows_each_keyword():
-    write_file(
-        "app.py",
-        "import courriel\n"
-        'courriel.Settings(lease="90s", retry_delays=["1m"], languages=["fr"], sender=None)\n'
-        'courriel.Settings(sendr="a")\n'
-        "courriel.Settings(lease=90)\n"
-        'courriel.render_and_enqueue(None, "hello", to="a", locale="fr", priority=1)\n'
-        'courriel.render_and_enqueue(None, "hello", to="a", local="fr")\n'
-        'courriel.render("hello", local="fr")\n'
-        'courriel.enqueue(None, "topic", key="k")\n',
-    )
-    command = [
-        sys.executable,
-        "-m",
-        "mypy",
-        f"--cache-dir={REPOSITORY / '.mypy_cache/app'}",
-        "app.py",
-    ]
-    report = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    assert re.findall(r"(?m)^app.py:(\d+): error", report) == ["3", "4", "6", "7", "8"], report

@@ -20,6 +20,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+import courriel
 import mails
 
 class User:
@@ -63,6 +64,15 @@ async def calls(conn: object, user: User) -> None:
     await mails.arender_and_enqueue(conn, "billing/receipt", to="a")  # refused
     mails.render_and_enqueue_many(conn, "odd", [{"to": "a", "context": {"from": 1}}])  # refused
     await mails.arender_and_enqueue_many(conn, "od", [], context={})  # refused
+
+    # courriel's own keywords, which need no typed module.
+    courriel.Settings(lease="90s", retry_delays=["1m"], languages=["fr"], sender=None)
+    courriel.render_and_enqueue(conn, "hello", to="a", locale="fr", priority=1)
+    courriel.Settings(sendr="a")  # refused
+    courriel.Settings(lease=90)  # refused
+    courriel.render_and_enqueue(conn, "hello", to="a", local="fr")  # refused
+    courriel.render("hello", local="fr")  # refused
+    courriel.enqueue(conn, "topic", key="k")  # refused
 """
 REFUSED = {number for number, line in enumerate(CALLS.splitlines(), 1) if "# refused" in line}
 
@@ -144,3 +154,16 @@ def test_it_writes_nothing_over_a_persons_file_or_from_a_broken_template():
     write_mail(text="{{ name")
     assert "templates/hello/body" in types("other.py").output
     assert (Path("mails.py").read_text(), Path("other.py").exists()) == ("x = 1\n", False)
+
+
+def test_it_needs_a_python_file_and_a_mail():
+    assert "ends in .py" in types("mails").output
+    assert "there is no mail here" in types("mails.py").output
+
+
+def test_a_module_with_a_merge_conflict_is_written_again():
+    write_mail()
+    types("mails.py")
+    whole = Path("mails.py").read_text()
+    write_file("mails.py", f"<<<<<<< HEAD\n{whole}")
+    assert (types("mails.py").exit_code, Path("mails.py").read_text()) == (0, whole)

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import pickle
 import re
 from contextlib import redirect_stderr, suppress
 from importlib import import_module
@@ -69,6 +70,12 @@ class BackendTests(TestCase):
         assert sent.recipients == ("zoe@example.com",)
         assert sent.message["Message-ID"].endswith("@example.com>")
         assert (sent.message["From"], sent.message["Bcc"]) == ("Acme <hello@example.com>", None)
+
+    def test_the_apps_own_from_and_message_id_stay(self):
+        headers = {"From": "al@example.com", "Message-ID": "<7@shop.example>"}
+        EmailBackend().send_messages([message(from_email="root@localhost", headers=headers)])
+        [sent] = read_outbox(connection).mails
+        assert {name: sent.message[name] for name in headers} == headers
 
     def test_options_and_the_receipt_ride_on_the_message(self):
         emails = [message(), message()]
@@ -194,6 +201,14 @@ class MailOutboxTests(TestCase):
         assert [receipt.outcome for receipt in receipts] == ["queued", "duplicate"]
         assert (len(mail.outbox), read_outbox(connection).mails) == (1, [])
 
+    @with_courriel(templates="none")
+    def test_with_no_mail_for_it_allauth_sends_its_own(self):
+        with request_context(RequestFactory().get("/")):
+            get_adapter().send_mail("account/email/login_code", "z@example.com", {"code": "KX4"})
+        [sent] = mail.outbox
+        assert "KX4" in sent.body
+        assert not hasattr(sent, "courriel_name")
+
     def test_every_mail_of_allauth_gets_the_layout(self):
         folder = Path(allauth.__file__).with_name("templates")
         names = [path.relative_to(folder).as_posix() for path in folder.rglob("*_subject.txt")]
@@ -240,6 +255,8 @@ class SettingsTests(TestCase):
             ({"tempaltes": "x"}, ["courriel.E001"]),
             ({"database": "defualt"}, ["courriel.E001"]),
             ({"database_url": "postgresql:///another"}, ["courriel.W001"]),
+            ({"database_url": "not a URL"}, ["courriel.W001"]),
+            ({"database_url": f"postgresql:///{connection.settings_dict['NAME']}"}, []),
         ]:
             with with_courriel(**values):
                 assert [each.id for each in checks.run_checks(tags=["courriel"])] == expected
@@ -261,12 +278,13 @@ class SettingsTests(TestCase):
         with self.settings(COURRIEL=[]), self.assertRaisesMessage(ValueError, "is not a dict"):
             courriel.Settings()
 
-    @with_courriel(smtp_url="smtp://shop:hunter2@127.0.0.1")
+    @with_courriel(smtp_url="smtp://shop:hunter2@127.0.0.1", hook_secrets={"dsn": "me:hunter2"})
     def test_error_reports_hold_no_secret(self):
         conf.hide_secrets()
         report = ExceptionReporter(None, None, None, None)
         assert "hunter2" not in report.get_traceback_text() + report.get_traceback_html()
         assert "hunter2" in courriel.Settings().smtp_url
+        assert b"django" not in pickle.dumps(courriel.Settings().hook_secrets)
 
     def test_the_migrations_are_up_to_date(self):
         call_command("makemigrations", "courriel", check=True, verbosity=0)
@@ -280,3 +298,10 @@ class SettingsTests(TestCase):
         assert '"missing": 0' in output.getvalue()
         with self.assertRaisesMessage(CommandError, "Did you mean 'login_code'"):
             call_command("courriel", "render", "login_cod")
+        with (
+            with_courriel(templates="broken"),
+            self.assertRaisesMessage(CommandError, "courriel check failed"),
+        ):
+            (settings.BASE_DIR / "broken/hello").mkdir(parents=True)
+            (settings.BASE_DIR / "broken/hello/subject.txt").write_text("{{ name")
+            call_command("courriel", "check", stdout=io.StringIO())

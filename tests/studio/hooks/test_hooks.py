@@ -90,6 +90,13 @@ def test_with_no_database_each_sender_is_asked_to_try_again(outbox):
     assert "Brume, Inc." in answer.text
 
 
+def test_a_sender_with_no_password_is_asked_for_it(outbox, site, caplog):
+    answer = site.post("/hooks/events/postmark", json={})
+    assert (answer.status_code, answer.headers["WWW-Authenticate"][:5]) == (401, "Basic")
+    assert site.post("/hooks/events/pigeon").status_code == 404
+    assert caplog.text.count("webhook_refused") == 1
+
+
 def test_an_event_is_not_lost_to_a_connection_that_died_while_idle(outbox, site):
     row_id = outbox.send()
     outbox.drain()

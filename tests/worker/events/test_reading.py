@@ -1,9 +1,12 @@
 """Authenticating and reading webhooks, which needs no database."""
 
 import json
+import socket
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from importlib import import_module
 from itertools import product
 
 import pytest
@@ -220,8 +223,40 @@ def test_what_only_looks_like_a_bounce_or_a_complaint_is_left_out(read):
         ("postmark", left | {"SuppressSending": False}),
         ("postmark", left | {"SuppressionReason": "HardBounce"}),
         ("sendgrid", [{"event": "open"}]),
+        ("mailgun", {"event": "opened"}),
     ]:
         assert read(provider, signed(provider, payload)) == []
+
+
+def test_a_mail_that_ses_suppressed_itself_is_dropped_and_not_bounced(read):
+    event = PAYLOADS["ses"](BOUNCE)
+    event["bounce"]["bounceSubType"] = "OnAccountSuppressionList"
+    assert [each.type for each in read("ses", signed("ses", event))] == [EventType.DROPPED]
+
+
+def test_an_unknown_provider_a_parsed_body_and_an_event_for_no_one_are_refused(read):
+    assert refusal(read, "pigeon", ({}, b"{}")) == 404
+    assert refusal(read, "resend", signed("resend", {"type": "email.bounced"})) == 400
+    with pytest.raises(TypeError, match="the request's bytes"):
+        read("postmark", ({}, {"RecordType": "Bounce"}))
+
+
+@pytest.mark.parametrize(("module", "extra"), [("sendgrid", "sendgrid"), ("sns", "ses")])
+def test_a_missing_extra_is_named(monkeypatch, module, extra):
+    name = f"courriel_worker.events.providers.{module}"
+    monkeypatch.setitem(sys.modules, "cryptography.exceptions", None)
+    monkeypatch.delitem(sys.modules, name, raising=False)
+    with pytest.raises(SettingsError, match=rf"pip install 'courriel\[{extra}]'"):
+        import_module(name)
+
+
+def test_sns_tries_again_if_its_certificate_cannot_be_fetched():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        secrets = {"ses": f"{TOPIC}?endpoint=http://127.0.0.1:{unused.getsockname()[1]}"}
+        with pytest.raises(WebhookError, match="cannot reach") as raised:
+            read_webhook(secrets, "ses", *webhook("ses", BOUNCE))
+    assert raised.value.status == 503
 
 
 def test_a_malformed_event_does_not_cost_the_rest_of_its_batch(read):
@@ -255,6 +290,7 @@ def test_sns_is_trusted_only_for_our_topic_and_with_amazons_certificate(read, sn
     ("provider", "secret", "told"),
     [
         ("postmark", "s3cret", "user:password"),
+        ("mailgun", " ", "not blank"),
         ("resend", "re_s3cret", "whsec_"),
         ("sendgrid", "SG.s3cret", "verification key"),
         ("ses", "s3cret", "ARN"),

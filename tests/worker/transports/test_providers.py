@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 import trustme
@@ -110,6 +111,7 @@ def test_ses_on_the_credentials_that_aws_finds(provider, monkeypatch):
     assert "cannot get AWS credentials" in reply.text
 
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", "AKIDEXAMPLE")
+    assert "AWS_SECRET_ACCESS_KEY" in reply_to(url).text
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", f"{KEY}/+")
     monkeypatch.setenv("AWS_SESSION_TOKEN", "session-token")
     assert reply_to(url).verdict is Verdict.ACCEPTED
@@ -136,6 +138,54 @@ def test_check_passes_a_key_that_may_only_send_and_warns_of_a_sandbox(provider, 
     said = first_transport(Settings(provider_url=provider.url)).check("shop@example.com")
     assert warning in said if warning else said is None
     assert provider.received == []
+
+
+@pytest.mark.parametrize(
+    ("provider", "answer", "words"),
+    [
+        ("ses", Answer(200, {"SendingEnabled": False}), "has paused this account"),
+        ("sendgrid", Answer(200, {"scopes": ["stats.read"]}), "may not send mail"),
+    ],
+    indirect=["provider"],
+)
+def test_check_fails_for_an_account_that_cannot_send(provider, answer, words):
+    provider.on_request = lambda method, path: answer
+    with pytest.raises(TransportError, match=words):
+        first_transport(Settings(provider_url=provider.url)).check(None)
+
+
+@pytest.mark.parametrize(
+    ("answer", "size", "verdict", "words"),
+    [
+        (b"", 2**24, Verdict.IN_DOUBT, "the request was cut off"),
+        (b"HTTP/1.1 413 No\r\nContent-Length: 0\r\n\r\n", 2**24, Verdict.MAILS_FAULT, "413"),
+        (b"220 This is SMTP\r\n", 0, Verdict.UNANSWERED, "the reply is not HTTP"),
+    ],
+    ids=["hangs up", "refuses by the headers", "not HTTP"],
+)
+def test_server_that_does_not_read_the_whole_request(answer, size, verdict, words):
+    class Abrupt(socketserver.BaseRequestHandler):
+        def handle(self):
+            self.request.recv(65536)
+            self.request.sendall(answer)
+            while not size and self.request.recv(65536):
+                pass
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Abrupt) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"mailgun://{KEY}@example.com?endpoint=http://127.0.0.1:{server.server_address[1]}"
+        reply = reply_to(url, replace(built(), data=bytes(size)))
+        server.shutdown()
+    assert (reply.verdict, words in reply.text) == (verdict, True), reply
+
+
+def test_wrong_proxy_or_file_of_certificates_is_named(monkeypatch):
+    write_file("ca.pem", "Not a certificate")
+    with pytest.raises(SettingsError, match=r"ca\.pem: cannot load smtp_ca_file"):
+        in_production("resend://k", smtp_ca_file="ca.pem")
+    monkeypatch.setenv("HTTPS_PROXY", "socks5://127.0.0.1")
+    with pytest.raises(TransportError, match="HTTPS_PROXY must read"):
+        in_production("resend://k?endpoint=https://api.invalid").connect()
 
 
 @pytest.fixture

@@ -59,10 +59,10 @@ class _WithoutPostgres:
     def __call__(self, entry: Entry) -> Receipt | None:
         if not hasattr(mail, "outbox"):
             return None
-        from courriel.testing.memory import Recorder
+        from courriel.testing.memory import MemoryOutbox
 
         if self._test is not mail.outbox:  # each test gets a new list, and so new keys and limits
-            self._test, self._recorder = mail.outbox, Recorder()
+            self._test, self._recorder = mail.outbox, MemoryOutbox()
         return self._recorder(entry)
 
 

@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from courriel.cli import main
 from courriel.commands.i18n import i18n
 from courriel.settings import Settings
+from courriel.translating.exchange.archives import unpack
 from courriel.translating.exchange.importing import apply_import
 from courriel.translating.update import update_catalogs
 from tests.support.catalogs import catalog_path, entry, msgfmt_errors, read_catalog, write_catalog
@@ -181,7 +183,7 @@ def test_comments_of_both_sides_are_kept_and_cannot_break_the_catalog():
 
 
 def run(*arguments):
-    result = CliRunner().invoke(i18n, arguments, catch_exceptions=False)
+    result = CliRunner().invoke(main, ["i18n", *arguments], catch_exceptions=False)
     return result.exit_code, result.output
 
 
@@ -216,3 +218,64 @@ def test_import_asks_on_a_terminal(answer, result, monkeypatch, capsys):
             i18n(["import", "back.po"])
     assert "Write 1 string to" in capsys.readouterr().out
     assert translations() == {HELLO: result}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("fr.po --mail helo", "Did you mean 'hello'?"),
+        ("fr.po --previews templates", "Name the file fr.po.zip"),
+        ("fr.zip --previews templates", "the folder has no previews"),
+        ("fr.xlsx", "too long for a spreadsheet’s cell"),
+    ],
+)
+def test_an_export_that_cannot_be_made_says_why_and_writes_nothing(arguments, message):
+    say(HELLO)
+    store("long " * 7000)
+    code, output = run("export", "fr", *arguments.split())
+    assert code != 0
+    assert message in output
+    assert not list(Path().glob("fr.*"))
+
+
+def test_a_long_list_is_cut_short_but_comments_and_problems_are_shown():
+    write_mail()
+    others = entry("Kept", "Gardé"), entry("Noted", "Noté")
+    write_catalog("fr", *others, *(entry(f"Line {n}", "") for n in range(22)))
+    run("export", "fr", "fr.po.zip")
+    data = unpack(Path("fr.po.zip").read_bytes(), bool)["fr.po"].decode()
+    data = re.sub(r'(msgid "Line \d+"\nmsgstr )""', r'\1"Ligne"', data).replace("Gardé", "")
+    write_file("back.po", data.replace('msgid "Noted"', '# Is it a verb?\nmsgid "Noted"'))
+
+    output = run("import", "back.po", "--dry-run")[1]
+    assert "...and 2 more filled. --verbose lists them." in output
+    assert '"Noted"\n  # "Is it a verb?"\n' in output
+    assert '  - "Gardé"\n  The file has no translation' in output
+    assert run("import", "back.po", "--dry-run", "--verbose")[1].count('+ "Ligne"') == 22
+
+
+def test_the_command_reports_a_string_that_was_saved_while_it_asked(monkeypatch, capsys):
+    say(HELLO)
+    store("")
+    write_file("back.po", answered(exported("fr.po"), B))
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("click.confirm", lambda *_, **__: store(C))
+    i18n(["import", "back.po"], standalone_mode=False)
+    assert "Someone changed this string after" in capsys.readouterr().out
+    assert translations() == {HELLO: C}
+
+
+def test_a_broken_translation_does_not_replace_a_working_one_of_the_app():
+    write_mail()
+    write_catalog("fr", entry("%s KB", "%s Ko", "#: app.py:1\n#, python-format"))
+    plan = imported("fr.po", exported("fr.po").replace(b"%s Ko", b"Ko"))
+    assert outcomes(plan) == {"%s KB": ("left out", "BROKEN", "WORKS")}
+    assert translations() == {"%s KB": "%s Ko"}
+
+
+def test_a_broken_translation_goes_out_as_one_to_adapt_and_may_come_back_untouched():
+    say(HELLO)
+    store(BAD)
+    data = exported("fr.xlf")
+    assert b'state="needs-adaptation"' in data
+    assert imported("fr.xlf", data).changes == []

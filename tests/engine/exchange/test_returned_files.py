@@ -202,11 +202,25 @@ def repacked(data, name, edit):
 SHEET = "xl/worksheets/sheet1.xml"
 
 
-def test_formula_gives_the_text_that_its_translator_saw():
+@pytest.mark.parametrize(
+    ("cell", "result"),
+    [
+        (b'<c r="B2" t="str"><f>Glossary!B2</f><v>Oui</v></c>', "Oui"),
+        (b'<c r="B2" t="e"><f>Glossary!B2</f><v>#REF!</v></c>', "=Glossary!B2?"),
+        (b'<c r="B2" t="e"><v>#REF!</v></c>', "#REF!?"),
+        (b'<c r="B2"><v>12.0</v></c>', "12"),
+    ],
+)
+def test_cell_gives_the_text_that_its_translator_saw_and_an_error_is_fuzzy(cell, result):
     data = filled_sheet(exported("a.xlsx"), {"Yes": "=Glossary!B2"})
-    computed = rb'<c r="B2" t="str"><f>Glossary!B2</f><v>Oui</v></c>'
-    imported("a.xlsx", repacked(data, SHEET, lambda x: re.sub(rb'<c r="B2".*?</c>', computed, x)))
-    assert translations() == {"Yes": "Oui"}
+    imported("a.xlsx", repacked(data, SHEET, lambda x: re.sub(rb'<c r="B2".*?</c>', cell, x)))
+    assert translations() == {"Yes": result}
+
+
+def test_plural_form_that_the_language_lacks_is_left_out():
+    data = filled_sheet(exported("a.xlsx"), TYPED, lambda table: table.delete_cols(9))
+    data = edited_sheet(data, lambda table: table.__setitem__("F5", "Form 3"))
+    assert outcomes(imported("a.xlsx", data))["One item"] == ("left out", "PLURAL_RULE")
 
 
 @pytest.mark.parametrize(

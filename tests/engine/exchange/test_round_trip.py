@@ -128,3 +128,10 @@ def test_the_glossary_goes_out_with_each_string_and_does_not_come_back(shop, nam
         "Glossary: Free → Free · never translated",
     }
     assert imported(name, data).changes == []
+
+
+def test_notes_tell_the_earlier_source_and_what_a_parent_catalog_says(shop):
+    write_catalog("fr_CA", entry("Old", "Ancien", '#, fuzzy\n#| msgid "Older"'))
+    xml = exported("a.xlf", "fr_CA").decode()
+    assert "If left empty, it reads: Commande" in xml
+    assert "Translated from an earlier source: Older" in xml

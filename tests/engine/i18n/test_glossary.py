@@ -44,6 +44,7 @@ def read(text):
         ("fr", '<a href="/order">%(order)s</a> https://a.example/order', "Voir", False),
         ("fr", "Sign in", "Connectez-vous", False),
         ("fr", "Sign. In a moment", "Signez", False),
+        ("fr", "Please sign", "Signez", False),
         ("fr", "Your parcel", "Votre colis", False),
         ("de", "Your order number", "Ihre Bestellnummer", False),
         ("de", "Books", "Bücher", False),
@@ -126,3 +127,9 @@ def test_check_warns_of_a_departure_and_of_a_broken_file(text, id):
     path = write_mail(text='{{ _("Your order") }}') / "body.txt"
     found = translation_findings(Settings(), [path], Files())
     assert [(finding.id, finding.level) for finding in found] == [(id, "warning")]
+
+
+def test_a_term_that_is_listed_twice_may_be_translated_either_way():
+    glossary = read("term,note,fr,de\norder,A sale,commande,\nOrder,Or a cart,achat,Auftrag")
+    translations = {"fr": "commande | achat", "de": "Auftrag"}
+    assert list(glossary.terms.values()) == [Term("order", translations, False, "A sale Or a cart")]

@@ -78,6 +78,7 @@ def test_a_catalog_loads_however_it_was_saved(data):
         ('msgid "a"\nmsgstr "caf\\351"', ":5: an escape in this entry is no character in utf-8"),
         ('msgid "a"\nmsgstr\nmsgid "b" msgstr "c"', ":6: msgstr has no text"),
         ('msgid "a\\\nb" msgstr "c" msgid "d" msgstr "e"\nmsgtsr "f"', ":7: cannot read"),
+        ('msgid\nmsgstr "b"', ":5: msgid has no text"),
         ("<<<<<<< HEAD", ":5: a merge conflict"),
     ],
 )

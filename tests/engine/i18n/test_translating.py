@@ -6,11 +6,12 @@ from babel import Locale
 from hypothesis import given
 from hypothesis import strategies as st
 
-from courriel.errors import TemplateError
+from courriel.errors import SettingsError, TemplateError
 from courriel.html import TokenKind, scan
 from courriel.i18n.catalogs import Catalog
 from courriel.i18n.languages import available_locales
 from courriel.i18n.markup import Vocabulary
+from courriel.i18n.names import locale_named
 from courriel.i18n.placeholders import Pattern, spell_percents
 from courriel.i18n.source import Source
 from courriel.i18n.translator import Translator, translator_for
@@ -263,3 +264,26 @@ def test_pseudo_locales_change_the_words_alone():
 )
 def test_only_what_is_plainly_a_tag_stays_one(source, expected):
     assert Vocabulary([source]).to_html(source) == expected
+
+
+def test_a_placeholder_with_no_value_is_named():
+    with pytest.raises(TemplateError, match=r"has no value for %\(name\)s.*Did you mean 'nam'"):
+        render('{{ _("Hi %(name)s", nam="Jo") }}', "en")
+
+
+def test_a_default_locale_that_is_no_locale_is_refused():
+    with pytest.raises(SettingsError, match="default_locale"):
+        translator("fr", default_locale="English")
+
+
+@pytest.mark.parametrize(
+    ("typed", "locale"),
+    [
+        ("French (fr_CA)", "fr_CA"),
+        ("Chinese (Traditional)", "zh_Hant"),
+        ("French (Atlantis)", None),
+        ("Elvish (Canada)", None),
+    ],
+)
+def test_a_language_is_found_with_a_detail_in_brackets(typed, locale):
+    assert locale_named(typed) == locale

@@ -351,3 +351,39 @@ def test_a_translation_that_an_editor_saves_during_an_update_is_kept():
         assert update.result().returncode == 0
     assert find("Hi").translations == ("Salut",)
     assert find("New")
+
+
+@pytest.mark.parametrize("command", ["update", "status"])
+def test_with_no_catalog_the_commands_say_how_to_start_one(command):
+    write_mail()
+    assert "courriel i18n add" in i18n(command)
+
+
+def test_a_readme_among_the_partials_is_no_template():
+    write_mail(subject='{{ _("Hi") }}')
+    write_file("templates/_partials/README.md", "Start a condition with {% if")
+    i18n("add", "fr")
+    assert [each.source.singular for each in read_catalog("fr").entries] == ["Hi"]
+
+
+def test_mark_tells_what_it_left_and_when_nothing_is_new():
+    write_mail(subject="Hello", text="{% if n %}One{% else %}Two{% endif %} of them")
+    assert "subject.txt: 1 marked" in i18n("mark", "hello")
+    assert i18n("mark").endswith("Nothing was marked.\n")
+
+
+def test_an_obsolete_entry_on_one_line_is_revived_whole():
+    write_mail(subject='{{ _("Hi") }}')
+    write_catalog("fr", '#~| msgid "Hey"\n#~ msgid "Hi" msgstr "Salut"\n#~\n')
+    i18n("update")
+    assert find("Hi").translations == ("Salut",)
+    assert not msgfmt_errors(catalog_path("fr"))
+
+
+def test_an_obsolete_entry_on_one_line_stays_obsolete_when_it_is_merged():
+    write_mail()
+    write_catalog("fr", '#~ msgid "Hi" msgstr "Salut"\n', '# Why\n#~ msgid "Hi"\n#~ msgstr ""\n')
+    i18n("update")
+    [kept] = read_catalog("fr").obsolete
+    assert (kept.translations, kept.comments) == (("Salut",), ("Why",))
+    assert not read_catalog("fr").entries

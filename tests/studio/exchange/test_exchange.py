@@ -83,3 +83,9 @@ def test_bad_or_forgotten_file_is_answered_on_the_page_that_takes_another(studio
     forgotten = httpx.post(f"{studio.url}/exchange/imports/0", follow_redirects=True)
     assert "no longer kept" in forgotten.text
     assert 'type="file"' in forgotten.text
+
+
+def test_a_plain_file_is_downloaded_and_an_unknown_mail_is_named(studio):
+    answer = httpx.get(f"{studio.url}/exchange/download?locale=fr&mail=other&format=.po")
+    assert re.findall(r'msgid "(\w+)"', answer.text) == ["Else"]
+    assert "there is no mail" in httpx.get(f"{studio.url}/exchange/count?locale=fr&mail=x").text

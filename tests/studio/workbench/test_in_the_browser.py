@@ -107,8 +107,9 @@ def test_german_is_added_translated_sent_and_read_in_the_inbox(page):
         page.goto("about:blank")  # before its event stream loses the studio
 
 
-def test_strings_come_in_reading_order_and_keys_start_at_the_first_missing_one(page, open_mail):
-    open_mail("fr", entry("Your order", "Votre commande"))
+def test_strings_come_in_reading_order_and_keys_skip_the_finished_ones(page, open_mail):
+    hello = entry("Hello <b>%(name)s</b>", "Salut <b>%(name)s</b>")
+    open_mail("fr", entry("Your order", "Votre commande"), hello)
     expect(page.locator(".strings > h2, .source:first-child")).to_have_text(
         [
             *("Subject", "Your order", "Preheader", "On its way"),
@@ -119,6 +120,13 @@ def test_strings_come_in_reading_order_and_keys_start_at_the_first_missing_one(p
     expect(card(page, "Free").first.locator("dd").nth(1)).to_have_text("no cost")
     page.keyboard.press("Alt+ArrowDown")
     expect(field(page, "On its way")).to_be_focused()
+    page.keyboard.insert_text("En route")
+    page.keyboard.press("Control+Enter")
+    expect(field(page, "parcels").first).to_be_focused()
+    expect_settled(page)
+    page.goto(f"{page.url}#todo")
+    page.reload()
+    expect(field(page, "parcels").first).to_be_focused()
     page.keyboard.press("Escape")
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Leave the field")

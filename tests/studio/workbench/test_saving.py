@@ -239,3 +239,45 @@ def test_the_studio_reads_an_extra_catalog_outside_its_folders_and_nothing_else(
     assert files.read(path) == path.read_bytes()
     with pytest.raises(TemplateError, match="leads outside"):
         files.read(write_file(path.with_name("other.po"), header()))
+
+
+def test_a_string_or_a_catalog_that_has_gone_is_not_saved(client):
+    write_catalog("fr", entry("Tea", ""))
+    save = open_string(client, "Tea")
+    write_catalog("fr")
+    assert "this string has left the templates" in save("Thé").text
+    catalog_path("fr").unlink()
+    assert "there is no catalog for" in save("Thé").text
+    assert not catalog_path("fr").exists()
+
+
+def test_a_plural_is_saved_into_an_apps_entry_that_had_none(client):
+    write_mail(subject='{{ ngettext("Cat", "Cats", 2) }}')
+    write_catalog("fr", entry("Cat", "Chat", "#: app.py:1"))
+    open_string(client, Source("Cat", "Cats"))("Chat", "Chats")
+    assert forms_of("Cat") == ("Chat", "Chats")
+    assert not msgfmt_errors(catalog_path("fr"))
+
+
+def test_a_broken_glossary_or_second_language_is_named_and_stops_no_one(client):
+    write_catalog("fr", entry("Tea", ""))
+    write_catalog("de", 'msgid "Tea')
+    write_file("locales/glossary.csv", "word,fr\n")
+    client.post("/translate/_reference", data={"reference": "de"})
+    page = client.get("/translate?locale=fr").text
+    assert all(text in page for text in ("glossary.csv:1", "messages.po:6", "<textarea"))
+    assert "glossary.csv:1" in client.get("/translate/_glossary").text
+
+
+def test_a_term_needs_a_word(client):
+    assert "at least one letter" in client.post("/translate/_term", data={"term": "?"}).text
+    assert not Path("locales/glossary.csv").exists()
+
+
+def test_a_mail_opens_in_its_first_translation_and_its_preview_says_why_it_fails(client):
+    write_catalog("fr")
+    write_mail(subject="{{ usre }}")
+    moved = client.get("/translate/hello?locale=en")
+    assert moved.headers["location"] == "/translate/hello?locale=fr"
+    answer = client.post("/translate/_try", data={"locale": "fr", "mail": "hello"}).json()
+    assert "is not in the context" in answer["error"]

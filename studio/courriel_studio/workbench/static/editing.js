@@ -11,6 +11,7 @@ let pressed;
 // What had the focus when a refresh began to move cards about.
 let focused;
 
+const isUnfinished = (card) => card.dataset.state !== "translated";
 const refresh = () => htmx.trigger(document.body, "studio:files");
 const address = () => document.getElementById("workbench").getAttribute("hx-get");
 
@@ -27,6 +28,16 @@ function step(card, by) {
   if (!list.includes(card)) return focus(cardOf(card.querySelector("[data-successor]")?.dataset.successor) ?? list[0]);
   const next = list[list.indexOf(card) + by] ?? turnPage(card, by);
   if (next) focus(next);
+  else if (!fields(card).includes(document.activeElement)) focus(card);
+}
+
+// Someone who fills the gaps types on without looking, and must not land in a finished translation.
+function stepToUnfinished(card) {
+  const list = cards();
+  const next = list.slice(list.indexOf(card) + 1).find(isUnfinished);
+  const spare = document.querySelector("template.next")?.content.firstElementChild;
+  if (next) focus(next);
+  else if (spare && isUnfinished(spare)) step(list.at(-1), 1);
   else if (!fields(card).includes(document.activeElement)) focus(card);
 }
 
@@ -121,7 +132,8 @@ function saveAndGoOn(card, choice) {
     dropStrays();
     tryDrafts();
   });
-  step(card, 1);
+  if (isUnfinished(card) && cards().includes(card)) stepToUnfinished(card);
+  else step(card, 1);
 }
 
 addEventListener("submit", (event) => {
@@ -157,7 +169,7 @@ function actionOf(event, card) {
 function actionOutsideCards({ key, altKey, target }) {
   if (key === "Escape" && target.id === "search" && !target.value) return () => target.blur();
   if (!altKey || !["ArrowDown", "ArrowUp"].includes(key) || target.closest("dialog, select")) return;
-  return () => focus(cardOf(current.id) ?? cards().find((card) => card.dataset.state !== "translated") ?? cards()[0]);
+  return () => focus(cardOf(current.id) ?? cards().find(isUnfinished) ?? cards()[0]);
 }
 
 addEventListener("keydown", (event) => {
@@ -207,5 +219,5 @@ addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
 });
 
 cards().forEach(showSavedText);
-focus(cardOf(location.hash.slice(1)));
+focus(location.hash === "#todo" ? cards().find(isUnfinished) : cardOf(location.hash.slice(1)));
 tryDrafts();

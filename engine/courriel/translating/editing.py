@@ -134,6 +134,3 @@ class CatalogEdit:
         if self._wraps and "\n" not in quoted and len(keyword) + len(quoted) >= _WIDTH:
             quoted = f'""\n{quoted}'
         return keyword, f"{keyword} {quoted}".split("\n")
-
-
-Revision = CatalogEdit

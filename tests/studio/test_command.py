@@ -8,17 +8,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.processes import run_courriel
+from tests.support.processes import is_gone, run_courriel
 from tests.support.projects import mjml, write_file, write_mail
 from tests.support.studio import NO_DATABASE, mail_body, running_studio
 from tests.support.waiting import wait_until
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL], ids=["term", "kill"])

@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import sys
+import tempfile
 from pathlib import Path
 
 import psutil
@@ -10,7 +11,8 @@ import pytest
 
 from courriel import CourrielError
 from courriel_studio.postgres import PrivatePostgres, programs
-from tests.support.processes import Process
+from tests.support.processes import Process, is_gone
+from tests.support.projects import write_file
 from tests.support.waiting import wait_until
 
 HOLDER = """
@@ -39,13 +41,6 @@ def data_of(folder):
 def ask(server, query="SELECT name FROM kept"):
     with psycopg.connect(server.url) as conn:
         return conn.execute(query).fetchone()[0]
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_server_is_private_keeps_its_data_and_tidies_up(folder, monkeypatch):
@@ -108,6 +103,22 @@ def test_folder_of_another_version_is_named_and_kept(folder):
 def test_server_that_cannot_start_says_why(folder):
     with pytest.raises(CourrielError, match="no_such"), PrivatePostgres(folder, {"no_such": "1"}):
         pass
+
+
+def test_the_newest_programs_are_chosen_and_a_failed_initdb_says_why(monkeypatch):
+    monkeypatch.delenv(programs.CHOICE_VARIABLE, raising=False)
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o755)  # as root, another user runs these programs
+        for major in (13, 99, 14):
+            scripts = {"postgres": f"echo '(PostgreSQL) {major}.1'", "initdb": f"echo {major} >&2"}
+            for program, script in scripts.items():
+                path = write_file(Path(name, str(major), program), f"#!/bin/sh\n{script}; exit 1")
+                path.chmod(0o755)
+                path.parent.chmod(0o755)
+        monkeypatch.setattr(programs, "_USUAL_PLACES", [f"{name[1:]}/*"])
+        assert 13 not in [each.major for each in programs.installed_programs()]
+        with pytest.raises(CourrielError, match="database: 99"), PrivatePostgres(Path(name, "db")):
+            pass
 
 
 def test_missing_programs_say_what_to_install(tmp_path, monkeypatch):

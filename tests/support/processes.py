@@ -9,6 +9,8 @@ import sys
 import threading
 from contextlib import suppress
 
+import psutil
+
 from tests.support.waiting import wait_until
 
 COURRIEL = [sys.executable, "-m", "courriel"]
@@ -17,6 +19,13 @@ COURRIEL = [sys.executable, "-m", "courriel"]
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def run_courriel(*arguments, cwd=None, input=None, **settings):

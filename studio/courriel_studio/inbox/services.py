@@ -19,6 +19,7 @@ from courriel_studio.postgres import PrivatePostgres
 
 _SMALL_POSTGRES = {
     "max_logical_replication_workers": "0",
+    "autovacuum": "off",  # one process fewer; the outbox is vacuumed at each start instead
     "jit": "off",
     "shared_buffers": "16MB",
     "shared_preload_libraries": "plpgsql",  # loaded once, and not by each connection
@@ -66,6 +67,7 @@ def _private_database(data_folder: Path) -> Iterator[str]:
     with PrivatePostgres(data_folder / "postgres", _SMALL_POSTGRES) as server:
         with connect(server.url) as conn:
             migrate(conn)
+            conn.execute("VACUUM courriel.outbox")
         write_atomically(url_file, server.url.encode())
         try:
             yield server.url

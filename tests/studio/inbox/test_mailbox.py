@@ -10,3 +10,4 @@ def test_the_inbox_keeps_the_newest_mails_across_restarts(tmp_path, monkeypatch)
     inbox = Mailbox(tmp_path)
     assert [inbox.data(arrival.id) for arrival in inbox.arrivals()] == [b"c", b"b"]
     assert len(list(tmp_path.iterdir())) == 4
+    assert inbox.data(1) is None

@@ -207,3 +207,4 @@ def test_previews_are_whole_in_narrow_windows(studio, page, name):
             box = frame.bounding_box()
             assert box["x"] + box["width"] <= width
             assert min(box["width"], box["height"] * 1.5) >= 260
+        expect(page.locator("#design")).to_be_in_viewport()

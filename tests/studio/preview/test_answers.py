@@ -1,0 +1,58 @@
+"""What the studio answers to requests that are odd, or that come too late. No browser is needed."""
+
+import pytest
+
+from courriel_studio.shell.forms import MAX_FORM_BYTES
+from courriel_studio.workspace.images import Image
+from tests.support.projects import write_file, write_mail
+from tests.support.starters import studio_client
+
+
+@pytest.mark.parametrize(
+    ("url", "status", "shown"),
+    [
+        ("/preview/note.html", 200, "<body>1 &lt; 2"),
+        ("/preview/note.pdf", 404, "There is nothing here"),
+        ("/templates/note?view=raw", 200, "max_message_bytes"),
+        ("/undo/forgotten", 204, ""),
+    ],
+)
+def test_an_odd_address_gets_a_clear_answer(url, status, shown):
+    write_file("templates/note/subject.txt", "A note")
+    write_file("templates/note/body.txt", "1 < 2" + " and so on" * 500)
+    client = studio_client(max_message_bytes=2000)
+    del client.headers["HX-Request"]
+    answer = client.get(url)
+    assert answer.status_code == status
+    assert shown in answer.text
+
+
+@pytest.mark.parametrize(
+    ("url", "form", "shown"),
+    [
+        ("/tests", {"mail": "hello", "to": "a@example.com " * 200}, "too many addresses"),
+        ("/undo", {"token": "forgotten"}, "can no longer be undone"),
+    ],
+)
+def test_a_form_that_cannot_be_obeyed_says_why(url, form, shown):
+    write_mail()
+    assert shown in studio_client().post(url, data=form).text
+
+
+def test_a_form_over_the_limit_is_refused():
+    body = b"to=" + b"a" * MAX_FORM_BYTES
+    headers = {"Content-Type": "application/x-www-form-urlencoded"}
+    assert studio_client().post("/tests", content=body, headers=headers).status_code == 413
+
+
+@pytest.mark.parametrize(
+    ("data", "size"),
+    [
+        (b'<svg viewBox="0 0 40 20.4"/>', (40, 20)),
+        (b'<svg width="100%"/>', (0, 0)),
+        (b"\x89PNG\r\n\x1a\n and no more", (0, 0)),
+    ],
+)
+def test_an_image_has_the_size_that_it_states_or_none(data, size):
+    image = Image.of("picture", data)
+    assert (image.width, image.height) == size

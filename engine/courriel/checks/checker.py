@@ -36,7 +36,8 @@ class Checker:
         self._settings, self._project = renderer.settings, renderer.project
         for id in set(self._settings.ignore_checks).difference(CHECK_IDS):
             hint = did_you_mean(id, CHECK_IDS) or English("Remove it.")
-            raise SettingsError(f"ignore_checks names {id!r}, which is not a check", hint=hint)
+            message = English("ignore_checks names %(name)r, which is not a check", name=id)
+            raise SettingsError(message, hint=hint)
 
     def mails(self) -> list[str]:
         """Every mail. Having none is an error, or a wrong folder would pass every check."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Coroutine
 from typing import Any
 from weakref import WeakSet
@@ -13,6 +14,8 @@ class SharedLoop:
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
         self._handler_tasks: WeakSet[asyncio.Task[None]] = WeakSet()
+        self._to_start: deque[Coroutine[Any, Any, None]] = deque()
+        self._is_woken = False
         self._pinged_at: float | None = None
 
     def run(self) -> None:
@@ -23,7 +26,11 @@ class SharedLoop:
         self._loop.call_soon_threadsafe(self._loop.stop)
 
     def start(self, coroutine: Coroutine[Any, Any, None]) -> None:
-        self._loop.call_soon_threadsafe(self._create_task, coroutine)
+        self._to_start.append(coroutine)
+        # Waking the loop is a system call, so handlers that start together share one.
+        if not self._is_woken:
+            self._is_woken = True
+            self._loop.call_soon_threadsafe(self._create_tasks)
 
     def cancel(self, task: asyncio.Task[None]) -> None:
         self._loop.call_soon_threadsafe(task.cancel)
@@ -41,8 +48,10 @@ class SharedLoop:
         task = asyncio.current_task(self._loop)
         return task if task in self._handler_tasks else None
 
-    def _create_task(self, coroutine: Coroutine[Any, Any, None]) -> None:
-        self._handler_tasks.add(self._loop.create_task(coroutine))
+    def _create_tasks(self) -> None:
+        self._is_woken = False
+        while self._to_start:
+            self._handler_tasks.add(self._loop.create_task(self._to_start.popleft()))
 
     def _answer_ping(self) -> None:
         self._pinged_at = None

@@ -96,7 +96,7 @@ class Worker:
             mail.start(threads)
             threads.start("listen", partial(listen, self._url, mail.feed.wake, self._stopping))
             renew = partial(self._claims.renew, self._recording)
-            threads.repeat("renew", renew, self._settings.lease.total_seconds() / 8, self._stopped)
+            threads.repeat("renew", renew, self._claims.renew_every, self._stopped)
         else:
             log(logging.WARNING, "jobs_only", reason="neither smtp_url nor provider_url is set")
         if self._jobs.topics:

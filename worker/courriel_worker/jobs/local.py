@@ -54,7 +54,7 @@ class LocalJobs:
             for _ in range(settings.job_concurrency):
                 threads.start("job", runner.run)
             renew = partial(claims.renew, recording)
-            threads.repeat("renew", renew, settings.lease.total_seconds() / 8, stopped)
+            threads.repeat("renew", renew, claims.renew_every, stopped)
             checks = threads.start("time-outs", partial(_check_timeouts, runner, stopped))
 
             stopping.wait()

@@ -107,6 +107,8 @@ class Claims:
         self._database = database
         self._pieces = Pieces(database)
         self._lease = settings.lease.total_seconds()
+        self.renew_every = self._lease / 8
+        """In seconds. Several renewals can fail before a lease is lost."""
         self._params = {
             "environment": settings.environment,
             "worker_id": worker_id,

@@ -36,10 +36,13 @@ class Outbox:
     def send_many(self, count, prefix="user", **options):
         """In one commit. Returns the addresses."""
         addresses = [f"{prefix}{number}@example.com" for number in range(count)]
-        with self.conn.transaction():
-            for address in addresses:
-                self.send(address, **options)
+        self.send_each(addresses, **options)
         return addresses
+
+    def send_each(self, addresses, **options):
+        """In one commit. Returns the ids."""
+        with self.conn.transaction():
+            return [self.send(address, **options) for address in addresses]
 
     def enqueue(self, topic, payload=None, **options):
         return self.mailer.enqueue(self.conn, topic, payload, **options).id

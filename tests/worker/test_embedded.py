@@ -31,10 +31,29 @@ def test_mails_and_jobs_run_during_the_block_and_nothing_is_left_after_it(outbox
 
 def test_an_async_block_can_drain_as_it_ends(outbox):
     async def app():
-        async with courriel_worker.running(outbox.settings(), drain=True):
+        async with courriel_worker.running(outbox.settings(), drain=True) as worker:
+            first = outbox.send()
+            await worker.adrain()
+            assert state_of(outbox, first) == "sent"
             return outbox.send()
 
     assert state_of(outbox, asyncio.run(app())) == "sent"
+
+
+def test_an_app_that_is_cancelled_as_it_starts_leaves_no_worker(outbox):
+    async def app():
+        async with courriel_worker.running(outbox.settings()):
+            pytest.fail("it was cancelled")
+
+    async def start_and_cancel():
+        task = asyncio.create_task(app())
+        await asyncio.sleep(0)
+        task.cancel()
+        await task
+
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(start_and_cancel())
+    assert "courriel worker" not in [thread.name for thread in threading.enumerate()]
 
 
 def test_a_worker_that_cannot_start_says_why_on_entry(outbox, empty_database_url):

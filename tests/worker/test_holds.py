@@ -18,11 +18,6 @@ THROTTLED = "451 4.7.1 Rate limit for this destination"
 DENIED = "550 5.7.1 Access denied"
 
 
-def send_each(outbox, addresses, **options):
-    with outbox.conn.transaction():
-        return [outbox.send(address, **options) for address in addresses]
-
-
 def at(domain, count, start=0):
     return [f"user{number}@{domain}" for number in range(start, start + count)]
 
@@ -43,7 +38,7 @@ def paid(outbox):
 def test_one_refused_domain_holds_up_no_other(outbox, relay, caplog, reply):
     refuse_domain(relay, reply)
     good = at("example.com", 200)
-    send_each(outbox, at("bad.example", 40) + good + at("bad.example", 40, 40))
+    outbox.send_each(at("bad.example", 40) + good + at("bad.example", 40, 40))
     outbox.drain()
     assert sorted(relay.recipients) == sorted(good)
     assert ("paused" in caplog.text, relay.connections <= 8) == (False, True)
@@ -52,7 +47,7 @@ def test_one_refused_domain_holds_up_no_other(outbox, relay, caplog, reply):
 def test_30_percent_refused_takes_no_more_connections_and_few_more_tries(outbox, relay):
     refuse_domain(relay, THROTTLED)
     everyone = [f"user{n}@{'bad.example' if n % 10 < 3 else 'example.com'}" for n in range(500)]
-    send_each(outbox, everyone)
+    outbox.send_each(everyone)
     outbox.drain()
     assert (len(relay.received), relay.connections <= 8) == (350, True)
     assert relay.tries.total() <= 350 + 2 * 150 + 20
@@ -60,7 +55,7 @@ def test_30_percent_refused_takes_no_more_connections_and_few_more_tries(outbox,
 
 def test_refusal_is_the_mails_own_once_a_later_mail_has_passed(outbox, relay):
     refuse_domain(relay, DENIED)
-    send_each(outbox, at("bad.example", 12))
+    outbox.send_each(at("bad.example", 12))
     with outbox.worker(smtp_connections=1):
         wait_until(lambda: outbox.held() + paid(outbox) == 12)
         assert paid(outbox) <= 3
@@ -73,7 +68,7 @@ def test_refusal_is_the_mails_own_once_a_later_mail_has_passed(outbox, relay):
 @pytest.mark.parametrize("reply", ["554 Transaction failed", "554 5.2.0 SendAsDenied"])
 def test_refused_sender_is_held_however_much_other_mail_passes(outbox, relay, reply):
     relay.on_body = lambda mail: mail.sender == "tenant@example.com" and reply
-    theirs = send_each(outbox, at_many_domains(60), sender="tenant@example.com")
+    theirs = outbox.send_each(at_many_domains(60), sender="tenant@example.com")
     with outbox.worker():
         for count in range(1, 4):
             tries = relay.tries.total()
@@ -101,7 +96,7 @@ def test_refused_sender_is_held_however_much_other_mail_passes(outbox, relay, re
 def test_outage_costs_three_mails_at_most_across_workers_and_restarts(outbox, relay, hook, reply):
     setattr(relay, hook, lambda _: reply)
     for total in (25, 50):
-        send_each(outbox, at_many_domains(25))
+        outbox.send_each(at_many_domains(25))
         with outbox.worker(retry_delays="1h") as worker, outbox.worker(retry_delays="1h"):
             untried = "SELECT FROM courriel.outbox WHERE last_error IS NULL"
             wait_until(lambda untried=untried: not outbox.query(untried))
@@ -148,7 +143,7 @@ def test_mails_that_paid_before_it_looked_like_an_outage_pay_no_more(outbox, rel
 def test_one_bad_mail_does_not_hide_the_end_of_an_outage_at_a_single_domain(outbox, relay):
     relay.on_rcpt = lambda address: DENIED
     everyone = at("example.com", 30)
-    send_each(outbox, everyone)
+    outbox.send_each(everyone)
     with outbox.worker(smtp_connections=1):
         wait_until(lambda: outbox.held() + paid(outbox) == 30)
         relay.on_rcpt = lambda address: address in everyone[:6] and DENIED
@@ -158,7 +153,7 @@ def test_one_bad_mail_does_not_hide_the_end_of_an_outage_at_a_single_domain(outb
 @pytest.mark.usefixtures("brisk")
 def test_mail_that_is_still_in_doubt_after_three_days_fails(outbox, relay):
     relay.on_rcpt = lambda address: THROTTLED
-    send_each(outbox, at_many_domains(40))
+    outbox.send_each(at_many_domains(40))
     with outbox.worker():
         wait_until(lambda: outbox.held() + paid(outbox) == 40)
         held = outbox.held()
@@ -175,7 +170,7 @@ def test_mail_that_is_still_in_doubt_after_three_days_fails(outbox, relay):
 @pytest.mark.usefixtures("brisk")
 def test_held_login_code_expires_on_time(outbox, relay):
     relay.on_rcpt = lambda address: THROTTLED
-    send_each(outbox, at_many_domains(10), expires_in=timedelta(hours=1))
+    outbox.send_each(at_many_domains(10), expires_in=timedelta(hours=1))
     with outbox.worker():
         wait_until(lambda: outbox.held() >= 7)
         outbox.conn.execute("UPDATE courriel.outbox SET expires_at = now()")
@@ -186,7 +181,7 @@ def test_held_login_code_expires_on_time(outbox, relay):
 def test_drain_says_so_when_no_mail_passes(outbox, relay, monkeypatch):
     monkeypatch.setattr("courriel_worker.drain.PATIENCE_SECONDS", 0.5)
     relay.on_rcpt = lambda address: DENIED
-    send_each(outbox, at_many_domains(10))
+    outbox.send_each(at_many_domains(10))
     with pytest.raises(CourrielError, match=r"mail still waits.*Access denied"):
         outbox.drain()
 
@@ -194,7 +189,7 @@ def test_drain_says_so_when_no_mail_passes(outbox, relay, monkeypatch):
 @pytest.mark.usefixtures("brisk")
 def test_an_accepted_archive_copy_does_not_hide_that_customers_are_refused(outbox, relay):
     relay.on_rcpt = lambda address: address != "archive@example.com" and "554 5.7.1 Relay denied"
-    send_each(outbox, at_many_domains(12), bcc="archive@example.com")
+    outbox.send_each(at_many_domains(12), bcc="archive@example.com")
     with outbox.worker(smtp_connections=1) as worker:
         wait_until(lambda: outbox.held() + paid(outbox) == 12)
         assert not worker.status(counts=False).healthy
@@ -206,7 +201,7 @@ def test_an_accepted_archive_copy_does_not_hide_that_customers_are_refused(outbo
 
 def test_refusal_is_the_first_recipients_own_when_the_second_has_the_mail(outbox, relay):
     refuse_domain(relay, DENIED)
-    send_each(outbox, zip(at("bad.example", 10), at("example.com", 10), strict=True))
+    outbox.send_each(zip(at("bad.example", 10), at("example.com", 10), strict=True))
     outbox.drain()
     assert (outbox.states(), relay.tries.total()) == ({"sent": 10}, 20)
 
@@ -217,10 +212,10 @@ def test_each_pass_condemns_three_mails_when_a_refusal_spans_domains(
     outbox, relay, to_staff, most_failed
 ):
     relay.on_rcpt = lambda address: "staff" not in address and "550 SMTP AUTH is required"
-    send_each(outbox, at_many_domains(40))
+    outbox.send_each(at_many_domains(40))
     with outbox.worker(smtp_connections=1):
         wait_until(lambda: outbox.held() + paid(outbox) == 40)
-        send_each(outbox, at("staff.example", to_staff))
+        outbox.send_each(at("staff.example", to_staff))
         wait_until(lambda: outbox.states().get("failed", 0) >= most_failed - 3)
         tries = relay.tries.total()
         wait_until(lambda: not outbox.held() or relay.tries.total() > tries + 15)
@@ -229,7 +224,7 @@ def test_each_pass_condemns_three_mails_when_a_refusal_spans_domains(
 
 def test_refusal_is_the_recipients_own_when_the_addressee_has_the_mail(outbox, relay):
     relay.on_rcpt = lambda address: address == "archive@example.com" and "554 5.7.1 Relay denied"
-    send_each(outbox, at_many_domains(12), bcc="archive@example.com")
+    outbox.send_each(at_many_domains(12), bcc="archive@example.com")
     outbox.drain()
     assert len(relay.received) == outbox.attempts_spent() == 12
     assert relay.tries["archive@example.com"] == 12

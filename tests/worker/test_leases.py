@@ -1,13 +1,17 @@
 """Workers that are slow, stall or die, and a database that goes away."""
 
+import threading
 import uuid
 from contextlib import closing
 
 import psycopg
 import pytest
 
+import courriel
 from courriel_worker.queue import housekeeping
+from courriel_worker.queue.claims import Claims, Lanes
 from courriel_worker.queue.database import Database
+from courriel_worker.queue.recorder import Recorder
 from tests.support.outbox import Outbox
 from tests.support.pgbouncer import running_pgbouncer
 from tests.support.processes import run_courriel, start_courriel
@@ -105,6 +109,32 @@ def test_leases_that_ran_out_in_an_outage_are_not_swept_at_once(outbox, database
         assert (keeper.tidy(), outbox.states()) == (False, {"sending": 1})
         monkeypatch.setattr(housekeeping, "SWEEP_DELAY_SECONDS", 0)
         assert (keeper.tidy(), outbox.states()) == (True, {"queued": 1})
+
+
+def test_claim_that_has_lost_its_lease_or_its_database_goes_no_further(outbox, database_url):
+    outbox.send_many(2)
+    with closing(Database(database_url)) as database:
+        claims = Claims(outbox.settings(), uuid.uuid4(), database)
+        late, cut_off = claims.claim(Lanes.of_mail(), 2)
+        late.leased_until = 0
+        assert (claims.body(late), Recorder(claims, database, "").expose(late, 1)) == (None, False)
+    assert claims.body(cut_off) is None
+
+
+def test_stop_leaves_what_hangs_to_the_sweeper(outbox, relay, caplog, monkeypatch):
+    for name in ("delivery.mail.ENVELOPE", "delivery.mail.GRACE", "jobs.local.GRACE"):
+        monkeypatch.setattr(f"courriel_worker.{name}_SECONDS", 0.05)
+    started, release = threading.Event(), threading.Event()
+    courriel.handler("slow")(lambda job: started.set() or release.wait())
+    relay.on_body = lambda mail: HANG
+    outbox.send()
+    outbox.enqueue("slow")
+    with outbox.worker():
+        wait_until(lambda: relay.hanging and started.is_set())
+    release.set()
+    assert outbox.states() == {"sending": 2}
+    assert "left_to_the_sweeper rows=1" in caplog.text
+    assert "jobs_left_unfinished rows=1" in caplog.text
 
 
 def test_200_slow_sends_hold_no_transaction_and_no_more_connections(outbox, relay):

@@ -1,7 +1,6 @@
 """Refusals from real Postfix, which also slows down and hangs up on a client that draws many."""
 
 import re
-import time
 from contextlib import closing
 
 import pytest
@@ -14,8 +13,6 @@ THROTTLED = "451 4.7.1 Rate limit for this destination"
 DENIED = "550 5.7.1 Access denied"
 UNKNOWN = "550 5.1.1 User unknown. Please verify the address"
 CONNECTIONS = 8
-# Far more than good mail needs, and far less than a pause or Postfix's delays would cost it.
-PROMPTLY = 10
 
 
 @pytest.fixture
@@ -35,21 +32,22 @@ def addresses(count, domain, prefix="user"):
     return [f"{prefix}{number}@{domain}" for number in range(count)]
 
 
-def send_each(outbox, recipients, **options):
-    with outbox.conn.transaction():
-        return [outbox.send(address, **options) for address in recipients]
-
-
 def send_to_several_domains(outbox):
     """Returns the addresses, by row id."""
     everyone = [f"user{number}@domain{number % 5}.example" for number in range(30)]
-    return dict(zip(send_each(outbox, everyone), everyone, strict=True))
+    return dict(zip(outbox.send_each(everyone), everyone, strict=True))
 
 
-def wait_for_sent(outbox, count):
-    began_at = time.monotonic()
-    wait_until(lambda: outbox.states().get("sent") == count, timeout=60, what=f"{count} sent")
-    assert time.monotonic() - began_at < PROMPTLY
+@pytest.fixture
+def wait_for_sent(outbox, postfix, caplog):
+    """It also checks that the mail waited for no pause, and on no slowed connection."""
+
+    def wait(count):
+        wait_until(lambda: outbox.states().get("sent") == count, timeout=60, what=f"{count} sent")
+        assert "paused" not in caplog.text
+        assert "too many errors" not in postfix.log  # it comes after ten delayed replies
+
+    return wait
 
 
 def is_healthy(worker):
@@ -61,35 +59,37 @@ def wait_for_alert(caplog, pattern):
 
 
 @pytest.mark.parametrize("reply", [THROTTLED, DENIED])
-def test_one_refused_domain_holds_up_no_other(outbox, postfix, reply):
+def test_one_refused_domain_holds_up_no_other(outbox, postfix, wait_for_sent, reply):
     postfix.recipients["bad.example"] = reply
     good, bad = addresses(200, "example.com"), addresses(80, "bad.example")
-    send_each(outbox, bad[:40] + good + bad[40:])
+    outbox.send_each(bad[:40] + good + bad[40:])
     with outbox.worker() as worker:
-        wait_for_sent(outbox, 200)
+        wait_for_sent(200)
         assert is_healthy(worker)
     assert postfix.delivered() == sorted(good)
 
 
-def test_a_third_of_all_mail_may_be_refused_on_the_same_few_connections(outbox, postfix):
+def test_a_third_of_all_mail_may_be_refused_on_the_same_few_connections(
+    outbox, postfix, wait_for_sent
+):
     postfix.recipients["bad.example"] = THROTTLED
     everyone = [f"user{n}@{'bad.example' if n % 10 < 3 else 'example.com'}" for n in range(600)]
-    send_each(outbox, everyone)
+    outbox.send_each(everyone)
     with outbox.worker():
-        wait_for_sent(outbox, 420)
+        wait_for_sent(420)
     assert postfix.delivered() == sorted(each for each in everyone if "bad" not in each)
     # A connection that meets five refusals in a row is slowed down, and so is replaced.
     assert postfix.connections <= 4 * CONNECTIONS
 
 
-def test_good_mail_does_not_wait_behind_four_refusals(outbox, postfix):
+def test_good_mail_does_not_wait_behind_four_refusals(outbox, postfix, wait_for_sent):
     postfix.recipients["bad.example"] = DENIED
     with outbox.worker():
         for address in addresses(4, "bad.example"):
             row_id = outbox.send(address)
             wait_until(lambda row_id=row_id: outbox.row(row_id).last_error)
         outbox.send("zoe@example.com")
-        wait_for_sent(outbox, 1)
+        wait_for_sent(1)
     assert postfix.delivered() == ["zoe@example.com"]
 
 
@@ -97,12 +97,14 @@ def test_good_mail_does_not_wait_behind_four_refusals(outbox, postfix):
 @pytest.mark.parametrize(
     ("table", "reply"), [("senders", "REJECT"), ("bodies", "554 5.2.0 SendAsDenied")]
 )
-def test_refused_sender_alone_is_held_and_named(outbox, postfix, caplog, table, reply):
+def test_refused_sender_alone_is_held_and_named(
+    outbox, postfix, wait_for_sent, caplog, table, reply
+):
     getattr(postfix, table)["hello@tenant.example"] = reply
-    send_each(outbox, addresses(200, "example.com", "theirs"), sender="hello@tenant.example")
+    outbox.send_each(addresses(200, "example.com", "theirs"), sender="hello@tenant.example")
     others = outbox.send_many(50)
     with outbox.worker() as worker:
-        wait_for_sent(outbox, 50)
+        wait_for_sent(50)
         wait_for_alert(caplog, "@tenant.example")
         assert is_healthy(worker)
     assert postfix.delivered() == sorted(others)
@@ -152,16 +154,15 @@ def test_outage_rings_and_fails_the_health_check_while_it_lasts(outbox, postfix,
         wait_until(lambda: is_healthy(worker), timeout=60)
 
 
-def test_unknown_users_fail_and_pause_nothing(outbox, postfix, caplog):
+def test_unknown_users_fail_and_pause_nothing(outbox, postfix, wait_for_sent):
     postfix.recipients["gone.example"] = UNKNOWN
-    ids = send_each(outbox, addresses(4, "gone.example"))
+    ids = outbox.send_each(addresses(4, "gone.example"))
     with outbox.worker() as worker:
         outbox.wait_for(failed=4)
         assert is_healthy(worker)
         outbox.send("zoe@example.com")
-        wait_for_sent(outbox, 1)
+        wait_for_sent(1)
     assert [outbox.attempts(row_id) for row_id in ids] == [["failed"]] * 4
-    assert "paused" not in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -181,10 +182,10 @@ def test_valid_recipient_gets_a_mail_that_draws_too_many_errors(outbox, postfix)
 
 
 @pytest.mark.parametrize("postfix", [{"smtpd_recipient_limit": 50}], indirect=True, ids=str)
-def test_recipients_over_the_limit_follow_at_once(outbox, postfix):
+def test_recipients_over_the_limit_follow_at_once(outbox, postfix, wait_for_sent):
     everyone = addresses(300, "example.com")
     row_id = outbox.send(everyone)
     with outbox.worker():
-        wait_for_sent(outbox, 1)
+        wait_for_sent(1)
     assert postfix.delivered() == sorted(everyone)
     assert outbox.row(row_id).attempts_spent == 1

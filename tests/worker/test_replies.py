@@ -130,3 +130,11 @@ def test_reply_that_shares_a_word_with_the_subject_by_chance_is_left_whole():
     reply = "554 Message rejected: no such user"
     assert without_subject(reply, "Message from a new user") == reply
     assert without_subject(reply, "Us") == reply
+
+
+def test_subject_in_an_unknown_charset_is_kept_as_written():
+    assert subject_of(b"To: a\r\nSubject: =?klingon?q?Hi?=\r\n\r\n") == "=?klingon?q?Hi?="
+
+
+def test_subject_is_hidden_after_letters_that_grow_when_lowered():
+    assert without_subject("550 İİİİ 482913 no", "Code 482913").endswith(" [subject] no")

@@ -6,6 +6,7 @@ from urllib.parse import quote
 import pytest
 import trustme
 
+from courriel import Settings
 from courriel_worker.transports.seam import TransportError
 from tests.support.providers import first_transport
 from tests.support.relay import RecordingRelay
@@ -57,3 +58,20 @@ def test_relay_without_starttls_gets_no_password_and_no_mail(outbox, relay, capl
     with outbox.worker(smtp_url=f"smtp://me:secret@127.0.0.1:{relay.port}"):
         wait_until(lambda: "does not offer STARTTLS" in caplog.text)
     assert (relay.logins, relay.tries, outbox.states()) == ([], {}, {"queued": 1})
+
+
+@pytest.mark.parametrize("relay", [{"login": ("me", "secret")}], indirect=True)
+@pytest.mark.parametrize(
+    ("start", "has_oauth", "reason"),
+    [
+        ("smtps://", False, "does not start with TLS"),
+        ("smtp+insecure://me:s%C3%A9same@", False, "refuses the login"),
+        ("smtp+insecure://me@", True, "does not offer XOAUTH2"),
+    ],
+)
+def test_relay_that_cannot_be_used_says_why(relay, start, has_oauth, reason):
+    oauth = {"token_url": f"http://127.0.0.1:{relay.port}", "client_id": "me", "scope": "mail"}
+    url = f"{start}127.0.0.1:{relay.port}"
+    settings = Settings.isolated(smtp_url=url, smtp_oauth=oauth if has_oauth else {})
+    with pytest.raises(TransportError, match=reason):
+        first_transport(settings).check(None)

@@ -1,14 +1,19 @@
 """Reading replies from a real socket, however the bytes arrive."""
 
 import socket
+import struct
+import threading
 from contextlib import contextmanager
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from courriel_worker.transports.seam import Parcel, Verdict
 from courriel_worker.transports.smtp.replies import NO_REPLY
+from courriel_worker.transports.smtp.session import Quirks, Session
 from courriel_worker.transports.smtp.wire import Wire
+from tests.support.parcels import transact
 
 
 @contextmanager
@@ -58,3 +63,48 @@ def test_relay_that_stops_reading_times_out():
     with connected(timeout=0.1) as (wire, _):
         wire.write(bytes(50_000_000))
         assert wire.read("body").text == "the relay timed out (at body)"
+
+
+def test_write_waits_for_a_relay_that_reads_slowly():
+    with connected() as (wire, relay):
+        writing = threading.Thread(target=wire.write, args=[bytes(20_000_000)])
+        writing.start()
+        assert len(relay.recv(20_000_000, socket.MSG_WAITALL)) == 20_000_000
+        writing.join()
+        relay.sendall(b"250 OK\r\n")
+        assert wire.read("body").code == 250
+
+
+@pytest.mark.parametrize("unwritten", [0, 20_000_000])
+def test_connection_that_is_reset_raises_nothing(unwritten):
+    with connected() as (wire, relay):
+        relay.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        relay.close()
+        wire.write(bytes(unwritten))
+        assert wire.read("body").text == "the relay closed the connection (at body)"
+
+
+@pytest.mark.parametrize(
+    ("body", "answers", "verdict", "last_written"),
+    [
+        ("é", [], Verdict.MAILS_FAULT, b""),
+        ("e", ["250 OK", "250 OK", "451 4.3.0 Error"], Verdict.IN_DOUBT, b"DATA\r\n"),
+        (
+            "e",
+            ["250 OK", "550 5.1.1 No", "354 Go", "554 No"],
+            Verdict.MAILS_FAULT,
+            b"DATA\r\n.\r\n",
+        ),
+        ("e", ["451 Too many messages", "503 No", "503 No"], Verdict.IN_DOUBT, b"DATA\r\n"),
+    ],
+    ids=["no 8BITMIME", "DATA refused", "a body for no one", "a limit on a new connection"],
+)
+def test_rare_refusal_sends_no_body_and_keeps_the_connection(body, answers, verdict, last_written):
+    parcel = Parcel("a@example.com", ("b@example.com",), f"X: y\r\n\r\n{body}\r\n".encode(), "")
+    with connected() as (wire, relay):
+        relay.sendall("".join(f"{answer}\r\n" for answer in answers).encode())
+        session = Session(wire, {"pipelining": ""}, Quirks())
+        [reply] = transact(session, parcel).values()
+        assert (reply.verdict, session.is_open) == (verdict, True)
+        session.close()
+        assert relay.recv(1000, socket.MSG_WAITALL).endswith(last_written + b"QUIT\r\n")

@@ -274,12 +274,25 @@ class Mailer:
     def _batch(self, template: str, shared: SharedOptions) -> Batch:
         files = Files()  # Every row is rendered from the same version of the template.
         encoder = FileEncoder()
-        return Batch(lambda row: self._entry(template, row, files, encoder.next_mail()), shared)
+        translators = lru_cache(lambda locale: self.renderer.translator(template, locale, files))
+
+        def make_entry(row: MailOptions) -> Entry:
+            locale = row.get("locale")
+            known = translators(locale) if isinstance(locale, str | None) else None
+            return self._entry(template, row, files, known, encoder.next_mail())
+
+        return Batch(make_entry, shared)
 
     def _entry(
-        self, template: str, options: MailOptions, files: Files, encode: Encode = as_base64
+        self,
+        template: str,
+        options: MailOptions,
+        files: Files,
+        known_translator: "Translator | None" = None,
+        encode: Encode = as_base64,
     ) -> Entry:
-        translator = self.renderer.translator(template, options.get("locale"), files)
+        locale = options.get("locale")
+        translator = known_translator or self.renderer.translator(template, locale, files)
 
         def render(unsubscribe_url: str | None) -> tuple[Mail, Piece]:
             mail = self.renderer.render(

@@ -1,6 +1,6 @@
 """`render`, `render_and_enqueue` and a batch against the same libraries, glued together plainly.
 
-The batch has 20,000 rows, or as many as the argument says.
+The batch has 100,000 rows, or as many as the argument says.
 """
 
 import gettext
@@ -128,4 +128,4 @@ def main(batch_rows):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 20_000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 100_000)

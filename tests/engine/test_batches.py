@@ -18,7 +18,6 @@ from courriel.testing import read_outbox
 from tests.support.projects import write_mail
 
 # Each of these mails fills a chunk, so a later row fails after an earlier one has been stored.
-# Too large to share a chunk with another row.
 LARGE = {"context": {"week": "x" * 600_000}}
 GOOD = [{"to": f"user{number}@example.com", "context": {"name": number}} for number in range(2)]
 BAD = [*GOOD, {"to": "nobody", "context": {"name": 2}}]
@@ -101,6 +100,19 @@ def test_a_bad_row_is_named_and_nothing_is_kept(mailer, courriel_outbox, rows, s
     with pytest.raises(error, match=said):
         mailer.render_and_enqueue_many(None, "digest", rows, **shared)
     assert not courriel_outbox.mails
+
+
+def test_an_error_of_the_apps_own_names_its_row(mailer, courriel_outbox):
+    rows = [GOOD[0], {**GOOD[1], "cc": (str(1 / number) for number in [0])}]
+    with pytest.raises(ZeroDivisionError) as caught:
+        mailer.render_and_enqueue_many(None, "digest", rows)
+    assert caught.value.__notes__ == ["This was raised by row 1 of the batch."]
+
+
+def test_each_row_is_in_its_own_language(mailer, courriel_outbox):
+    rows = [{**GOOD[0], "locale": locale} for locale in ("en-XA", None, "en-XA")]
+    asyncio.run(mailer.arender_and_enqueue_many(None, "digest", rows))
+    assert [mail.locale for mail in courriel_outbox.mails] == ["en_XA", "en", "en_XA"]
 
 
 @pytest.mark.parametrize("autocommit", [False, True], ids=["transaction", "autocommit"])

@@ -65,6 +65,19 @@ def test_psycopg_whatever_its_factories(mailer, database_url):
         roll_back_then_commit(mailer, conn, database_url)
 
 
+def test_large_mail_and_finished_message_on_an_asynchronous_connection(mailer, database_url):
+    file = courriel.Attachment("scan.png", bytes(300_000))
+
+    async def main():
+        async with await psycopg.AsyncConnection.connect(database_url) as conn:
+            large = await mailer.arender_and_enqueue(conn, "hello", **TO, attachments=[file])
+            finished = await mailer.aenqueue_message(conn, b"Subject: Hi\n\n", to=TO["to"])
+            return [await mailer.aread_mail(conn, each.id) for each in (large, finished)]
+
+    large, finished = asyncio.run(main())
+    assert (large.attachments[0].data, finished.subject) == (file.data, "Hi")
+
+
 def test_async_psycopg(mailer, database_url):
     async def main():
         async with await psycopg.AsyncConnection.connect(database_url) as conn:
@@ -146,6 +159,10 @@ def test_anything_else_is_told_what_to_pass(mailer):
     for conn in (None, "postgresql:///shop", engine, lite):
         with pytest.raises(CourrielError, match="Pass what holds your transaction"):
             mailer.enqueue(conn, "pdf")
+    with pytest.raises(CourrielError, match="Pass what holds your transaction"):
+        mailer.render_and_enqueue_many(engine, "hello", [TO])
+    with pytest.raises(CourrielError, match="Pass what holds your transaction"):
+        asyncio.run(mailer.arender_and_enqueue_many(engine, "hello", [TO]))
     with engine.connect() as conn, pytest.raises(CourrielError, match="leads to sqlite"):
         mailer.enqueue(conn, "pdf")
     with pytest.raises(CourrielError, match="not asynchronous"):

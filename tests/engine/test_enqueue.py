@@ -217,6 +217,29 @@ def test_bad_argument_is_refused_before_any_sql(send, options, words):
 
 
 @pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: courriel.RateLimit(0, per=HOUR), "from 1 to 10,000"),
+        (lambda: courriel.handler(print), "has no topic"),
+        (lambda: courriel.read_mail(None, "42"), "the id is str"),
+    ],
+)
+def test_misuse_is_explained(call, words):
+    with pytest.raises(courriel.CourrielError, match=words):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("address", "terms"),
+    [("Zoe@example.com", []), ("zoé@example.com", []), ("ÉVE@example.com", ["éve@example.com"])],
+)
+def test_address_has_a_search_term_only_if_postgresql_cannot_lower_it(conn, send, address, terms):
+    send(conn, to=address)
+    query = "SELECT term FROM courriel.search_terms WHERE term !~ '^[0-9a-f]{32}@'"
+    assert [term for (term,) in conn.execute(query)] == terms
+
+
+@pytest.mark.parametrize(
     "payload", [{"at": datetime.now(UTC)}, float("nan"), b"x", "x" * 11_000_000], ids=type
 )
 def test_bad_payload_is_refused_before_any_sql(payload):

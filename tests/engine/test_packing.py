@@ -2,6 +2,7 @@
 
 import json
 import random
+from base64 import b64encode
 
 import pytest
 from hypothesis import given
@@ -125,4 +126,5 @@ def test_logo_and_the_file_of_a_batch_are_stored_once(conn, monkeypatch):
     assert len(pieces(conn)) == 3 + len(invoices)
     for receipt, own in zip(receipts, [*files, []], strict=True):
         mail = courriel.read_mail(conn, receipt.id)
+        assert b64encode(logo).decode() in mail.browser_html
         assert [file.data for file in (*mail.images, *mail.attachments)] == [logo, *own]

@@ -165,6 +165,16 @@ def test_a_failure_names_the_difference_and_shows_the_mail(mailer, courriel_outb
         assert shown in str(failure.value)
 
 
+def test_a_long_text_is_cut_and_a_file_with_no_name_is_kept(mailer, courriel_outbox):
+    message = EmailMessage()
+    message.set_content("line\n" * 45)
+    message.add_attachment(b"data", "application", "pdf", filename="\x01")
+    asyncio.run(mailer.aenqueue_message(None, message, to="zoe@example.com"))
+    mail = courriel_outbox.assert_sent()
+    assert str(mail).endswith("| [5 more lines]")
+    assert [(file.filename, file.data) for file in mail.attachments] == [("attachment", b"data")]
+
+
 def test_none_and_two_are_both_failures(mailer, courriel_outbox):
     with pytest.raises(AssertionError, match="None was enqueued"):
         courriel_outbox.assert_sent()

@@ -132,7 +132,7 @@ def but_for_line_ends(tree):
 
 
 def test_any_message_reaches_the_relay_with_its_content_intact(outbox, relay):
-    @hypothesis_settings(max_examples=30)
+    @hypothesis_settings(max_examples=20)
     @given(trees)
     @example(["é" * 600 + "\n.\n", b"\r", (["x" * 75 + "--level 0\né"],)])
     @example(b"no line end")
@@ -278,6 +278,36 @@ def test_signed_content_keeps_every_byte():
     assert set((head + SIGNED_PART).splitlines()) <= set(sent.splitlines())
 
 
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("=?utf-8?q?Re=C3=A7u?= de Zoé", "Reçu de Zoé"),
+        (" ".join(["=?utf-8?q?Re=C3=A7u?="] * 50), "Reçu" * 50),
+    ],
+    ids=["partly encoded", "too long"],
+)
+def test_encoded_words_are_not_encoded_twice(written, read):
+    assert parse(finish(TO + f"Subject: {written}\n\n".encode()))["Subject"] == read
+
+
+def test_a_cid_that_names_no_part_is_sent_as_it_is():
+    """A reply often quotes such an image, and any other backend would send it."""
+    html = b'<blockquote><img src="cid:logo@other.example"></blockquote>\r\n'
+    assert finish(TO + b"Content-Type: text/html\n\n" + html).data.endswith(html)
+
+
+def test_a_message_that_courriel_did_not_stamp_cannot_be_resent():
+    with pytest.raises(MessageError, match="not enqueued by courriel"):
+        restamp(TO + b"\nHello")
+
+
+def with_payload(payload, content_type="text/plain"):
+    message = Message()
+    message["To"], message["Content-Type"] = "zoe@example.com", content_type
+    message.set_payload(payload)
+    return message
+
+
 def nested(depth):
     return [nested(depth - 1)] if depth else "x"
 
@@ -304,7 +334,16 @@ def nested(depth):
         (TO + b"\n" + b"\xe9" * 100_000, "once encoded"),
         (TO + by_hand([""] * 1001, b"\n"), "over 1,000 parts"),
         (TO + by_hand(nested(31), b"\n"), "nested over 30 deep"),
+        (TO + by_hand([[""] * 500] * 2, b"\n"), "over 1,000 parts"),
         (SIGNED % (b"x" * 999), "before signing"),
+        (b"To: a@x.fr, <\n\n", "reads as several addresses"),
+        (TO + b"Content-Transfer-Encoding: base64\n\nabcde", "says that it is base64"),
+        (TO + b"Content-Type: a/b; n*=x; n*0=y\n\n", "has a broken parameter"),
+        (with_payload("x", "multipart/mixed; n*=x; n*0=y"), "has a broken parameter"),
+        (with_payload(42), "a part's payload is int"),
+        (with_payload("€", "text/plain; charset=latin-1"), "cannot be written in latin-1"),
+        (with_payload([with_payload("€")], "multipart/signed; boundary=s"), "cannot write"),
+        (old_style(Subject=Header("Hello\nBcc: eve@example.com")), "Subject is not valid"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

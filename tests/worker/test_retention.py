@@ -5,7 +5,7 @@ from datetime import timedelta
 import courriel
 from courriel_worker.operations.actions import Operator
 
-NO_TRAIL = ("migrations", "alerts", "sent_counts")
+NO_TRAIL = ("migrations", "alerts", "sent_counts", "sent_total", "sent_corrections")
 
 
 def test_finished_rows_lose_their_bodies_after_keep_bodies(outbox, monkeypatch):

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from hmac import compare_digest
 from secrets import token_urlsafe
@@ -22,7 +23,6 @@ from courriel_studio.shell.body_limit import limited
 from courriel_studio.shell.language import gettext_for
 from courriel_studio.shell.rendering import render
 from courriel_worker.operations.actions import Operator
-from courriel_worker.operations.connection import open_outbox
 
 _CSRF_COOKIE = "courriel_csrf"
 _MAX_FORM_BYTES = 16 * 2**10
@@ -84,6 +84,7 @@ class Visit:
 class Gate:
     settings: Settings
     authorize: Authorize
+    open_outbox: Callable[[Settings], AbstractContextManager[Connection[Any]]]
 
     async def admit(self, request: Request) -> User | Response:
         admission = await run_in_threadpool(self.authorize, request)
@@ -116,7 +117,7 @@ class Gate:
                 form, upload = await _action_form(request, user, token, bool(upload_bytes))
 
             def respond() -> Response:
-                with open_outbox(self.settings) as conn:
+                with self.open_outbox(self.settings) as conn:
                     return view(Visit(request, user, self.settings, conn, form, upload, token))
 
             response = await run_in_threadpool(respond)
@@ -137,7 +138,7 @@ async def _action_form(
         raise HTTPException(403, _("You may read the outbox, but not act on it."))
     async with request.form(max_files=int(takes_file)) as data:
         form = {name: value for name, value in data.items() if isinstance(value, str)}
-        # The shell refuses requests that say they come from another site. This covers silent ones.
+        # The shell refuses requests whose headers name another site. This covers those with none.
         if not compare_digest(form.get("csrf_token", "").encode(), token.encode()):
             raise HTTPException(403, _("This form is out of date. Reload the page and try again."))
         for file in data.values():

@@ -1,5 +1,7 @@
 """The admin's routes, and its two forms: mounted, and on its own."""
 
+from dataclasses import replace
+
 from starlette.exceptions import HTTPException
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.requests import Request
@@ -17,6 +19,7 @@ from courriel_studio.shell.assets import static_route
 from courriel_studio.shell.language import gettext_for, told
 from courriel_studio.shell.rendering import render
 from courriel_studio.shell.security import Security
+from courriel_worker.operations.connection import KeptConnection, open_outbox
 from courriel_worker.operations.rows import NoSuchRowError
 from courriel_worker.suppressions.exports import MAX_FILE_BYTES
 
@@ -31,10 +34,22 @@ def create_admin(
     """
     if not callable(authorize):
         raise TypeError("authorize must be a function that takes the request and returns a User")
-    settings = settings or Settings()
-    settings.require("database_url")
-    gate = Gate(settings, authorize)
-    probe_gate = Gate(settings, lambda _: User("probe")) if open_probes else gate
+    # Inside someone else's app, no connection stays open: it could not be closed in time.
+    return _admin(Gate(settings or Settings(), authorize, open_outbox), open_probes=open_probes)
+
+
+def standalone_admin(settings: Settings) -> ASGIApp:
+    def signed_in(request: Request) -> User:
+        return User(request.scope[SIGNED_IN], can_act=True)
+
+    password = settings.require("admin_password")
+    app = _admin(Gate(settings, signed_in, KeptConnection().open_outbox), open_probes=True)
+    return Security(PasswordLogin(app, password=password, open_paths=("/health", "/metrics")))
+
+
+def _admin(gate: Gate, *, open_probes: bool) -> ASGIApp:
+    gate.settings.require("database_url")
+    probe_gate = replace(gate, authorize=lambda _: User("probe")) if open_probes else gate
     importing = gate.page(suppressions.import_file, upload_bytes=MAX_FILE_BYTES)
     routes = [
         Route("/", gate.page(overview.show)),
@@ -55,16 +70,6 @@ def create_admin(
     # Not a Starlette app, which would replace the host's `request.app` before `authorize` sees it.
     router = Router(routes, default=_not_found)
     return Security(ExceptionMiddleware(router, {HTTPException: _problem, CourrielError: _problem}))
-
-
-def standalone_admin(settings: Settings) -> ASGIApp:
-    password = settings.require("admin_password")
-    app = create_admin(
-        settings,
-        authorize=lambda request: User(request.scope[SIGNED_IN], can_act=True),
-        open_probes=True,
-    )
-    return Security(PasswordLogin(app, password=password, open_paths=("/health", "/metrics")))
 
 
 async def _not_found(*_: object) -> None:

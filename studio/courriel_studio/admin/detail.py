@@ -29,7 +29,7 @@ def show(visit: Visit, refusal: Obstacle | None = None) -> Response:
     row = get_row(visit.conn, visit.request.path_params["id"])
     actions = actions_on(visit.conn, row.id)
     attempts = attempts_of(visit.conn, row.id)
-    # An event can beat our own record, or bear the time of a clock that is behind.
+    # An event may be dated before the attempt that sent the mail, but must be listed after it.
     left_at = next((each.finished_at for each in attempts if _was_accepted(each)), row.created_at)
     history = [
         *((each.finished_at, "attempt", each) for each in attempts),
@@ -38,11 +38,10 @@ def show(visit: Visit, refusal: Obstacle | None = None) -> Response:
     ]
     history.sort(key=lambda event: event[0])
     seen = actions[-1].id if actions else 0
-    # A refresh names the action whose banner is up, and keeps it until the row moves on.
-    moved_on = not history or history[-1][1] != "action" or row.state == State.SENDING
-    kept = not (moved_on or row.held_since) and visit.request.query_params.get("banner") == str(
-        seen
-    )
+    # A refresh names the action whose banner is showing. The banner stays until the row moves on.
+    is_last_news = bool(history) and history[-1][1] == "action"
+    moved_on = not is_last_news or row.state == State.SENDING or row.held_since
+    kept = not moved_on and visit.request.query_params.get("banner") == str(seen)
     outcome = actions[-1].action if kept else pending_outcome(visit.request)
     return visit.render(
         "detail",
@@ -80,7 +79,7 @@ def act(visit: Visit) -> Response:
             case _:
                 raise HTTPException(404)
     except RefusedError as error:
-        # Of a double click, the browser shows only the second answer. So it gets that of the first.
+        # After a double click the browser shows only the second answer, so that repeats the first.
         if error.obstacle != Obstacle.JUST_DONE:
             return show(visit, error.obstacle)
     return redirect_with(visit.request, f"/rows/{row_id}", outcome)

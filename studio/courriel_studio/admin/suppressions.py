@@ -1,6 +1,5 @@
 """The addresses that must not be mailed: listing, adding, lifting and importing them."""
 
-from collections import Counter
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -14,7 +13,7 @@ from courriel_worker.operations.rows import LARGEST_ID
 from courriel_worker.operations.search import PAGE_SIZE, bare_address
 from courriel_worker.operations.suppressing import add_suppression, import_suppressions
 from courriel_worker.suppressions.exports import read_export
-from courriel_worker.suppressions.records import Reason, find_suppressions, lift
+from courriel_worker.suppressions.records import SuppressionType, find_suppressions, lift
 
 _PATH = "/suppressions"
 
@@ -23,7 +22,7 @@ def show(visit: Visit, status: int = 200, **news: object) -> Response:
     query = visit.request.query_params
     chosen = {key: value for key in ("q", "type", "all") if (value := query.get(key, "").strip())}
     try:
-        reason = Reason(chosen["type"]) if "type" in chosen else None
+        reason = SuppressionType(chosen["type"]) if "type" in chosen else None
         before = min(abs(int(query.get("before") or 0)), LARGEST_ID)
     except ValueError:
         _ = gettext_for(visit.request)
@@ -44,7 +43,7 @@ def show(visit: Visit, status: int = 200, **news: object) -> Response:
         older=found[PAGE_SIZE - 1].id if found[PAGE_SIZE:] else None,
         before=before,
         chosen=chosen,
-        reasons=list(Reason),
+        reasons=list(SuppressionType),
         outcome=pending_outcome(visit.request),
         **news,
     )
@@ -53,7 +52,10 @@ def show(visit: Visit, status: int = 200, **news: object) -> Response:
 def add(visit: Visit) -> Response:
     typed = {name: visit.form.get(name, "").strip() for name in ("address", "mailing_list", "note")}
     try:
-        add_suppression(visit.operator, **typed)
+        mailing_list = typed["mailing_list"] or None
+        add_suppression(
+            visit.operator, typed["address"], mailing_list=mailing_list, note=typed["note"]
+        )
     except CourrielError as error:
         return show(visit, 400, refusal=error, typed=typed)
     return redirect_with(visit.request, _PATH, "added")
@@ -71,13 +73,14 @@ def import_file(visit: Visit) -> Response:
     Sending the form again is harmless: it adds no one twice, and brings back no one who was lifted.
     """
     chosen = visit.form.get("type")
-    if not visit.upload or (chosen and chosen not in list(Reason)):
+    if not visit.upload or (chosen and chosen not in list(SuppressionType)):
         raise HTTPException(400)
     name, data = visit.upload
     try:
-        export = read_export(data, Path(Path(name).name), Reason(chosen) if chosen else None)
+        export = read_export(
+            data, Path(Path(name).name), SuppressionType(chosen) if chosen else None
+        )
     except CourrielError as error:
         return show(visit, 400, refusal=error)
     added = import_suppressions(visit.operator, export)
-    counts = Counter(each.reason for each in export.suppressions)
-    return show(visit, export=export, counts=counts, added=added)
+    return show(visit, export=export, added=added)

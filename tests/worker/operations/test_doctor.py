@@ -5,7 +5,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from courriel import Settings, SettingsError
-from courriel_worker.operations.doctor import _hooks
+from courriel_worker.operations.doctor import _hooks, _worker
 from tests.support.processes import run_courriel
 from tests.support.projects import REPOSITORY, mjml, write_file, write_mail
 from tests.support.providers import StandIn
@@ -153,3 +153,12 @@ def test_doctor_checks_both_transports_and_what_they_cannot_carry(report):
         assert "hunter2" not in str(found)
         assert list(report(**urls, asset_url="https://example.com/assets")) == ["worker"]
     assert {method for method, *_ in brevo.requests + postmark.requests} == {"GET"}
+
+
+def test_doctor_is_content_with_a_worker_that_runs_only_jobs_if_no_relay_is_set(outbox):
+    outbox.conn.execute(
+        "INSERT INTO courriel.workers (id, name, environment, sends_mail, schema_version)"
+        " VALUES (gen_random_uuid(), 'host:1', 'development', false, 2)"
+    )
+    assert _worker(outbox.settings(handlers=["jobs"], smtp_url=None)) == ("ok", "host:1")
+    assert _worker(outbox.settings(handlers=["jobs"]))[0] == "error"

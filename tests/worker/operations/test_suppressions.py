@@ -11,7 +11,7 @@ from courriel.errors import CourrielError
 from courriel_worker.suppressions.exports import read_export
 from courriel_worker.suppressions.records import (
     NewSuppression,
-    Reason,
+    SuppressionType,
     find_suppressions,
     lift,
     suppress,
@@ -27,11 +27,11 @@ def stops(conn, mailing_list=None, environment="development", address="Zoe@examp
 
 def test_each_reason_stops_its_own_mail_in_its_own_environment(conn):
     for reason, its_list, stopped in [
-        (Reason.BLOCKED, "", [None, "digest", "news"]),
-        (Reason.BOUNCED, "", [None, "digest", "news"]),
-        (Reason.COMPLAINED, "", ["digest", "news"]),
-        (Reason.UNSUBSCRIBED, "", ["digest", "news"]),
-        (Reason.UNSUBSCRIBED, "digest", ["digest"]),
+        (SuppressionType.BLOCKED, "", [None, "digest", "news"]),
+        (SuppressionType.BOUNCED, "", [None, "digest", "news"]),
+        (SuppressionType.COMPLAINED, "", ["digest", "news"]),
+        (SuppressionType.UNSUBSCRIBED, "", ["digest", "news"]),
+        (SuppressionType.UNSUBSCRIBED, "digest", ["digest"]),
     ]:
         suppress(conn, "development", [NewSuppression(reason, ZOE, None, its_list)], by="test")
         assert [name for name in (None, "digest", "news") if stops(conn, name)] == stopped
@@ -42,7 +42,7 @@ def test_each_reason_stops_its_own_mail_in_its_own_environment(conn):
 def test_a_bounce_lapses_and_a_late_one_does_not_undo_a_lift(conn):
     def bounce(days_ago):
         at = datetime.now(UTC) - timedelta(days=days_ago)
-        new = NewSuppression(Reason.BOUNCED, ZOE, happened_at=at)
+        new = NewSuppression(SuppressionType.BOUNCED, ZOE, happened_at=at)
         return suppress(conn, "development", [new, new], by="test")
 
     conn.autocommit = True
@@ -61,6 +61,8 @@ def test_the_commands_record_who_and_why_and_keep_what_the_person_chose(run):
     assert "already blocked" in run("suppressions", "add", ZOE.upper())
     run("suppressions", "add", ZOE, "--list=digest")
     assert "is not valid" in run("suppressions", "add", "zoe", status=1)
+    for no_list in ("--list=", "--list= digest"):
+        assert "1 to 64" in run("suppressions", "add", "marie@example.com", no_list, status=1)
     assert "asked by phone" in run("suppressions", "list")
 
     said = run("suppressions", "remove", ZOE, "--why=a mistake")
@@ -151,3 +153,10 @@ def test_a_reply_with_no_code_in_a_file_of_blocks_suppresses_no_one():
         ["b@example.com"],
         1,
     )
+
+
+def test_an_unsubscribe_from_a_list_that_no_mail_can_have_is_not_imported():
+    rows = f"email,mailing_list\n{ZOE},digest\n{ZOE},{'x' * 65}".encode()
+    export = read_export(rows, Path("unsubscribes.csv"))
+    assert [each.mailing_list for each in export.suppressions] == ["digest"]
+    assert "1 to 64" in export.unreadable[3]

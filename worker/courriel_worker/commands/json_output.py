@@ -1,4 +1,4 @@
-"""The `--json` of every subcommand."""
+"""The `--json` of every command."""
 
 import json
 from dataclasses import asdict

@@ -1,6 +1,5 @@
 """`courriel suppressions`"""
 
-from collections import Counter
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -14,10 +13,15 @@ from courriel_worker.operations.search import bare_address
 from courriel_worker.operations.suppressing import add_suppression, import_suppressions
 from courriel_worker.operations.terminal import Terminal
 from courriel_worker.suppressions.exports import MAX_FILE_BYTES, read_export
-from courriel_worker.suppressions.records import Reason, Suppression, find_suppressions, lift
+from courriel_worker.suppressions.records import (
+    Suppression,
+    SuppressionType,
+    find_suppressions,
+    lift,
+)
 
 _SHOWN_LINES = 20
-_REASON = click.Choice(Reason, case_sensitive=False)
+_REASON = click.Choice(SuppressionType, case_sensitive=False)
 _why_option = click.option("--why", metavar="TEXT", default="", help="Recorded with your name.")
 
 
@@ -36,7 +40,7 @@ def suppressions() -> None:
 @click.option("--all", "past", is_flag=True, help="Also those that were lifted or have lapsed.")
 @json_option
 def list_suppressions(
-    address: str | None, reason: Reason | None, past: bool, as_json: bool
+    address: str | None, reason: SuppressionType | None, past: bool, as_json: bool
 ) -> None:
     """List the suppressions in force, newest first, or those of one address."""
     with as_operator() as operator:
@@ -76,7 +80,7 @@ def add(address: str, mailing_list: str | None, why: str, as_json: bool) -> None
 @_why_option
 @json_option
 def remove(
-    address: str, reason: Reason | None, mailing_list: str | None, why: str, as_json: bool
+    address: str, reason: SuppressionType | None, mailing_list: str | None, why: str, as_json: bool
 ) -> None:
     """Lift an address's suppressions.
 
@@ -103,7 +107,7 @@ def remove(
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--type", "reason", type=_REASON, help="For every row, whatever the file says.")
 @json_option
-def import_file(file: Path, reason: Reason | None, as_json: bool) -> None:
+def import_file(file: Path, reason: SuppressionType | None, as_json: bool) -> None:
     """Add the addresses of a CSV file, such as a provider's export.
 
     Each row says why it is there, or else the file's name does; if neither does, it is blocked.
@@ -113,9 +117,8 @@ def import_file(file: Path, reason: Reason | None, as_json: bool) -> None:
         export = read_export(opened.read(MAX_FILE_BYTES + 1), file, reason)
     with as_operator() as operator:
         added = import_suppressions(operator, export)
-    counts = Counter(each.reason for each in export.suppressions)
-    read = ", ".join(f"{count:,} {name}" for name, count in counts.items()) or "no one to suppress"
-    text = f"Read {read}. Added {added:,}."
+    read = ", ".join(f"{count:,} {name}" for name, count in export.counts.items())
+    text = f"Read {read or 'no one to suppress'}. Added {added:,}."
     if known := len(export.suppressions) - added:
         text += f" Left out {known:,}: repeated, in force already, or lifted before."
     if export.passing:

@@ -11,10 +11,11 @@ from courriel.outbox.queries import load_queries
 from courriel.settings import Settings
 from courriel_worker.logs import log
 from courriel_worker.masking import mask
+from courriel_worker.monitoring.counts import catch_up
 from courriel_worker.monitoring.problems import Problem, Trouble, describe_stranded, high_rates
 from courriel_worker.monitoring.rates import count_sent, read_rates
 from courriel_worker.monitoring.status import read_status
-from courriel_worker.monitoring.webhook import LONGEST_WAIT_SECONDS, Webhook
+from courriel_worker.monitoring.webhook import LONGEST_WAIT_SECONDS, AlertWebhook
 from courriel_worker.queue.database import Database
 from courriel_worker.queue.faults import end_fault, note_fault
 
@@ -29,7 +30,8 @@ _MOST_CAUSES = 5
 # The rates are read less often the longer that takes, so that they never slow a busy outbox.
 _RATES_TIME_SHARE = 0.005
 _RATES_AT_LEAST_EVERY_SECONDS = 300
-# Failing rows have the alert on dead letters, and a broken webhook cannot be told of itself.
+# The problems that ring, each with the words for its end. Two do not: rows that fail have the alert
+# on dead letters, and a broken webhook cannot carry an alert about itself.
 _RECOVERED = {
     Trouble.OVERDUE: "the outbox is on time again",
     Trouble.PAUSED: "sending has resumed",
@@ -48,13 +50,13 @@ class Alerts:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._settings = settings
         self._database = database
-        self._webhook = Webhook(settings.alert_webhook_url)
+        self._webhook = AlertWebhook(settings.alert_webhook_url)
         self._stranded: set[str] = set()
         self._high_rates: list[Problem] = []
         self._rates_due_at = 0.0
 
     def check(self, *, leaving: bool = False) -> None:
-        """A worker that is `leaving` reports dead letters at once: there may be no other."""
+        """A worker that is `leaving` reports dead letters at once, since it may be the last one."""
         try:
             self._check_problems()
             self._check_dead_letters(leaving)
@@ -72,7 +74,7 @@ class Alerts:
 
     def _check_problems(self) -> None:
         with self._database.connection() as conn:
-            status = read_status(conn, self._settings, counts=False)
+            status = read_status(conn, self._settings, counts=False, rates=False)
         for environment in status.stranded.keys() - self._stranded:
             text = describe_stranded(environment, status.stranded[environment])
             log(logging.WARNING, "stranded", text=text)
@@ -100,14 +102,17 @@ class Alerts:
 
     def _check_rates(self) -> list[Problem]:
         if (started := time.monotonic()) >= self._rates_due_at:
-            with self._database.connection() as conn, conn.transaction():
-                conn.execute("SET LOCAL jit = off")
-                count_sent(conn)
-                rates = read_rates(conn)
+            try:
+                with self._database.connection() as conn, conn.transaction():
+                    conn.execute("SET LOCAL jit = off")
+                    catch_up(conn)
+                    count_sent(conn)
+                    rates = read_rates(conn)
+            finally:  # after a timeout too, or the other alerts would never get their turn
+                pause = (time.monotonic() - started) / _RATES_TIME_SHARE
+                self._rates_due_at = started + min(pause, _RATES_AT_LEAST_EVERY_SECONDS)
             ours = [each for each in rates if each.environment == self._settings.environment]
             self._high_rates = list(high_rates(ours))
-            pause = (time.monotonic() - started) / _RATES_TIME_SHARE
-            self._rates_due_at = started + min(pause, _RATES_AT_LEAST_EVERY_SECONDS)
         return self._high_rates
 
     def _check_dead_letters(self, leaving: bool) -> None:
@@ -140,7 +145,7 @@ class Alerts:
 
 
 def _key(problem: Problem) -> str:
-    """A second domain, sender or template in trouble is news, even while the first one rings."""
+    """The alert's name. A second domain, sender or template in trouble gets an alert of its own."""
     if problem.rates:
         return f"{problem.name} {problem.rates.template}"
     if problem.name is not Trouble.HELD:

@@ -10,7 +10,8 @@ WHERE environment = %(environment)s AND name = %(name)s
 RETURNING name;
 
 -- name: clear
--- Only after a quiet spell, so that a relay that throttles in bursts makes one alert.
+-- An alert ends only after a quiet spell, so that a relay that throttles in bursts makes one alert.
+-- Each comes back with how long it lasted, and whether any mail was sent since it began.
 DELETE FROM courriel.alerts
 WHERE environment = %(environment)s AND name <> 'failed' AND seen_at < now() - %(quiet)s
 RETURNING name, date_part('epoch', seen_at - raised_at), EXISTS (

@@ -29,7 +29,7 @@ class ProbeServer(ThreadingHTTPServer):
         TCPServer.server_bind(self)  # HTTPServer's own asks DNS for our name
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """A prober that hangs up early is no news."""
+        """A client that hangs up early is not worth a traceback in the log."""
 
 
 class _Probe(BaseHTTPRequestHandler):

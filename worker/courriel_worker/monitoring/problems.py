@@ -12,7 +12,7 @@ from courriel.outbox.states import State
 from courriel_worker.masking import Masked, mask
 from courriel_worker.monitoring.rates import Rates
 
-# Mail is often held for a moment while others pass, until one more try settles it.
+# A mail is often held for a moment, until one more try shows whose fault its refusal was.
 HELD_SECONDS = 10
 # A provider's throttle pauses a worker for a second or two, which should page no one.
 PAUSED_SECONDS = 30
@@ -66,9 +66,9 @@ class Problem:
     """A reply or an error, as it was written."""
     senders: Sequence[str] = ()
     domains: Sequence[str] = ()
-    """Each is empty unless the mails share a few."""
+    """Each of these two is empty if the mails have too many different values to name."""
     delays: Sequence[tuple[Delay, str]] = ()
-    """Each with its environment, or for `NO_HANDLER` its topic."""
+    """Each reason comes with its environment, or for `NO_HANDLER` with its topic."""
     filters: Mapping[str, str] = field(default_factory=dict)
     """The fields of `operations.search.Filters` that find the rows."""
     rates: Rates | None = None
@@ -96,7 +96,7 @@ class Backlog(NamedTuple):
 
 
 class HeldMails(NamedTuple):
-    """Those that one cause holds. The lists are cut short."""
+    """The mails that are held for one cause. The lists name only the first few values."""
 
     environment: str
     cause: str
@@ -157,7 +157,7 @@ def paused(backlogs: Sequence[Backlog], workers: Sequence[LivingWorker]) -> Iter
 def held(groups: Sequence[HeldMails], is_paused: bool) -> Iterator[Problem]:
     by_environment: dict[str, list[HeldMails]] = defaultdict(list)
     for group in groups:
-        # Those with no domain met the transport's own trouble, which the pause already tells.
+        # Mails with no domain were held by a fault of the transport, which the pause reports.
         if (group.domains or not is_paused) and not group.is_lifting:
             by_environment[group.environment].append(group)
     for theirs in by_environment.values():

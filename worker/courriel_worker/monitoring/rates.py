@@ -54,7 +54,7 @@ def read_rates(conn: psycopg.Connection[Any]) -> list[Rates]:
 
 
 def has_events(conn: psycopg.Connection[Any]) -> bool:
-    """Until a provider has reported anything, a rate of zero is no good news."""
+    """Whether any provider has reported on a mail. Until then, a rate of zero means nothing."""
     return conn.execute("SELECT FROM courriel.events WHERE provider <> 'link' LIMIT 1").rowcount > 0
 
 

@@ -26,7 +26,8 @@ WITH sent AS (
         UNION ALL
         SELECT environment, name, count(*) FROM courriel.outbox
         WHERE state = 'sent' AND kind = 'mail' AND finished_at
-            >= greatest((SELECT max(until) FROM courriel.sent_counts), now() - %(window)s)
+            BETWEEN greatest((SELECT max(until) FROM courriel.sent_counts), now() - %(window)s)
+            AND 'infinity'  -- with both bounds, the planner expects few rows and uses the index
         GROUP BY 1, 2
     ) steps GROUP BY 1, 2
 ), harmed AS (

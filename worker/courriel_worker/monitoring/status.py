@@ -7,10 +7,10 @@ import psycopg
 from psycopg.rows import tuple_row
 
 from courriel.outbox.queries import load_queries
-from courriel.outbox.states import State
 from courriel.settings import ENVIRONMENTS, Settings
 from courriel_worker.delivery.blame import ALL_MAIL, cause_scope
 from courriel_worker.monitoring import problems
+from courriel_worker.monitoring.counts import catch_up, read_counts
 from courriel_worker.monitoring.problems import Backlog, HeldMails, LatestRow, LivingWorker, Problem
 from courriel_worker.monitoring.rates import Rates, read_rates
 
@@ -60,11 +60,11 @@ class Status:
 
 
 def read_status(
-    conn: psycopg.Connection[Any], settings: Settings, *, counts: bool = True, rates: bool = False
+    conn: psycopg.Connection[Any], settings: Settings, *, counts: bool = True, rates: bool = True
 ) -> Status:
-    """`counts` brings the rates of bounces and complaints too, and `rates` those alone.
+    """The cost of `counts` grows with the unsent rows, and that of `rates` with the day's bounces.
 
-    With neither, the cost grows only with the mail that is held.
+    The rest costs little, unless much mail is held.
     """
     with conn.transaction(), conn.cursor(row_factory=tuple_row) as cursor:
 
@@ -83,8 +83,10 @@ def read_status(
         }
         latest = [LatestRow(*row) for row in rows("latest_outcomes")]
         faults = rows("faults")
-        totals = {state.value: 0 for state in State} | dict(rows("counts")) if counts else {}
-        by_template = tuple(read_rates(conn)) if counts or rates else ()
+        if counts or rates:
+            catch_up(conn)
+        totals = read_counts(conn) if counts else {}
+        by_template = tuple(read_rates(conn)) if rates else ()
 
     paused = list(problems.paused(backlogs, workers))
     found = (

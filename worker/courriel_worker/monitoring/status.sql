@@ -1,7 +1,3 @@
--- name: counts
--- One pass: over the index or, while a vacuum is due, over the table.
-SELECT state, count(*) FROM courriel.outbox GROUP BY state;
-
 -- name: oldest_due
 -- Hops through the index, to the first row of each lane and priority. A mail in hand counts too:
 -- while the relay is down the oldest one is claimed again and again. `held` covers the parked rows,
@@ -28,7 +24,7 @@ WITH RECURSIVE head AS (
 SELECT environment, topic, date_part('epoch', now() - min(due_at)) FROM due GROUP BY 1, 2;
 
 -- name: held
--- For each cause. A few senders and domains are enough to tell whether the mails share one.
+-- One row for each cause. A few senders and domains are enough to tell whether the mails share one.
 WITH alike AS (
     SELECT environment, cause, sender, held_domain AS domain, count(*), min(due_at) AS due_at,
         min(held_since) AS first_at, max(held_since) AS last_at, max(refused_at) AS refused_at,

@@ -25,8 +25,8 @@ class _Alert:
     due_at: float = 0
 
 
-class Webhook:
-    """Keeps what it could not post. Each alert backs off by itself, so none blocks the next."""
+class AlertWebhook:
+    """Keeps the alerts that it could not post. Each has its own wait, so none blocks the next."""
 
     def __init__(self, url: str | None) -> None:
         self.failure: str | None = None

@@ -32,7 +32,7 @@ def successor_of(conn: Connection[Any], row_id: int) -> OutboxRow | None:
 class Operator:
     """Someone who acts on the rows of one environment.
 
-    `seen` is the id of the last action in the history that they had before them, or 0 for none.
+    `seen` is the id of the last action that their page showed in the row's history, or 0 for none.
     With it, a request that arrives twice acts once, whatever became of the row in between.
     """
 
@@ -48,7 +48,7 @@ class Operator:
         despite: int | None = None,
         seen: int | None = None,
     ) -> None:
-        """`to` names one recipient. `despite` is the id of a successor that they were told of."""
+        """`to` names one recipient. `despite` is the id of a successor that they were warned of."""
         wanted = to and bare_address(to).lower()
         with self._locked("resend", row_id, seen, wanted) as row:
             recipient = next((each for each in row.recipients if each.lower() == wanted), None)
@@ -70,7 +70,7 @@ class Operator:
         *,
         seen: int | None = None,
     ) -> None:
-        """What is None stays as it is."""
+        """A value that is None is left as it is."""
         changes = {"due": due_at, "priority": priority}
         detail = ", ".join(f"{name} {new}" for name, new in changes.items() if new is not None)
         with self._locked("reschedule", row_id, seen, detail) as row:
@@ -115,7 +115,7 @@ class Operator:
         self.conn.execute("NOTIFY courriel")
 
     def _move(self, row_id: int, due_at: datetime) -> None:
-        """Inboxes sort by `Date`, so it follows. But the repeats of a mail are the same bytes."""
+        """Inboxes sort by `Date`, so it moves too, unless an attempt has sent the old bytes."""
         values = {"id": row_id, "due_at": due_at, "bytes": _HEAD_BYTES}
         self.conn.execute(_SQL["set_due"], values)
         if untried := self.conn.execute(_SQL["head_if_untried"], values).fetchone():

@@ -10,7 +10,8 @@ SELECT
 FROM courriel.actions WHERE outbox_id = %(id)s AND id > %(seen)s::bigint
 
 -- name: successor
--- Of the row `o`. A failure frees its key, and a row that has taken the key since speaks for it.
+-- The row that has replaced the row `o`. A failure frees its idempotency key, so the app may have
+-- enqueued the same mail again under that key.
 SELECT max(later.id) FROM courriel.outbox later
 WHERE later.id = ANY (ARRAY(
     SELECT outbox_id FROM courriel.search_terms
@@ -34,8 +35,8 @@ WHERE id = ANY (%(ids)s::bigint[])
 UPDATE courriel.outbox SET priority = %(priority)s WHERE id = %(id)s
 
 -- name: set_due
--- Never in the past, where it would count as overdue and ring the alarm. A held mail is tried at
--- its new time, and one that is put off no longer counts as held.
+-- The time never moves further into the past, where the row would count as overdue and ring the
+-- alarm. A held mail is tried at its new time, and no longer counts as held if that is later.
 UPDATE courriel.outbox
 SET due_at = greatest(%(due_at)s, least(due_at, now())), parked = false,
     held_since = CASE WHEN %(due_at)s <= now() THEN held_since END
@@ -83,7 +84,7 @@ UPDATE courriel.recipients r SET fate = 'waiting', reply = NULL FROM again
 WHERE (r.outbox_id, r.position) = (again.outbox_id, again.position) AND again.in_envelope
 
 -- name: await_one
--- Others who lack the mail must not get it now. As refused, they can still be found afterwards.
+-- Others who lack the mail must not get it now. They are marked as refused, so that they can be found.
 WITH redirected AS (
     DELETE FROM courriel.recipients
     WHERE outbox_id = ANY (%(ids)s::bigint[]) AND NOT in_envelope AND fate <> 'blocked'

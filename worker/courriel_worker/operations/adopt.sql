@@ -4,7 +4,7 @@ WHERE environment = %(theirs)s AND state IN ('queued', 'sending', 'retrying')
 RETURNING id
 
 -- name: move_keys
--- A key follows its row, unless it holds here already.
+-- A key moves with its row, unless a row of this environment already holds it.
 WITH theirs AS (
     DELETE FROM courriel.keys
     WHERE environment = %(theirs)s AND outbox_id IN (SELECT unnest(%(ids)s::bigint[]))

@@ -66,7 +66,7 @@ def plan_replay(conn: Connection[Any], environment: str, filters: Filters) -> Re
 def replay(operator: Operator, filters: Filters, as_of: datetime) -> int:
     """Resend the rows that were confirmed, in short transactions, and count them.
 
-    Asked for twice, a replay is done once, and both calls give its whole count.
+    If the same replay is asked for twice, it is done once, and both calls return its whole count.
     """
     conn = operator.conn
     chosen, values = chosen_rows(operator.environment, filters)

@@ -11,9 +11,10 @@ ORDER BY count DESC, groups.cause
 -- name: partly_refused
 SELECT count(*), coalesce((array_agg(id ORDER BY id DESC))[1:5], '{}') FROM courriel.outbox
 WHERE state = 'sent' AND id = ANY (ARRAY(
-    -- Most are dead letters, which one pass over their index takes out.
-    SELECT outbox_id FROM courriel.recipients WHERE refused
-    EXCEPT SELECT id FROM courriel.outbox WHERE state = 'failed'
+    -- Most belong to dead letters, which one pass over their index takes out.
+    SELECT outbox_id FROM courriel.recipients WHERE refused AND NOT EXISTS (
+        SELECT FROM courriel.outbox WHERE state = 'failed' AND id = outbox_id
+    )
 ))
 
 -- name: replayable

@@ -52,7 +52,7 @@ class Diagnosis:
 
 
 def diagnose() -> Iterator[Diagnosis]:
-    """One at a time, since a silent relay or database takes a while."""
+    """Yield each result as it comes, since a silent relay or database takes a while."""
     try:
         settings = Settings()
     except CourrielError as error:
@@ -136,23 +136,27 @@ def _schema(settings: Settings) -> _Result:
 
 
 def _relay(settings: Settings) -> _Result:
-    if settings.handlers and not (settings.smtp_url or settings.provider_url):
+    if _runs_only_jobs(settings):
         return "warning", (
             "smtp_url is not set, nor provider_url, so a worker with these settings runs only jobs."
         )
     return _transport(first_url(settings), settings, if_unfit="error")
 
 
+def _runs_only_jobs(settings: Settings) -> bool:
+    return bool(settings.handlers) and not (settings.smtp_url or settings.provider_url)
+
+
 def _fallback(settings: Settings) -> _Result:
     if not (url := fallback_url(settings)):
         return "ok", "none is set, so mail waits while the relay is down"
-    # What the fallback cannot carry only waits for the first.
+    # A mail that the fallback cannot carry is not lost: it waits for the first transport.
     return _transport(url, settings, if_unfit="warning")
 
 
 def _transport(url: TransportUrl, settings: Settings, if_unfit: Level) -> _Result:
     transport, sender = choose_transport(url, settings), None
-    with suppress(CourrielError):  # the check of the settings has told it
+    with suppress(CourrielError):  # the check of the settings reports a bad sender
         sender = _sender(settings)
     warning = transport.check(sender)
     if url.scheme in SMTP_SCHEMES:
@@ -201,9 +205,9 @@ def _hooks(settings: Settings) -> _Result:
 
 def _worker(settings: Settings) -> _Result:
     with open_outbox(settings) as conn:
-        workers = read_status(conn, settings, counts=False).workers
+        workers = read_status(conn, settings, counts=False, rates=False).workers
     ours = [worker for worker in workers if worker.environment == settings.environment]
-    if not any(worker.sends_mail for worker in ours):
+    if not any(worker.sends_mail or _runs_only_jobs(settings) for worker in ours):
         return "error", (
             f"no {settings.environment} worker sends mail. Start `courriel worker` with smtp_url "
             f"or provider_url, this database_url and COURRIEL_ENVIRONMENT={settings.environment}."

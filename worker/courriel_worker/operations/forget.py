@@ -12,7 +12,8 @@ from courriel_worker.operations.actions import Operator
 
 _SQL = load_queries(__file__)
 
-# Around an address, so as not to match inside a longer one. JSON writes a line end as `\n`.
+# These surround an address, so that it does not match inside a longer one.
+# JSON writes a line end as `\n`.
 _START = r"(?:(?<![\w.+-])(?<!\w')|(?<=\\[nrt]))"
 _END = r"(?![\w-]|\.\w)"
 
@@ -37,7 +38,8 @@ def forget(operator: Operator, address: str) -> Forgotten:
         "email": email,
         "term": email.lower(),
         "pattern": _START + spellings + _END,
-        "in_key": spellings,  # nothing marks it off in `reset-zoe@example.com-1`
+        # A key may hold the address with no boundary, as `reset-zoe@example.com-1` does.
+        "in_key": spellings,
         "placeholder": f"forgotten-{token_hex(4)}@forgotten.invalid",
     }
     with conn.transaction():

@@ -106,5 +106,5 @@ SET paused_reason = regexp_replace(paused_reason, %(pattern)s, %(placeholder)s, 
 WHERE paused_reason ~ %(pattern)s
 
 -- name: drop_unused_pieces
--- At once, since an attachment may be the person's own, and no worker may be running.
+-- This is done at once, since an attachment may be the person's own, and no worker may be running.
 SELECT count(*) FROM courriel.drop_unused_pieces(NULL)

@@ -35,7 +35,7 @@ class RefusedError(CourrielError):
 
 
 def obstacle_to(action: str, row: OutboxRow, environment: str) -> Obstacle | None:
-    """What the row itself has against the action, whatever its arguments."""
+    """Why the row's state rules the action out, whatever its arguments. None if it does not."""
     # A studio on the real database must not mail customers, nor cancel their mail.
     if row.environment != environment:
         return Obstacle.ENVIRONMENT

@@ -10,7 +10,6 @@ from psycopg.rows import class_row, dict_row
 from courriel.english import English
 from courriel.errors import CourrielError
 from courriel.outbox.states import Fate, State
-from courriel_worker.events.report import EventType
 
 LARGEST_ID = 2**63 - 1
 
@@ -48,7 +47,7 @@ class OutboxRow:
     recipients: list[str]
     """The envelope."""
     fates: Fates
-    """Of those who no longer simply wait, in the envelope or not."""
+    """Of each address that no longer simply waits, even if it is not in the envelope."""
     attempts_spent: int
     last_error: str | None
     cause: str | None
@@ -61,7 +60,7 @@ class OutboxRow:
     mailing_list: str | None
     tags: dict[str, str]
     outcomes: dict[str, str]
-    """For each recipient with events, the type of the one that says most."""
+    """For each recipient with events, the type of the most important one."""
 
     @property
     def is_waiting(self) -> bool:
@@ -80,14 +79,14 @@ class OutboxRow:
         if worst := next((each for each in _WORST_FIRST if each in told), None):
             return worst
         awaited = set(self.recipients).difference(self.outcomes, self.missed)
-        return EventType.DELIVERED if told and not awaited else None
+        return "delivered" if told and not awaited else None
 
     @property
     def refused(self) -> list[str]:
         return [address for address, each in self.fates.items() if each["fate"] == Fate.REFUSED]
 
     def main_recipient(self, searched: str | None = None) -> str:
-        """The one that a list names: who was looked for, or else someone who lacks the mail."""
+        """The recipient that a list shows: the one searched for, or one who lacks the mail."""
         wanted, fates = (searched or "").strip().lower(), self.each_fate
 
         def rank(address: str) -> tuple[bool, bool]:
@@ -155,7 +154,7 @@ class AttemptRecord:
 
 @dataclass(frozen=True)
 class Event:
-    type: EventType
+    type: str
     recipient: str
     at: datetime
     provider: str
@@ -188,7 +187,7 @@ def get_rows(conn: Connection[Any], ids: list[int]) -> list[OutboxRow]:
 def get_row(conn: Connection[Any], row_id: int, *, lock: bool = False) -> OutboxRow:
     if 0 < row_id <= LARGEST_ID:
         if lock:
-            # On its own, or the recipients would be read as they were before the wait.
+            # A statement of its own, so that the recipients are read after the wait for the lock.
             conn.execute("SELECT FROM courriel.outbox WHERE id = %s FOR UPDATE", [row_id])
         if rows := get_rows(conn, [row_id]):
             return rows[0]
@@ -211,7 +210,7 @@ def events_of(conn: Connection[Any], row_id: int) -> list[Event]:
         FROM courriel.events e LEFT JOIN courriel.recipients r USING (outbox_id, position)
         WHERE outbox_id = %s ORDER BY occurred_at, received_at, position
     """
-    return [Event(EventType(kind), *rest) for kind, *rest in conn.execute(query, [row_id])]
+    return [Event(*each) for each in conn.execute(query, [row_id])]
 
 
 def actions_on(conn: Connection[Any], row_id: int) -> list[Action]:

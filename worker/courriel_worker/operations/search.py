@@ -16,8 +16,7 @@ from courriel_worker.operations.rows import IS_SCHEDULED, LARGEST_ID, OutboxRow,
 
 PAGE_SIZE = 50
 
-Tag = tuple[str, str]
-
+_FEW = 2000
 _MANY = 200_000
 _LISTED = ("state", "name")  # each has an index that goes on with the id
 
@@ -25,7 +24,7 @@ _CONDITIONS = {
     "state": "state = %(state)s",
     "name": "name = %(name)s",
     "cause": "cause = %(cause)s",
-    "sender": "lower(sender) = lower(%(sender)s)",
+    "sender": 'lower(sender COLLATE "C") = lower(%(sender)s COLLATE "C")',
     "since": "created_at >= %(since)s",
     "until": "created_at < %(until)s",
 }
@@ -64,9 +63,9 @@ class Subset(StrEnum):
     """With a recipient that the relay refused, even if others have the mail."""
 
 
-# Rows whose ids come from a small index, newest first. As a condition, that would let the planner
-# walk back through every row in the hope of meeting a page of them soon. OFFSET keeps it from
-# undoing this.
+# Reads ids from a small index, newest first, and looks each row up. If this were written as a
+# condition, the planner might walk back through every row in the hope of meeting a page of them
+# soon. OFFSET 0 keeps it from rewriting the query that way.
 _BY_IDS = """({ids} ORDER BY id DESC) found, LATERAL (
     SELECT state, name, cause, sender, created_at, due_at, held_since FROM courriel.outbox
     WHERE id = found.id OFFSET 0
@@ -92,8 +91,8 @@ class Filters:
     only: Subset | None = None
     since: datetime | None = None
     until: datetime | None = None
-    tags: tuple[Tag, ...] = ()
-    """A row must have all of them."""
+    tags: tuple[tuple[str, str], ...] = ()
+    """Keys and their values. A row must have all of them."""
 
 
 @dataclass(frozen=True)
@@ -131,6 +130,8 @@ def find_rows(
     elif filters.tags:
         source = _BY_IDS.format(ids=_TAGGED)
         del where["tag0"]
+    elif only == Subset.SCHEDULED and (few := _few_due_later(conn)) is not None:
+        source, values["few"] = _BY_IDS.format(ids="SELECT unnest(%(few)s::bigint[]) AS id"), few
     elif (column := _narrowest(conn, values)) in _LISTED:
         # Given `=`, the planner may walk back through every row in the hope of meeting a page
         # of these soon. Written as a range, only the column's own index gives the order.
@@ -168,13 +169,13 @@ def conditions(filters: Filters) -> tuple[dict[str, str], dict[str, Any]]:
 
 
 def chosen_rows(environment: str, filters: Filters) -> tuple[str, dict[str, Any]]:
-    """The condition for acting on many rows at once. With no filter it is none, and never all."""
+    """The condition for acting on many rows at once. With no filter, it matches no row."""
     where, values = conditions(filters)
     chosen = " AND ".join(where.values()) or "false"
     return f"environment = %(environment)s AND {chosen}", values | {"environment": environment}
 
 
-def parse_tag(text: str) -> Tag:
+def parse_tag(text: str) -> tuple[str, str]:
     key, _, value = text.partition("=")
     if not key.strip() or not value.strip():
         raise CourrielError(
@@ -206,7 +207,7 @@ def bare_address(text: str) -> str:
 
 
 def _completed(filters: Filters) -> Filters:
-    """With the state that the other filters imply, since it has an index and they have none."""
+    """Add the state that the other filters imply, since it has an index and they have none."""
     state = filters.state
     if state and state not in list(State):
         raise CourrielError(
@@ -218,6 +219,19 @@ def _completed(filters: Filters) -> Filters:
     elif not state and filters.cause and not filters.only:
         state = State.FAILED
     return replace(filters, state=state)
+
+
+def _few_due_later(conn: Connection[Any]) -> list[int] | None:
+    """The rows that are not yet due, or None if they are many.
+
+    The index of waiting rows holds their due times, so this reads none of a backlog's rows.
+    """
+    query = """
+        SELECT id FROM courriel.outbox WHERE lane IS NOT NULL AND due_at > now()
+        ORDER BY environment, lane LIMIT %s
+    """
+    ids = [row_id for (row_id,) in conn.execute(query, [_FEW])]
+    return ids if len(ids) < _FEW else None
 
 
 def _narrowest(conn: Connection[Any], values: dict[str, Any]) -> str | None:
@@ -234,7 +248,7 @@ def _narrowest(conn: Connection[Any], values: dict[str, Any]) -> str | None:
         [(count,)] = conn.execute(f"SELECT count(*) FROM ({rows}) AS first_rows", values)
         return int(count)
 
-    # Among equals the last wins: only its index can start at an old date.
+    # In a tie the date wins, because only its index can start the search at an old date.
     return min(reversed(ranges), key=size) if len(ranges) > 1 else next(iter(ranges), None)
 
 

@@ -1,7 +1,10 @@
 """Rows and figures as a terminal shows them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from datetime import datetime, tzinfo
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.table import Table
@@ -9,10 +12,12 @@ from rich.text import Text
 
 from courriel.durations import format_duration
 from courriel.outbox.states import Fate, State
-from courriel_worker.monitoring.status import Status
-from courriel_worker.operations.dead_letters import Group
 from courriel_worker.operations.rows import Action, AttemptRecord, Event, Fates, OutboxRow
-from courriel_worker.suppressions.records import Suppression
+
+if TYPE_CHECKING:  # a command loads only the one that it shows
+    from courriel_worker.monitoring.status import Status
+    from courriel_worker.operations.dead_letters import Group
+    from courriel_worker.suppressions.records import Suppression
 
 _COLOURS: dict[str, str] = {
     **dict.fromkeys((State.SENT, Fate.ACCEPTED), "green"),
@@ -97,6 +102,7 @@ class Terminal:
             [],
             [
                 *((state, f"{count:,}") for state, count in status.counts.items()),
+                *([("held (among the queued)", f"{status.held:,}")] if status.held else []),
                 ("oldest due", format_duration(oldest) if oldest else "none"),
                 ("workers", len(status.workers)),
             ],

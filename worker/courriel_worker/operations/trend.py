@@ -20,17 +20,17 @@ _QUERY = """
 
 
 @dataclass(frozen=True)
-class Step:
+class Interval:
     start: datetime
     sent: int
     failed: int
 
 
-def trend(conn: Connection[Any], now: datetime, step: timedelta, count: int) -> list[Step]:
+def trend(conn: Connection[Any], now: datetime, step: timedelta, count: int) -> list[Interval]:
     """The last `count` steps, in `now`'s time zone. The last one holds `now`."""
     elapsed = (now - now.replace(hour=0, minute=0, second=0, microsecond=0)) % step
     # When the clocks change, a day still starts at midnight, and an hour still lasts an hour.
     current = (now if step.days else now.astimezone(UTC)) - elapsed
     edges = [current + step * number for number in range(1 - count, 2)]
-    cursor = conn.cursor(row_factory=class_row(Step))
+    cursor = conn.cursor(row_factory=class_row(Interval))
     return cursor.execute(_QUERY, [edges[:-1], edges[1:]]).fetchall()

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -10,8 +11,9 @@ from pathlib import Path
 
 from courriel.errors import CourrielError, MessageError
 from courriel.message.addresses import parse_address
+from courriel.outbox.labels import check_mailing_list
 from courriel_worker.suppressions.bounces import rules_out_a_dead_address
-from courriel_worker.suppressions.records import NewSuppression, Reason
+from courriel_worker.suppressions.records import NewSuppression, SuppressionType
 
 MAX_FILE_BYTES = 50 * 2**20
 
@@ -31,30 +33,34 @@ _WHY_HEADINGS = (
 _LIST_HEADING = "mailinglist"
 
 _REPLY_CODE = re.compile(r"(?:^|smtp; ?)([45])\d\d\b|(?<![\d.])([45])\.\d+\.\d+(?![\d.])", re.I)
-# What providers call a reason, or the file that holds it. None is a reason to suppress no one.
+# Providers' words for a reason, in a row or in the file's name. None means: suppress no one.
 _WORDS = {
     r"\bsoft|_soft|transient|temporary|blocks": None,
-    "complain|spam": Reason.COMPLAINED,
-    "unsub|opt.?out|d.sinscri|d.sabonn": Reason.UNSUBSCRIBED,
-    "bounce|invalid": Reason.BOUNCED,
-    "manual|blocked": Reason.BLOCKED,
+    "complain|spam": SuppressionType.COMPLAINED,
+    "unsub|opt.?out|d.sinscri|d.sabonn": SuppressionType.UNSUBSCRIBED,
+    "bounce|invalid": SuppressionType.BOUNCED,
+    "manual|blocked": SuppressionType.BLOCKED,
 }
 
 
 @dataclass
-class Export:
+class SuppressionFile:
     suppressions: list[NewSuppression] = field(default_factory=list)
     passing: int = 0
     """Rows that tell of a soft bounce or of a block on the sender's side."""
     unreadable: dict[int, str] = field(default_factory=dict)
     """What is wrong, by line."""
 
+    @property
+    def counts(self) -> Counter[SuppressionType]:
+        return Counter(each.reason for each in self.suppressions)
 
-def read_export(data: bytes, path: Path, reason: Reason | None = None) -> Export:
+
+def read_export(data: bytes, path: Path, reason: SuppressionType | None = None) -> SuppressionFile:
     """Unless `reason` is given, each row says why, or else the file's name, or it is a block."""
     if len(data) > MAX_FILE_BYTES:
         raise CourrielError("the file is over 50 MiB", path=path, hint="Split it.")
-    # Excel saves names in a legacy encoding. Only a row whose address is touched is unreadable.
+    # Excel may save names in a legacy encoding. That spoils a row only if it spoils the address.
     text = data.decode("utf-8-sig", "replace")
     if "\0" in text:
         hint = "Save it as CSV UTF-8."
@@ -66,11 +72,11 @@ def read_export(data: bytes, path: Path, reason: Reason | None = None) -> Export
         raise CourrielError(f"the file is not CSV: {error}", path=path, hint=hint) from None
 
 
-def _read(text: str, path: Path, forced: Reason | None) -> Export:
+def _read(text: str, path: Path, forced: SuppressionType | None) -> SuppressionFile:
     delimiter, heading_line, headings, column = _layout(text, path)
     whys = [headings.index(name) for name in _WHY_HEADINGS if name in headings]
-    by_name = _by_words(path.stem, Reason.BLOCKED)
-    export = Export()
+    by_name = _by_words(path.stem, SuppressionType.BLOCKED)
+    export = SuppressionFile()
     for line, cells in _rows(text, delimiter, strict=True):
         if line <= heading_line or not any(cells):
             continue
@@ -81,17 +87,23 @@ def _read(text: str, path: Path, forced: Reason | None) -> Export:
         note = " ".join(filter(None, why))
         reason = forced or _reason(why, by_name)
         # Postmark files an unsubscribe as a manual suppression by the recipient.
-        if not forced and reason == Reason.BLOCKED and row.get("origin", "").lower() == "recipient":
-            reason = Reason.UNSUBSCRIBED
+        if (
+            not forced
+            and reason == SuppressionType.BLOCKED
+            and row.get("origin", "").lower() == "recipient"
+        ):
+            reason = SuppressionType.UNSUBSCRIBED
+        mailing_list = row.get(_LIST_HEADING, "") if reason == SuppressionType.UNSUBSCRIBED else ""
         try:
             address = parse_address(cells[column].removeprefix("mailto:")).email
+            if mailing_list:
+                check_mailing_list(mailing_list)
         except MessageError as error:
             export.unreadable[line] = error.message
             continue
         if reason is None:
             export.passing += 1
             continue
-        mailing_list = row.get(_LIST_HEADING, "") if reason == Reason.UNSUBSCRIBED else ""
         note = note or f"imported from {path.name}"
         export.suppressions.append(NewSuppression(reason, address, None, mailing_list, note))
     return export
@@ -130,17 +142,17 @@ def _is_address(cell: str) -> bool:
     return bool(re.fullmatch(r"[^\s,;@]+@[^\s,;@]+|[^,;@]*<[^\s,;@]+@[^\s,;@]+>", cell))
 
 
-def _reason(why: list[str], by_name: Reason | None) -> Reason | None:
-    """From a server's reply if the row has one, in which "spam" is no complaint. Else a label."""
+def _reason(why: list[str], by_name: SuppressionType | None) -> SuppressionType | None:
+    """Read a server's reply if the row has one, and else a label. In a reply, "spam" is a block."""
     code = next(filter(None, map(_REPLY_CODE.search, why)), None)
     if not code:
         # In a file of blocks, a sentence is a server's reply too, whatever words it holds.
         labels = why if by_name else [each for each in why if len(each.split()) <= _LABEL_WORDS]
         return _by_words(" ".join(labels), by_name)
     is_hard = "5" in code.groups() and not rules_out_a_dead_address(" ".join(why))
-    return Reason.BOUNCED if is_hard and by_name else None
+    return SuppressionType.BOUNCED if is_hard and by_name else None
 
 
-def _by_words(text: str, default: Reason | None) -> Reason | None:
+def _by_words(text: str, default: SuppressionType | None) -> SuppressionType | None:
     found = (reason for words, reason in _WORDS.items() if re.search(words, text.lower()))
     return next(found, default)

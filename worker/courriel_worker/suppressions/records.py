@@ -11,6 +11,7 @@ from psycopg import Connection
 from psycopg.rows import class_row
 
 from courriel.outbox.queries import load_queries
+from courriel_worker.masking import printable
 
 MAX_NOTE_LENGTH = 500
 
@@ -18,7 +19,7 @@ _SQL = load_queries(__file__)
 _BATCH = 5000
 
 
-class Reason(StrEnum):
+class SuppressionType(StrEnum):
     BLOCKED = "blocked"
     """By an operator. It stops all mail until it is lifted."""
     BOUNCED = "bounced"
@@ -29,9 +30,12 @@ class Reason(StrEnum):
     """It stops one list, or every list if it names none."""
 
 
+Reason = SuppressionType
+
+
 @dataclass(frozen=True, slots=True)
 class NewSuppression:
-    reason: Reason
+    reason: SuppressionType
     address: str | None
     """As an envelope has it. None where only `digest` is known."""
     digest: bytes | None = None
@@ -39,7 +43,7 @@ class NewSuppression:
     note: str = ""
     outbox_id: int | None = None
     happened_at: datetime | None = None
-    """By default, now. What happened before an operator lifted its like changes nothing."""
+    """By default, now. It is ignored if the same suppression was lifted after this time."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ class Suppression:
 
     @property
     def stops_all_mail(self) -> bool:
-        return self.reason in (Reason.BLOCKED, Reason.BOUNCED)
+        return self.reason in (SuppressionType.BLOCKED, SuppressionType.BOUNCED)
 
 
 def suppress(
@@ -106,7 +110,7 @@ def find_suppressions(
     environment: str,
     *,
     address: str | None = None,
-    reason: Reason | None = None,
+    reason: SuppressionType | None = None,
     past: bool = False,
     before: int | None = None,
     limit: int | None = None,
@@ -127,4 +131,4 @@ def find_suppressions(
 
 def _plain(text: str) -> str:
     """One printable line, since a note may be a stranger's reply."""
-    return "".join(c if c.isprintable() else " " for c in text[:MAX_NOTE_LENGTH]).strip()
+    return printable(text[:MAX_NOTE_LENGTH]).strip()

@@ -1,4 +1,4 @@
-// Keeps a page that refreshes itself honest, and its controls in step with its rows after Back.
+// Warns when a page fails to refresh itself, and resets its filters after Back.
 
 const REFRESH_TIMEOUT = 15_000;
 

@@ -12,7 +12,7 @@ _MODULES = {
 
 
 class _Commands(click.Group):
-    """Loads only the command that is run. The others would cost `stats` 70 ms, and cron runs it."""
+    """Loads only the command that is run, which saves 70 ms each time that cron runs `stats`."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(_MODULES)

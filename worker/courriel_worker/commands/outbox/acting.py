@@ -28,10 +28,11 @@ from courriel_worker.operations.search import Filters
 @yes_option
 @json_option
 def resend(row_id: int | None, to: str | None, yes: bool, as_json: bool, **filters: Any) -> None:
-    """Queue a failed, cancelled or sent row again, under a new Message-ID.
+    """Queue a failed, cancelled or sent row again.
 
-    It asks first if the app has since used the row's idempotency key again. With --cause,
-    --sender or --tag in place of an ID, it resends the dead letters that match them all.
+    A mail gets a new Message-ID. It asks first if the app has since used the row's idempotency
+    key again. With --cause, --sender or --tag in place of an ID, it resends the dead letters that
+    match them all.
     """
     if (row_id is not None) == any(filters.values()):
         raise click.UsageError("Give either an ID, or --cause, --sender or --tag.")
@@ -53,7 +54,10 @@ def resend(row_id: int | None, to: str | None, yes: bool, as_json: bool, **filte
 @yes_option
 @json_option
 def cancel(row_id: int | None, yes: bool, as_json: bool, **filters: Any) -> None:
-    """Cancel a row that still waits, or all those that match --sender and --tag."""
+    """Cancel a row that still waits.
+
+    With --sender or --tag in place of an ID, it cancels the waiting mails that match them all.
+    """
     if (row_id is not None) == any(filters.values()):
         raise click.UsageError("Give either an ID, or --sender or --tag.")
     with as_operator() as operator:
@@ -69,7 +73,10 @@ def cancel(row_id: int | None, yes: bool, as_json: bool, **filters: Any) -> None
 @yes_option
 @json_option
 def adopt_rows(environment: str, yes: bool, as_json: bool) -> None:
-    """Take over the unfinished rows of another environment, so that our workers send them."""
+    """Take over the unfinished rows of another environment.
+
+    This environment's workers then send them.
+    """
     with as_operator() as operator:
         confirm(f"Have {operator.environment} send every row that waits in {environment}?", yes)
         done = adopt(operator, environment)
@@ -84,9 +91,10 @@ def adopt_rows(environment: str, yes: bool, as_json: bool) -> None:
 @yes_option
 @json_option
 def forget_person(address: str, yes: bool, as_json: bool) -> None:
-    """Erase a person's mails and address, and cancel what waits for them alone.
+    """Erase a person's mails and address.
 
-    Exits 1 if rows that others still wait for hold the address: run it again once they finish.
+    A mail that waits for them alone is cancelled, and their suppressions go on holding. Exits 1
+    if an unfinished job, or a mail that others wait for, holds the address: run it again later.
     """
     with as_operator() as operator:
         confirm("Erase this person's data for good?", yes)

@@ -1,7 +1,7 @@
-"""`courriel outbox list`, `show` and `stats`"""
+"""`courriel outbox list` and `show`"""
 
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 import click
@@ -12,7 +12,9 @@ from courriel_worker.commands.outbox.filtering import sender_option, tag_option
 from courriel_worker.operations.connection import open_outbox
 from courriel_worker.operations.rows import actions_on, attempts_of, events_of, get_row
 from courriel_worker.operations.search import Filters, Subset, completions, find_rows
-from courriel_worker.operations.terminal import Terminal
+
+if TYPE_CHECKING:
+    from courriel_worker.operations.terminal import Terminal
 
 _TIME = click.DateTime(["%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S"])
 
@@ -51,7 +53,7 @@ def list_rows(before: int | None, limit: int, as_json: bool, **filters: Any) -> 
     if as_json:
         print_json([asdict(row) for row in page.rows])
     elif page.rows:
-        Terminal(zone).rows(page.rows, settings.environment, text)
+        _terminal(zone).rows(page.rows, settings.environment, text)
     else:
         click.echo("No row matches.")
         if similar:
@@ -64,7 +66,7 @@ def list_rows(before: int | None, limit: int, as_json: bool, **filters: Any) -> 
 @click.argument("row_id", metavar="ID", type=int)
 @json_option
 def show(row_id: int, as_json: bool) -> None:
-    """Show a row, with each recipient's fate, each attempt and each event."""
+    """Show a row, with its recipients' fates and its history."""
     settings = Settings()
     with open_outbox(settings) as conn:
         row = get_row(conn, row_id)
@@ -74,7 +76,14 @@ def show(row_id: int, as_json: bool) -> None:
         history = {"attempts": attempts, "events": events, "actions": actions}
         print_json(asdict(row) | {"fates": row.each_fate, **history})
     else:
-        Terminal(ZoneInfo(settings.timezone)).row(row, attempts, events, actions)
+        _terminal(ZoneInfo(settings.timezone)).row(row, attempts, events, actions)
+
+
+def _terminal(zone: ZoneInfo) -> "Terminal":
+    # Imported here, because JSON and an empty list would wait 50 ms for nothing.
+    from courriel_worker.operations.terminal import Terminal
+
+    return Terminal(zone)
 
 
 COMMANDS = (list_rows, show)

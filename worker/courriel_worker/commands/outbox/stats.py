@@ -15,17 +15,20 @@ from courriel_worker.operations.connection import open_outbox
 @click.option("--check", is_flag=True, help="For cron: print only problems, and exit 1 on any.")
 @json_option
 def stats(check: bool, as_json: bool) -> None:
-    """Count rows by state; show the oldest due row, the workers and the dead letters."""
+    """Count rows by state, and list any problems.
+
+    It also shows the oldest due row, the workers, and the dead letters by cause.
+    """
     settings = Settings()
     with open_outbox(settings) as conn:
-        status = read_status(conn, settings, counts=as_json or not check, rates=True)
+        status = read_status(conn, settings, counts=as_json or not check)
         if as_json:
             print_json(status.as_json())
         elif check:
             for problem in status.problems:
                 click.echo(problem.text)
         else:
-            # Late, since a script that polls the other two forms would wait 70 ms for them.
+            # Imported here, because the other two forms would wait 70 ms for nothing.
             from courriel_worker.operations.dead_letters import find_partly_refused, group_by_cause
             from courriel_worker.operations.terminal import Terminal
 

@@ -174,7 +174,7 @@ def test_missing_translations_come_last_and_lead_to_the_workbench(studio, page, 
     expect(page.locator(".findings li").last).to_contain_text("'News' is missing")
     assert_accessible(page)
     page.get_by_role("link", name="French 1").click()
-    expect(page).to_have_url(f"{studio.url}/translate/{name}?locale=fr")
+    expect(page.locator(".string", has_text="News").locator("textarea")).to_be_focused()
 
 
 def test_an_unknown_mail_suggests_the_nearest(studio, page):

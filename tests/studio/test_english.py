@@ -27,17 +27,20 @@ SHOWN = [
         for name in ("checks", "editing", "i18n", "project", "rendering", "scaffold", "translating")
     ),
     "engine/courriel/changes/git.py",
-    "engine/courriel/message/addresses.py",
-    "engine/courriel/message/embedding.py",
+    *(
+        f"engine/courriel/message/{name}.py"
+        for name in ("addresses", "attachments", "builder", "embedding", "headers")
+    ),
+    "engine/courriel/outbox/recipients.py",
+    "engine/courriel/outbox/unsubscribe.py",
+    "engine/courriel/settings/*.py",
     "engine/courriel/utf8.py",
     "studio/courriel_studio/**/*.py",
 ]
 # What only a command, or a program that starts, can meet.
-NOT_SHOWN = re.compile(
-    r"/(commands/.*|extras|languages|leftovers|locales|mo|app_filters|modules|report|site)\.py$"
-)
+NOT_SHOWN = re.compile(r"/(commands/.*|leftovers|mo|report|site)\.py$")
 REPORTS = re.compile(
-    r"(Courriel|Template|Message|Exchange|Runaway|UnsuitableValue|MissingVariable)Error"
+    r"(Courriel|Template|Message|Settings|Exchange|Runaway|UnsuitableValue|MissingVariable)Error"
     r"|Finding|Fault|_?error|_misuse"
 )
 

@@ -56,7 +56,8 @@ def _load(entry: EntryPoint) -> click.Command:
 
     Modules live as long as the command does, and this saves a tenth of a short command's time.
     """
-    atexit.register(gc.freeze)  # or the exit walks every cached template, 0.2 s after a large check
+    # Otherwise Python walks every cached template at exit, which takes 0.2 s after a large check.
+    atexit.register(gc.freeze)
     gc.disable()
     try:
         command: click.Command = entry.load()

@@ -92,6 +92,8 @@ def payload_for(name, parcel):
     [
         ("sendgrid", Attachment("a.csv", "é", "text/csv; header=present"), "text/csv"),
         ("sendgrid", Attachment("a.csv", b"e", "text/csv; charset=latin-1"), "text/csv"),
+        ("sendgrid", Attachment("a.csv", "é", "text/csv; charset=us-ascii"), "text/csv"),
+        ("sendgrid", Attachment("a.png", b"\xe9", "image/png; charset=latin-1"), "image/png"),
         ("sendgrid", LATIN_1, "application/octet-stream"),
         ("sendgrid", Attachment("a.ics", INVITATION), "text/calendar; method=REQUEST"),
         ("resend", LATIN_1, 'text/csv; charset="latin-1"'),

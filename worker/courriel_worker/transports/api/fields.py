@@ -74,12 +74,13 @@ class File:
     @property
     def has_other_charset(self) -> bool:
         """Whether this is text that would be misread as UTF-8."""
-        try:
-            return self.data.decode(self.parameters["charset"]) != self.data.decode()
-        except KeyError:
+        if not self.media_type.startswith("text/"):
             return False
-        except (LookupError, ValueError):
-            return True
+        try:
+            text = self.data.decode(self.parameters.get("charset", "utf-8"))
+        except (LookupError, ValueError):  # the charset is wrong, so nothing is lost with it
+            return False
+        return text != self.data.decode(errors="replace")
 
 
 @dataclass

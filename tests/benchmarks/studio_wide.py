@@ -81,7 +81,9 @@ def main():
             start_courriel("studio", "--port", "0", cwd=widest) as studio,
             httpx.Client(base_url=studio.url, trust_env=False, timeout=60) as client,
         ):
-            time_pages(client, "/translate")
+            time_pages(
+                client, "/translate", "/translate/mail_250?locale=fr", "/translate?locale=fr"
+            )
 
         print(f"A catalog of {ENTRIES:,} entries")
         with (

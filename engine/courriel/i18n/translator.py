@@ -58,6 +58,7 @@ class Translator:
     ) -> str:
         """`values` are text. With `html` they are escaped already, and the result is markup."""
         number = None if source.plural is None else read_count(count)
+        # The last wording is the source's own, which is always usable.
         for wording in self._wordings(source, number):
             mismatch = wording.mismatch
             if mismatch is None or mismatch.is_usable(counters_among(values, number)):

@@ -100,7 +100,8 @@ class Workbench:
 
     def mail_page(self, request: Request) -> Response:
         name = request.path_params["name"]
-        mails = list(self.sheets.strings().sources) if self.settings.templates.is_dir() else []
+        strings = self.sheets.strings()
+        mails = list(strings.sources)
         if name not in mails:
             raise HTTPException(404, did_you_mean(name, mails) or "")
         samples = sample_names(self.renderer.project, name)
@@ -108,7 +109,7 @@ class Workbench:
         locale = self._catalog_asked(request)
         if locale is None:
             return self._no_catalog(request, name)
-        sheet = self.sheets.of(locale)
+        sheet = Sheet(self.settings, self.folders.files(), locale, strings)
         rows = sheet.rows_of(name)
         try:
             sections = in_reading_order(

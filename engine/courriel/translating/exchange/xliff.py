@@ -188,7 +188,7 @@ def _parse(data: bytes) -> Element:
         # XML allows no blank line before its declaration, but that is a common slip.
         parser.feed(data.removeprefix(codecs.BOM_UTF8).lstrip())
         root: Element = parser.close()
-    except DefusedXmlException:
+    except DefusedXmlException:  # a second guard, behind the check on the bytes
         raise has_doctype() from None
     except ParseError as error:
         line, column = error.position

@@ -113,7 +113,8 @@ def page(browser):
         lambda note: note.type == "error" and errors.append(f"{note.text} {note.location['url']}"),
     )
     tab = context.new_page()
-    tab.expected_errors = []
+    # Firefox tells a page that is being left of each request that this cuts off, and htmx logs it.
+    tab.expected_errors = ["NetworkError when attempting to fetch"]
     yield tab
     context.close()  # if another fixture failed, the test never ran
     assert not [error for error in errors if not any(e in error for e in tab.expected_errors)]

@@ -67,6 +67,7 @@ def design(page, studio, rows=slice(None), on_typed=lambda words: None):
 def translate(page, studio, rows=slice(None), on_typed=lambda words: None):
     expect(page.locator("#finding-counts")).to_have_text("To translate")
     page.get_by_role("navigation", name="Left to translate").get_by_text("French").click()
+    expect(page.locator(".string textarea:focus")).to_be_visible()
     for english, french in _table(3)[rows]:
         card = page.locator(".string").filter(has=page.locator(".source", has_text=english))
         card.locator("textarea").fill(french)
@@ -84,5 +85,5 @@ def send(page, studio):
     expect(page.locator("#arrivals a")).to_have_count(2)
     page.locator("#arrivals a", has_text="zoe@example.com").click()
     arrived = page.frame_locator(".message iframe").locator("body")
-    expect(arrived).to_contain_text(re.compile(r"(?s)Bonjour Zoé.*Ouvrir mon compte"))
+    expect(arrived).to_contain_text(re.compile("Bonjour Zoé.*Ouvrir mon compte", re.DOTALL))
     expect(page.locator(".message .facts .badge")).to_have_text("Sent")

@@ -53,7 +53,7 @@ def latest_mails(settings: Settings) -> tuple[list[OutboxRow], list[Problem]]:
     """The newest mails that the studio's worker deals with, and what holds any mail up."""
     with connect(settings.require("database_url")) as conn:
         rows = find_rows(conn, Filters()).rows
-        problems = list(read_status(conn, settings).problems)
+        problems = list(read_status(conn, settings, counts=False).problems)
     ours = [row for row in rows if (row.kind, row.environment) == ("mail", settings.environment)]
     return ours[:_ROWS_SHOWN], problems
 

@@ -21,7 +21,7 @@ from courriel.settings import Settings
 from courriel_worker.events import receive
 from courriel_worker.events.unsubscribing import subscription_in, unsubscribe
 from courriel_worker.masking import printable
-from courriel_worker.suppressions.records import Reason, find_suppressions
+from courriel_worker.suppressions.records import SuppressionType, find_suppressions
 
 _BOUNCE = """\
 Content-Type: message/delivery-status
@@ -43,7 +43,10 @@ Version: 1
 Original-Envelope-Id: {reference}
 Original-Rcpt-To: {recipient}
 """
-_REPORTS = {"bounce": (_BOUNCE, Reason.BOUNCED), "complain": (_COMPLAINT, Reason.COMPLAINED)}
+_REPORTS = {
+    "bounce": (_BOUNCE, SuppressionType.BOUNCED),
+    "complain": (_COMPLAINT, SuppressionType.COMPLAINED),
+}
 _MAIL = """\
 Date: {date}
 MIME-Version: 1.0

@@ -373,6 +373,8 @@ def test_an_entry_that_an_app_may_use_is_kept(location):
 def test_a_translation_needs_its_placeholders():
     catalog, strings = catalog_and_strings("", '{{ _("Hi %(name)s", name=name) }}')
     source = Source("Hi %(name)s")
+    with pytest.raises(TemplateError, match="changed meanwhile"):
+        translated(catalog, strings, Source("Gone"), ["Parti"])
     assert b'msgstr "%(name)s, 5 %%"' in translated(catalog, strings, source, ["{name}, 5 %"])
     assert '"%(name)s\xa0!"' in translated(catalog, strings, source, ["{name} !"]).decode()
     with pytest.raises(TemplateError, match=r"incomplete.*\{name\}"):

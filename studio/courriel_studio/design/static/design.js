@@ -15,9 +15,6 @@ const isChanged = (field) => field.matches(TYPED) && field.value !== field.defau
 // Edits with the same gesture number are one undo step.
 let gesture = 0;
 let acting = false;
-// While a colour is being dragged, the server's time goes to the previews. The panel follows after.
-const PICKING_PAUSE_MS = 300;
-let picking;
 
 // From a preview to its source, and back.
 
@@ -31,7 +28,7 @@ addEventListener("mail-frame:click", (event) => {
 
 addEventListener("editor:cursor", ({ detail: { file, line, column } }) => select({ file, line, column }));
 
-addEventListener("studio:files", () => picking || refreshPanel());
+addEventListener("studio:files", refreshPanel);
 new MutationObserver(refreshPanel).observe(panel, { attributeFilter: ["data-frames"] });
 
 const query = new URLSearchParams(location.search);
@@ -127,11 +124,6 @@ function listen(type, handle) {
 listen("input", ({ target }) => {
   if (target.type !== "color") return;
   target.nextElementSibling.value = target.value;
-  clearTimeout(picking);
-  picking = setTimeout(() => {
-    picking = undefined;
-    refreshPanel();
-  }, PICKING_PAUSE_MS);
   apply(target, { merge: `gesture-${gesture}` });
 });
 

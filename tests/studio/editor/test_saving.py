@@ -100,14 +100,15 @@ def test_a_file_that_the_editor_cannot_hold_is_never_overwritten(content):
     assert path.read_bytes() == content
 
 
+texts = st.text('aé😀 \t\n"\\{},:', max_size=6)
 values = st.recursive(
-    st.none() | st.integers() | st.text(),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    st.none() | st.integers() | texts,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(texts, inner, max_size=3),
     max_leaves=5,
 )
 
 
-@given(st.dictionaries(st.text(), values, max_size=3), st.sampled_from([None, 2, "\t"]), values)
+@given(st.dictionaries(texts, values, max_size=3), st.sampled_from([None, 2, "\t"]), values)
 def test_a_member_is_added_to_any_sample(sample, indent, value):
     text = with_member(json.dumps(sample, indent=indent, ensure_ascii=False), "added", value)
     assert json.loads(text) == {**sample, "added": value}

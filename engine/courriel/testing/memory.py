@@ -91,6 +91,3 @@ class MemoryOutbox:
             )
         else:
             self.outbox.jobs.append(Job(id, entry.name, json.loads(entry.body)))
-
-
-Recorder = MemoryOutbox

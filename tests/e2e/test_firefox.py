@@ -22,13 +22,6 @@ def browser():
         yield firefox
 
 
-@pytest.fixture
-def page(page):
-    # Firefox tells a page that is being left of each request that this cuts off, and htmx logs it.
-    page.expected_errors.append("NetworkError when attempting to fetch")
-    return page
-
-
 @pytest.fixture(scope="module")
 def studio(browser, tmp_path_factory):
     with tutorial.opened_studio(tmp_path_factory.mktemp("project")) as running:

@@ -10,8 +10,8 @@ frame. The frame holds a count, that many numbers, and then the lines. The numbe
 each file, followed by the length of each line. Counts and numbers have four bytes, little-endian.
 
 Quoted-printable breaks lines at places that shift from mail to mail, which would cut every match
-with the dictionary short. So a line here is the text between two such soft breaks,
-and the breaks themselves are left out.
+with the dictionary short. So a line here is the text between two such soft breaks, and the
+breaks themselves are left out.
 """
 
 import struct
@@ -98,11 +98,8 @@ asset_piece = lru_cache(maxsize=64)(_file_piece)
 
 def dictionary_piece(boilerplate: str) -> Piece:
     text = as_quoted_printable(boilerplate.encode(errors="replace")).replace(_SOFT_BREAK, b"")
-    return Piece(
-        b"".join(
-            [_HEADERS, *mime_tree(_EMPTY_MAIL, [], "", as_base64), text[:_MAX_DICTIONARY_BYTES]]
-        )
-    )
+    around = b"".join([_HEADERS, *mime_tree(_EMPTY_MAIL, [], "", as_base64)])
+    return Piece(around + text[:_MAX_DICTIONARY_BYTES])
 
 
 def pack(chunks: Sequence[bytes], dictionary: Piece) -> Packed:

@@ -5,7 +5,7 @@
 CREATE TABLE courriel.pieces (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     digest bytea NOT NULL,
-    is_corrupt boolean NOT NULL DEFAULT false,  -- a worker found so, and no new mail may use it
+    is_corrupt boolean NOT NULL DEFAULT false,  -- set by a worker, so that no new mail uses it
     data bytea NOT NULL
 );
 CREATE INDEX pieces_by_digest ON courriel.pieces (digest, (-id));
@@ -76,10 +76,13 @@ BEGIN
     RETURN QUERY SELECT id FROM unnest(reviewed) id WHERE id <> ALL (unused) OR id = ANY (locked);
 END $$;
 
--- It asks for a file's newest use, since erased mails leave dead index entries at the other end.
+-- It looks from the newest use backward, since erased mails leave dead index entries at the other
+-- end. With `=` in place of BETWEEN, PostgreSQL would read the dictionary's entries forward.
 CREATE FUNCTION courriel.is_unused(piece bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT (SELECT max(outbox_id) FROM courriel.file_uses WHERE piece_id = piece) IS NULL
-        AND NOT EXISTS (SELECT FROM courriel.packed_bodies WHERE dictionary_id = piece)
+    SELECT (SELECT max(outbox_id) FROM courriel.file_uses WHERE piece_id = piece) IS NULL AND (
+        SELECT max(dictionary_id) FROM courriel.packed_bodies
+        WHERE dictionary_id BETWEEN piece AND piece
+    ) IS NULL
 $$;
 
 -- What `unpack_stored` takes: a row's packed body and then its pieces, in hexadecimal.

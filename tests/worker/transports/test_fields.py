@@ -37,9 +37,6 @@ UNFIT = {
     "multipart/mixed there": finished(nest),
     "no text": finished(text=b"%PDF", maintype="application", subtype="pdf"),
     "does not decode as klingon": finished(lambda m: m.set_param("charset", "klingon")),
-    "cannot be read": replace(
-        finished(), data=b"Content-Type: text/plain; a*=1; a*0=2\r\n" + finished().data
-    ),
     "not a plain address": finished(lambda m: m.replace_header("From", "a@x.fr, b@x.fr")),
 }
 
@@ -50,6 +47,15 @@ def test_what_has_no_field_is_refused_by_name(name):
     for words, parcel in UNFIT.items():
         with pytest.raises(UnfitError, match=words):
             transport.require_fit(parcel)
+
+
+def test_a_header_that_python_trips_on_raises_no_other_error():
+    """Python 3.11 raises `TypeError` on this one, and 3.15 reads it."""
+    data = b"Content-Type: text/plain; a*=1; a*0=2\r\n" + finished().data
+    try:
+        assert read_fields(replace(finished(), data=data)).text
+    except UnfitError as error:
+        assert "cannot be read" in str(error)  # noqa: PT017
 
 
 @pytest.mark.parametrize("provider", TAKE_BYTES, indirect=True)

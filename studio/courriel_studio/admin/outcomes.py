@@ -7,8 +7,8 @@ _COOKIE = "courriel_outcome"
 _LIFETIME_SECONDS = 60
 
 
-def redirect_with(request: Request, path: str, outcome: str) -> Response:
-    target = request.scope.get("root_path", "") + path
+def redirect_with(request: Request, path: str, outcome: str, query: str = "") -> Response:
+    target = request.scope.get("root_path", "") + path + (query and f"?{query}")
     response = RedirectResponse(target, 303)
     response.set_cookie(_COOKIE, f"{path}:{outcome}", _LIFETIME_SECONDS, httponly=True)
     return response

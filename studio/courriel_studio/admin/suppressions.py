@@ -64,7 +64,8 @@ def add(visit: Visit) -> Response:
 def lift_one(visit: Visit) -> Response:
     ids, note = [min(visit.request.path_params["id"], LARGEST_ID)], visit.form.get("note", "")
     lift(visit.conn, visit.settings.environment, ids, by=visit.user.name, note=note)
-    return redirect_with(visit.request, _PATH, "lifted")
+    # The form's address carries the list's filters, so that the operator keeps their place.
+    return redirect_with(visit.request, _PATH, "lifted", visit.request.url.query)
 
 
 def import_file(visit: Visit) -> Response:

@@ -89,12 +89,20 @@ def test_bad_input_gets_a_page_and_not_a_crash(outbox, mounted):
             "/rows?state=gone": 400,
             f"/rows?before={10**30}&state=sent": 200,
             "/?span=x": 200,
+            "/suppressions?type=gone": 400,
         }.items():
             response = client.get(path)
             assert (response.status_code, "<main" in response.text) == (status, True), path
         for form in ({}, {"due_at": "9999-01-01T00:00", "priority": 0}, {"due_at": "2099-01-01"}):
             assert client.post("/rows/1/reschedule", data=client.form | form).status_code == 400
-        assert client.post("/dead-letters/replay", data=client.form).status_code == 400
+        for path, form, files, status in [
+            ("/dead-letters/replay", {}, None, 400),
+            ("/rows/1/cancel", {"seen": "x"}, None, 400),
+            ("/rows/1/delete", {}, None, 404),
+            ("/suppressions/import", {}, None, 400),
+            ("/suppressions/import", {}, {"file": ("a.csv", b"no address")}, 400),
+        ]:
+            assert client.post(path, data=client.form | form, files=files).status_code == status
         assert client.post("/rows/1/cancel", data={"x": "y" * 20_000}).status_code == 413
 
 
@@ -102,6 +110,7 @@ def test_on_its_own_only_the_probes_are_open_and_they_tell_of_a_dead_worker(outb
     outbox.send()
     for response in [*map(standalone.get, PAGES), *map(standalone.post, ACTIONS)]:
         assert response.headers["location"].startswith("/login")
+    assert standalone.get("/", headers={"HX-Request": "true"}).status_code == 401
     assert standalone.get("/health").status_code == 200
     outbox.conn.execute("UPDATE courriel.outbox SET due_at = now() - interval '1 hour'")
     assert standalone.get("/health").status_code == 503

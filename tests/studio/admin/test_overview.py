@@ -3,13 +3,14 @@
 import re
 
 import pytest
+from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from courriel.cli import main
 from courriel_studio.shell.rendering import render_text
 from courriel_worker.monitoring.problems import Delay, Problem, Trouble
 from tests.studio.admin.browsing import follow
 from tests.support.accessibility import assert_accessible
-from tests.support.processes import run_courriel
 from tests.support.waiting import wait_until
 
 
@@ -21,8 +22,9 @@ def assert_one_story(page, admin, outbox):
     problems = page.request.get(f"{admin}/health").json()["problems"]
     tones = ["danger" if problem["severe"] else "warning" for problem in problems]
     expect(page.locator("#verdict li")).to_have_class(tones)
-    for command in (["stats"], ["stats", "--check"]):
-        printed = run_courriel("outbox", *command, **outbox.options).stdout
+    variables = {f"COURRIEL_{name.upper()}": str(value) for name, value in outbox.options.items()}
+    for command in (["outbox", "stats"], ["outbox", "stats", "--check"]):
+        printed = CliRunner(env=variables).invoke(main, command).stdout
         assert [each for each in problems if each["text"] not in printed] == []
 
 

@@ -91,12 +91,12 @@ def test_reschedule_cancel_and_resend_are_done_and_recorded(page, admin, outbox,
     )
 
 
-def test_each_refusal_says_why_when_the_row_changed_behind_the_page(page, admin, outbox, relay):
+def test_each_refusal_says_why_when_the_row_changed_behind_the_page(page, camille, outbox, relay):
     page.expected_errors.append("status of 409")
     page.route(re.compile(r"/rows/\d+\??$"), keep_stale)
 
     def refused(row_id, change, buttons, reason):
-        page.goto(f"{admin}/rows/{row_id}")
+        page.goto(f"{camille}/rows/{row_id}")
         change()
         press(page, *buttons)
         expect(page.get_by_role("alert")).to_contain_text(reason)

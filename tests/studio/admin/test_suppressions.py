@@ -33,12 +33,14 @@ def test_an_operator_adds_imports_and_lifts_and_a_reader_only_looks(
     expect(page.get_by_role("status").first).to_contain_text("Line 3")
     assert_accessible(page)
 
+    page.goto(f"{camille}/suppressions?type=blocked")
     row.get_by_role("button", name="Lift…").click()
     row.get_by_label("Why").fill("a mistake")
     double_click(
         row.get_by_role("button", name="Lift", exact=True), database_url, "courriel.suppressions"
     )
     expect(page.get_by_role("status").first).to_contain_text("is lifted")
+    assert page.url.endswith("?type=blocked")
     assert outbox.send() is not None
 
     page.goto(visit_as("reader", page, camille) + "/suppressions?all=1")

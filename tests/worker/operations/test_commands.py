@@ -95,7 +95,9 @@ def test_list_finds_scheduled_held_and_partly_refused_rows_and_a_senders(outbox,
         assert [row["id"] for row in run("outbox", "list", option, "--json")] == [row_id]
         assert words in run("outbox", "list", option)
     assert "only one" in run("outbox", "list", "--held", "--refused", status=2)
-    assert "sent, with a recipient refused  1" in run("outbox", "stats")
+    stats = run("outbox", "stats")
+    assert "sent, with a recipient refused  1" in stats
+    assert "held (among the queued)  1" in stats
 
     relay.on_rcpt = {}.get
     run("outbox", "resend", partly, "--to=gone@example.com")
@@ -138,6 +140,35 @@ def test_bad_input_gets_one_clear_line(run, empty_database_url):
     ]:
         [line] = run("outbox", *arguments, status=1, **settings).splitlines()
         assert expected in line
+
+
+def test_arguments_that_do_not_go_together_are_refused(run):
+    for arguments, expected in [
+        (["resend"], "Give either"),
+        (["resend", "--cause=x", "--to=zoe@example.com"], "--to goes with an ID"),
+        (["sned"], "No such command"),
+    ]:
+        assert expected in run("outbox", *arguments, status=2)
+
+
+def test_commands_say_what_they_left_out(outbox, relay, run):
+    relay.on_rcpt = lambda _: "550 5.1.1 unknown"
+    for address in ("marie@example.com", "zoe@example.com"):
+        outbox.send(address)
+    outbox.drain()
+    job = outbox.enqueue("crm", {"email": "marie@example.com"})
+    assert f"the address: {job}." in run("outbox", "forget", "marie@example.com", status=1)
+    assert "again. Left out 1:" in run("outbox", "resend", "--cause=550 5.1.1", "--yes")
+
+    outbox.conn.execute(
+        "UPDATE courriel.outbox SET state = 'sending', lease_until = now() WHERE id = 2"
+    )
+    assert "0 rows. Left out 1" in run("outbox", "cancel", "--sender=shop@example.com")
+    assert run("outbox", "cancel", "--sender=other@example.com") == "Cancelled 0 rows.\n"
+
+    for environment in ("development", "staging"):
+        outbox.send(idempotency_key="once", settings={"environment": environment})
+    assert "Cancelled 1 whose idempotency key" in run("outbox", "adopt", "staging")
 
 
 def test_a_tag_or_a_sender_chooses_the_mails_to_list_resend_and_cancel(outbox, relay, run):

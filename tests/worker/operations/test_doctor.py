@@ -162,3 +162,19 @@ def test_doctor_is_content_with_a_worker_that_runs_only_jobs_if_no_relay_is_set(
     )
     assert _worker(outbox.settings(handlers=["jobs"], smtp_url=None)) == ("ok", "host:1")
     assert _worker(outbox.settings(handlers=["jobs"]))[0] == "error"
+
+
+def test_doctor_warns_of_a_newer_schema_and_tells_of_a_high_bounce_rate(outbox, report):
+    outbox.send_many(10)
+    outbox.conn.execute(
+        """
+        INSERT INTO courriel.migrations VALUES (99);
+        UPDATE courriel.outbox SET state = 'sent', finished_at = now();
+        INSERT INTO courriel.events
+            (outbox_id, position, fingerprint, type, recipient, occurred_at, provider)
+        SELECT id, 1, gen_random_uuid(), 'bounced', '', now(), 'dsn' FROM courriel.outbox
+        """
+    )
+    found = report()
+    assert "version 99 is newer" in found["schema"]
+    assert "10 of 10 hello mails (100.0%) bounced" in found["outbox"]

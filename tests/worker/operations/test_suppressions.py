@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courriel.errors import CourrielError
-from courriel_worker.suppressions.exports import read_export
+from courriel_worker.suppressions.exports import MAX_FILE_BYTES, read_export
 from courriel_worker.suppressions.records import (
     NewSuppression,
     SuppressionType,
@@ -72,6 +72,7 @@ def test_the_commands_record_who_and_why_and_keep_what_the_person_chose(run):
     assert "a mistake" in run("suppressions", "list", "--all", "--type=blocked")
     run("suppressions", "remove", ZOE)
     assert run("suppressions", "list", "--json") == []
+    assert "No suppression matches" in run("suppressions", "list")
 
 
 def test_an_import_takes_the_good_rows_names_the_bad_and_leaves_a_lift_alone(run):
@@ -81,6 +82,8 @@ def test_an_import_takes_the_good_rows_names_the_bad_and_leaves_a_lift_alone(run
     assert "list.csv:3: the address 'not an address' is not valid" in said
     run("suppressions", "remove", ZOE)
     assert "Added 0." in run("suppressions", "import", "list.csv", status=1)
+    Path("list.csv").write_text(f"email,reason\n{ZOE},softBounce")
+    assert "Left out 1: soft bounces" in run("suppressions", "import", "list.csv")
 
 
 @pytest.mark.parametrize(
@@ -136,6 +139,7 @@ def test_any_way_to_save_a_sheet_gives_the_same_addresses(
     ("data", "message"),
     [
         (b"", "no column of addresses"),
+        (b"name\nZoe", "no column of addresses"),
         (f"email\n{ZOE}".encode("utf-16"), "Save it as CSV UTF-8"),
         (f"us@example.com,{ZOE}".encode(), "several columns"),
         (f'email,name\n{ZOE},"Zoe\nmarie@example.com,Marie'.encode(), "never closed"),
@@ -160,3 +164,8 @@ def test_an_unsubscribe_from_a_list_that_no_mail_can_have_is_not_imported():
     export = read_export(rows, Path("unsubscribes.csv"))
     assert [each.mailing_list for each in export.suppressions] == ["digest"]
     assert "1 to 64" in export.unreadable[3]
+
+
+def test_a_file_over_the_limit_is_refused():
+    with pytest.raises(CourrielError, match="over 50 MiB"):
+        read_export(bytes(MAX_FILE_BYTES + 1), Path("a.csv"))

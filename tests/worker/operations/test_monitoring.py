@@ -1,17 +1,21 @@
 """The rarer problems, and the failures of the probes and of the alerts' webhook."""
 
 import threading
+from contextlib import closing
 
 import httpx
+import psycopg
 import pytest
 
 from courriel.errors import CourrielError
 from courriel.outbox.failures import DatabaseUnreachableError
 from courriel_worker.monitoring import problems
+from courriel_worker.monitoring.alerts import Alerts
 from courriel_worker.monitoring.probes import ProbeServer
 from courriel_worker.monitoring.problems import Backlog, HeldMails, LivingWorker
 from courriel_worker.monitoring.rates import Rates
 from courriel_worker.monitoring.webhook import AlertWebhook
+from courriel_worker.queue.database import Database
 from tests.support.processes import free_port
 
 
@@ -58,3 +62,16 @@ def test_a_webhook_that_cannot_be_reached_says_why_without_its_address(path, fai
     assert webhook.flush()
     assert failure in webhook.failure
     assert "KEN" not in webhook.failure
+
+
+def test_rates_that_cannot_be_read_hold_up_no_other_alert(outbox, monkeypatch, caplog):
+    monkeypatch.setattr("courriel_worker.monitoring.alerts._RATES_TIME_SHARE", 1e-9)
+    outbox.send()
+    outbox.conn.execute("UPDATE courriel.outbox SET due_at = now() - interval '1 hour'")
+    outbox.conn.execute("DROP TABLE courriel.sent_counts")
+    with closing(Database(outbox.options["database_url"])) as database:
+        alerts = Alerts(outbox.settings(), database)
+        with pytest.raises(psycopg.Error):
+            alerts.check()
+        alerts.check()
+    assert "The outbox is overdue" in caplog.text

@@ -21,6 +21,7 @@ _PARAMS = {
 
 
 def read_counts(conn: Connection[Any]) -> dict[str, int]:
+    """Turn `jit` off before this and `catch_up`, or compiling takes far longer than running."""
     found = conn.cursor(row_factory=tuple_row).execute(_SQL["counts"])
     return {state.value: 0 for state in State} | dict(found.fetchall())
 

@@ -1,9 +1,12 @@
 -- name: counts
--- One statement, so that the total, its corrections and the newer rows are of the same moment.
--- With an upper bound too, the planner expects few rows, and so reads the index and not the table.
-SELECT state, count(*) FROM courriel.outbox
-WHERE state IN ('queued', 'sending', 'retrying', 'failed', 'cancelled') GROUP BY state
+-- This is one statement, so that the total, its corrections and the rows are of the same moment.
+-- A backlog can be large, and counting one state is quicker than grouping several.
+SELECT 'queued', count(*) FROM courriel.outbox WHERE state = 'queued'
 UNION ALL
+SELECT state, count(*) FROM courriel.outbox
+WHERE state IN ('sending', 'retrying', 'failed', 'cancelled') GROUP BY state
+UNION ALL
+-- With an upper bound too, the planner expects few rows, and so reads the index and not the table.
 SELECT 'sent', total + (
     SELECT coalesce(sum(change), 0) FROM courriel.sent_corrections WHERE finished_at < until
 ) + (
@@ -26,8 +29,8 @@ SELECT count(*) = %(many)s FROM (
 SELECT FROM courriel.sent_total FOR UPDATE SKIP LOCKED;
 
 -- name: advance_total
--- A correction of a later date is dropped, since its row is counted here or later, as it now is.
--- One that is not yet committed stays, and this still counts the row that it will take off.
+-- A correction dated after `until` is dropped, because the total never included its row. One that is
+-- not yet committed stays for later, and this still sees and counts the row that it will take off.
 WITH corrections AS (
     DELETE FROM courriel.sent_corrections RETURNING *
 ), step AS MATERIALIZED (

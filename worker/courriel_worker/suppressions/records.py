@@ -30,9 +30,6 @@ class SuppressionType(StrEnum):
     """It stops one list, or every list if it names none."""
 
 
-Reason = SuppressionType
-
-
 @dataclass(frozen=True, slots=True)
 class NewSuppression:
     reason: SuppressionType

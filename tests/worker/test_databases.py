@@ -80,16 +80,13 @@ def test_sending_stops_when_no_result_can_be_recorded(outbox, relay, monkeypatch
     assert len(relay.received) < 100
 
 
-@pytest.mark.parametrize(
-    "default",
-    [
+def test_defaults_of_the_database_make_no_difference(postgres, outbox, relay, caplog):
+    for default in (
         "DateStyle = 'SQL, DMY'",
         "IntervalStyle = sql_standard",
         "default_transaction_isolation = serializable",
-    ],
-)
-def test_defaults_of_the_database_make_no_difference(postgres, outbox, relay, caplog, default):
-    outbox.conn.execute(f"ALTER DATABASE {outbox.conn.info.dbname} SET {default}")
+    ):
+        outbox.conn.execute(f"ALTER DATABASE {outbox.conn.info.dbname} SET {default}")
     relay.on_rcpt = lambda address: "7" in address and "550 5.7.1 Denied"
     with running_pgbouncer(postgres, outbox.options["database_url"]) as pooled:
         with outbox.worker(database_url=pooled), outbox.worker(database_url=pooled):

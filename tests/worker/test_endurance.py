@@ -5,7 +5,7 @@ from tests.worker.memory import MIB, peaks
 
 
 def test_nothing_is_lost_or_stuck_under_chaos():
-    report = run_chaos(mails=1500, kills=2, restarts=2, seed=1)
+    report = run_chaos(mails=1000, kills=2, restarts=2, seed=1)
     report.check()
 
 

@@ -1,7 +1,10 @@
+"""`courriel export`"""
+
 from pathlib import Path
 
 import click
 
+from courriel.english import counted
 from courriel.rendering.clients import Client
 from courriel.settings import Settings
 from courriel_studio.export.site import export_gallery
@@ -27,7 +30,6 @@ def export(folder: Path, names: tuple[str, ...]) -> None:
     result = export_gallery(Settings(), folder, clients=list(clients))
     for error in result.errors:
         click.echo(error, err=True)
-    count = len(result.mails)
-    click.echo(f"Exported {count} mail{'s' * (count != 1)}: open {folder / 'index.html'}")
+    click.echo(f"Exported {counted(len(result.mails), 'mail')}: open {folder / 'index.html'}")
     if result.errors:
         raise SystemExit(1)

@@ -24,7 +24,7 @@ from courriel.rendering.markdown_values import lift_values
 from courriel.rendering.mjml.lifting import mjml_tags
 from courriel.rendering.mjml.links import empty_link_error
 from courriel.rendering.mjml.marks import without_origins
-from courriel.rendering.outline import EXPRESSION
+from courriel.rendering.outline import EXPRESSION, stand_in
 from courriel.rendering.places import Place, as_css, places, value_in_tag_error
 from courriel.rendering.sized_cache import SizedCache
 
@@ -140,13 +140,13 @@ def plain_line(html: str) -> str:
 
 def elements_of(*strings: str) -> frozenset[str]:
     """The tags that translatable strings make, whether filled in or not. Plain text has none."""
-    texts = (PLACEHOLDER.sub("\ue0000\ue001", lift_values(string)[0]) for string in strings)
+    texts = (PLACEHOLDER.sub(stand_in(0), lift_values(string)[0]) for string in strings)
     return frozenset().union(*map(_elements, texts))
 
 
 @lru_cache(maxsize=4096)
 def _elements(text: str) -> frozenset[str]:
-    html = _PARSER.render(EXPRESSION.sub("\ue0000\ue001", text))  # values may change places
+    html = _PARSER.render(EXPRESSION.sub(stand_in(0), text))  # values may change places
     tags = [_WORDS_IN_TAG.sub("", tag.text) for tag in scan(html) if tag.kind is not TokenKind.TEXT]
     return frozenset([] if tags == ["<p>", "</p>"] else tags)
 

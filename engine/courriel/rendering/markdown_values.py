@@ -8,6 +8,7 @@ import re
 
 from markupsafe import Markup, escape
 
+from courriel.rendering.outline import stand_in
 from courriel.rendering.syntax import CONTROL_CHARACTERS
 
 # Control characters are removed from sources and values, so these two can serve as marks.
@@ -45,5 +46,5 @@ def lift_values(source: str) -> tuple[str, list[str]]:
     pieces = _VALUE.split(source)
     values = pieces[1::2]
     pieces[::2] = (piece.replace("\ue000", "") for piece in pieces[::2])
-    pieces[1::2] = (f"\ue000{index}\ue001" for index in range(len(values)))
+    pieces[1::2] = map(stand_in, range(len(values)))
     return "".join(pieces), values

@@ -25,6 +25,12 @@ STATEMENT = "\f"
 
 _LOCAL_SHEET = re.compile(r"[\w.%][\w.% /-]*\.css", re.IGNORECASE)
 _RAW_TEXT_TAGS = RAW_TEXT_TAGS | {"mj-style"}
+_INSERTIONS = (nodes.Block, nodes.Include)
+
+
+def stand_in(index: int) -> str:
+    """What `EXPRESSION` matches."""
+    return f"\ue000{index}\ue001"
 
 
 class Outline:
@@ -33,14 +39,20 @@ class Outline:
         self.expressions: list[nodes.Expr] = []
         self.spans: list[tuple[nodes.Expr, int, int]] = []
         """Each text and each expression that the template prints, with its place in `source`."""
+        self.insertions: list[tuple[int, nodes.Node]] = []
+        """Each block and include, which may print another file's text, with its offset."""
         pieces, size, line = [], 0, 1
-        for output in (node for node in all_nodes(data, path) if type(node) is nodes.Output):
+        for output in all_nodes(data, path):
+            if type(output) is not nodes.Output:
+                if type(output) in _INSERTIONS:
+                    self.insertions.append((size, output))
+                continue
             gap = STATEMENT
             for node in output.nodes:
                 if isinstance(node, nodes.TemplateData):
                     text = node.data
                 else:
-                    text = f"\ue000{len(self.expressions)}\ue001"
+                    text = stand_in(len(self.expressions))
                     self.expressions.append(node)
                 if (skipped := (node.lineno or line) - line) > 0:
                     gap = STATEMENT + "\n" * skipped
@@ -59,12 +71,17 @@ class Outline:
             return iter([Token(TokenKind.RAW_TEXT, self.source, 0, len(self.source), "style")])
         return scan(self.source, raw=_RAW_TEXT_TAGS, conditions=conditions)
 
+    @cached_property
+    def tokens(self) -> list[Token]:
+        """As Outlook reads them, so with what its conditional comments hold."""
+        return list(self.scan(conditions=True))
+
     def includes(self) -> Iterator[Token]:
         """The start and end tags of `mj-include`, but not inside content, where they are HTML."""
         if "<mj-include" not in self.source or self.path.suffix.lower() == ".txt":
             return
         holder = ""
-        for tag in self.scan(conditions=True):
+        for tag in self.tokens:
             if tag.name == "mj-include" and not holder and tag.kind is not TokenKind.UNFINISHED:
                 yield tag
             elif tag.kind is TokenKind.END_TAG and tag.name == holder:
@@ -74,7 +91,7 @@ class Outline:
 
     def linked_sheets(self) -> Iterator[Token]:
         """The `link` tags that name a style sheet by a path, which no mail client could load."""
-        for tag in self.scan(conditions=True) if "stylesheet" in self.source.lower() else ():
+        for tag in self.tokens if "stylesheet" in self.source.lower() else ():
             is_link = tag.kind is TokenKind.START_TAG and tag.name == "link"
             is_sheet = is_link and (tag.get("rel") or "").lower() == "stylesheet"
             if (

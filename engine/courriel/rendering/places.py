@@ -1,16 +1,18 @@
 """The places in HTML where escaping is not enough to keep a value from changing the structure."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from urllib.parse import quote
 
+from jinja2 import nodes
 from markupsafe import Markup
 
 from courriel.english import English
 from courriel.errors import TemplateError
-from courriel.html import Attribute, Token, TokenKind
-from courriel.rendering.outline import EXPRESSION
+from courriel.html import Attribute, Token, TokenKind, splice
+from courriel.rendering.outline import EXPRESSION, Outline, stand_in
 
 
 class ValueInTagError(TemplateError):
@@ -48,6 +50,7 @@ _ONE_CSS_VALUE = re.compile(
 _NOT_A_WORD = re.compile(r"[^\w #%.,+-]")
 _ENDS_STRING = re.compile(r"""[\\"'<>{};*\t\n]""")
 _ENDS_URL = re.compile(r"""[\\"'<>{}()\s]""")
+_ENDS_ANY_PART = re.compile(r"""[\\"'<>{}()[\];*\n]""")
 _QUOTED_ATTRIBUTES = re.compile(r"""(?:\s*[\w:-]+=(?:"[^"]*"|'[^']*'))*\s*""")
 _ONE_NAME = re.compile(r"\s*+[A-Za-z0-9-]*+\s*+")
 # MJML copies its other attributes into styles.
@@ -60,6 +63,25 @@ _NOT_CSS_IN_MJML = re.compile(
 def places(tokens: Iterable[Token]) -> dict[int, Place]:
     """Where each value stands, by the index of its stand-in. Values in plain text are left out."""
     return {int(index): place for token in tokens for index, place in _places_in(token)}
+
+
+def insertions_in_css(outline: Outline) -> Iterator[tuple[nodes.Node, bool]]:
+    """The blocks and includes that stand in a CSS value, as in `color: {% block ink %}...`.
+
+    Each comes with whether that is in a style sheet, and not in an attribute.
+    """
+    offsets = [offset for offset, _ in outline.insertions]
+    first = len(outline.expressions)
+    for token in outline.tokens if offsets else ():
+        inside = range(bisect_right(offsets, token.start), bisect_left(offsets, token.end))
+        if inside and token.kind is not TokenKind.TEXT:
+            # To learn its place, each gets a stand-in, with a number that no expression has.
+            gaps = {first + index: offsets[index] - token.start for index in inside}
+            text = splice(token.text, ((at, at, stand_in(number)) for number, at in gaps.items()))
+            found = places([Token(token.kind, text, 0, len(text), token.name)])
+            for number in gaps:
+                if found.get(number) in (Place.CSS_VALUE, Place.CSS_STRING, Place.CSS_URL):
+                    yield outline.insertions[number - first][1], token.kind is TokenKind.RAW_TEXT
 
 
 def _places_in(token: Token) -> Iterator[tuple[str, Place]]:
@@ -113,6 +135,11 @@ def as_css(text: str, place: Place) -> str:
         return _ENDS_STRING.sub(" ", text)
     is_one_value = not _NOT_A_WORD.search(text) or _ONE_CSS_VALUE.fullmatch(text)
     return text if is_one_value else _NOT_A_WORD.sub(" ", text)
+
+
+def as_part_of_css(text: str) -> str:
+    """As `as_css`, where the text may be a whole value, or stand in a string or an address."""
+    return text if _ONE_CSS_VALUE.fullmatch(text) else _ENDS_ANY_PART.sub(" ", text)
 
 
 def may_stand_in_tag(text: str, *, allow_name: bool) -> bool:

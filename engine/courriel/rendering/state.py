@@ -30,6 +30,8 @@ class RenderState:
         self.files, self.translator, self.timezone = files, translator, timezone
         self.budget = Budget()
         self.fixed_strings = _fixed_strings.setdefault(translator, {})
+        self.css_around: list[bool] = []
+        """For each running block or include that stands in a CSS value: is that in a sheet?"""
         self.images: dict[str, InlineImage] = {}
         self.rich_texts: dict[tuple[str, bool], str | None] = {}
         self._iterators: dict[int, tuple[object, list[Any]]] = {}

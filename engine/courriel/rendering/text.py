@@ -256,10 +256,6 @@ def _stands_alone(link: _Node, parent: _Node) -> bool:
     )
 
 
-def _elements(node: _Node) -> list[_Node]:
-    return [each for each in node.children if isinstance(each, _Node) and not each.tag.is_hidden]
-
-
 def _number(node: _Node, attribute: str) -> int:
     value = node.tag.attributes.get(attribute, "")
     return int(value) if value.isdecimal() and len(value) < 10 else 1

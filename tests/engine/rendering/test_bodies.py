@@ -100,6 +100,7 @@ def test_a_misspelt_text_part_is_not_replaced_by_a_derived_one(written):
         ({"body.html": "<style>a{}</style>" + "<b>" * 1001}, "over 1,000 <b> tags are left open"),
         ({"body.md": "\n"}, "body.md:1: the body is empty"),
         ({"body.md": "a\n\n[b]({{ none }})"}, "body.md:3: the address of this link is empty"),
+        ({"body.md": "[a][b]\n\n[b]: {{ none }}"}, "body.md:1: the address of this link is empty"),
         ({"body.md": "a\n\n{{ y }}"}, "body.md:3: 'y' is not in the context"),
         ({"body.md": "a\n\n<td {{ x }}>"}, "body.md:3: a value stands in a tag"),
         ({"body.md": 'a\n\n<a href="{{ none }}">b</a>'}, "body.md:3: the address of this link"),
@@ -342,3 +343,36 @@ def test_markdown_and_the_sanitizer_are_loaded_only_when_used():
     code = "import courriel, sys; courriel.render('hello');"
     code += "print({'nh3', 'markdown_it'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_markdown_needs_its_layout():
+    write_files({"body.md": "a"})
+    with pytest.raises(TemplateError, match=r"body.md:1: there is no _layouts/base.mjml"):
+        Renderer(Settings()).render("hello")
+
+
+def test_filters_on_a_block_of_markdown_see_its_plain_text():
+    chained = "{% filter trim|upper %} {{ x }} {% endfilter %}"
+    stored = "{% set n = namespace() %}{% set n.a %}{{ x }}{% endset %}{{ n.a|reverse }}"
+    assert render({"body.md": f"{chained} {stored}"}, {"x": "*y"}).text == "*Y y*"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (
+            '<style media="print">p{top:0}</style><p>Hi',
+            '<style media="print">p{top:0}</style><p>Hi',
+        ),
+        ("<style>p{top:0} broken</style><p>Hi", '<p style="top: 0;">Hi'),
+    ],
+)
+def test_a_fragment_of_html_is_sent_in_any_language(body, expected):
+    write_files({"body.html": body}, subject='{{ _("Hello") }}')
+    write_catalog("fr", {"Hello": "Salut"})
+    assert Renderer(Settings()).render("hello", locale="fr").html == expected
+
+
+def test_the_preheader_of_html_is_all_of_its_first_hidden_element():
+    body = "<div hidden><div>a</div> b</div><div hidden>c</div>d"
+    assert render({"body.html": body}).preheader == "a b"

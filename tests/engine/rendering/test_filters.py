@@ -131,3 +131,14 @@ def test_only_a_plain_function_is_a_filter():
     for wrong in "name", later:
         with pytest.raises(CourrielError, match="cannot be a filter"):
             template_filter(wrong)
+
+
+def test_two_filters_cannot_share_a_name(with_filters):
+    code = "@template_filter\ndef tag(name): ..."
+    settings = with_filters(code)
+    write_file("more_filters.py", f"from courriel import template_filter\n{code}")
+    with pytest.raises(
+        SettingsError, match="mail_filters and more_filters both have a filter 'tag'"
+    ):
+        render(settings={"filters": [*settings["filters"], "more_filters"]})
+    del sys.modules["more_filters"]

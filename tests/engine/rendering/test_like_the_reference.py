@@ -1,6 +1,7 @@
 """What npm's mjml does and mrml alone does not. `scripts/compare_mjml` holds the whole list."""
 
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,8 @@ from hypothesis import strategies as st
 
 from courriel.errors import TemplateError
 from courriel.html import start_tags
+from courriel.rendering.mjml.amendments import unmended
+from courriel.rendering.mjml.tree import Element
 from courriel.rendering.mjml.vocabulary import CHILDREN, CONTENT_TAGS
 from tests.support.rendering import check, document, render, visible
 
@@ -81,6 +84,49 @@ def test_elements_inside_a_class_style_the_descendants_of_what_has_that_class():
     body = document(head=head, body=section.format('mj-class="a"') + section.format(""))
     assert re.findall(r"color:(red|#000000)", render(body=body).html) == ["red", "#000000"]
     assert "misplaced-element" not in [each.id for each in check(body=body)]
+
+
+def test_the_inner_padding_of_a_list_is_stronger_than_mj_all():
+    column = '<mj-social inner-padding="7px"><mj-social-element>A</mj-social-element></mj-social>'
+    head = '<mj-attributes><mj-all padding="1px" /></mj-attributes>'
+    assert "padding:7px" in render(body=document(column, head=head)).html
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ('<mj-section full-width="false" />', r"<body[^>]*><div[^>]*><!--"),
+        (
+            '<mj-section><mj-column padding="1px" inner-border-radius="2px" /></mj-section>',
+            r"<table [^>]*border-radius:2px;[^>]*border-collapse:separate;",
+        ),
+        ('<mj-hero><mj-image href="#a" title="T" /></mj-hero>', r'<a [^>]*title="T"'),
+        (
+            '<mj-hero><mj-accordion><mj-accordion-element><mj-accordion-title font-weight="600">'
+            "A</mj-accordion-title></mj-accordion-element></mj-accordion></mj-hero>",
+            r"<td [^>]*font-weight:600;",
+        ),
+    ],
+)
+def test_what_mrml_leaves_out_is_added(body, expected):
+    assert re.search(expected, render(body=document(body=body)).html)
+
+
+@pytest.mark.parametrize(
+    ("tag", "attributes", "inside"),
+    [
+        ("mj-wrapper", {"gap": "4px"}, "mj-section"),
+        ("mj-section", {"padding": "0 5%"}, "mj-column"),
+        ("mj-body", {"width": "100%"}, "mj-section"),
+        ("mj-carousel", {"thumbnails": "supported"}, "mj-carousel-image"),
+        ("mj-column", {"inner-border": "1px solid"}, "mj-image"),
+        ("mj-accordion-title", {"font-family": "Arial"}, "mj-raw"),
+    ],
+)
+def test_what_cannot_be_mended_is_named(tag, attributes, inside):
+    element = Element(tag, Path(), 1, children=[Element(inside, Path(), 1)])
+    assert [name for name, _, _ in unmended(element, attributes)] == list(attributes)
+    assert not list(unmended(element, {"padding": "5px"}))
 
 
 def test_an_icon_can_follow_its_words():

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import greenlet
 import pydantic
@@ -182,6 +183,34 @@ def test_what_jinja_parses_but_cannot_run_is_a_finding(source, message):
     assert message in [finding.message for finding in check(body=mjml(source))]
 
 
+class Manager:
+    def all(self):
+        return []
+
+
+@dataclass
+class Endless:
+    @property
+    def rows(self):
+        return count()
+
+
+@pytest.mark.parametrize(
+    ("source", "context", "message"),
+    [
+        ("a", [1], "the context is a list"),
+        ("{% for row in rows %}{% endfor %}", {"rows": Manager()}, r"Manager. Add .all\(\)"),
+        ("{{ rows }}", Endless(), "builds far more than a mail can hold"),
+        ("{{ shout }}", {"shout": "a".upper}, r"Write upper\(\)"),
+        ("{{ links.hme() }}", {"links": {"home": str}}, "Did you mean 'home'"),
+        ("{{ [1]|map('nope')|list }}", {}, "body.mjml:2: No filter named 'nope'"),
+    ],
+)
+def test_a_context_that_the_template_cannot_use_is_explained(source, context, message):
+    with pytest.raises(TemplateError, match=message):
+        render(context, text=source)
+
+
 class Sums:
     @property
     def total(self):
@@ -244,6 +273,27 @@ def test_only_a_greenlets_own_work_counts_against_its_render(runs_away, monkeypa
     else:
         assert task.switch("Zoé" * 1000).text == "Zoé" * 1000
     assert greenlet.gettrace() is None
+
+
+def test_a_render_inside_a_render_leaves_the_apps_greenlet_tracer_at_work():
+    class User:
+        @property
+        def signature(self):
+            greenlet.greenlet(lambda: None).switch()
+            return Renderer(Settings()).render("signature").text
+
+    write_mail("signature", text="Zoé")
+    events = []
+
+    def tracer(event, _):
+        events.append(event)
+
+    previous = greenlet.settrace(tracer)
+    try:
+        assert render({"user": User()}, text="{{ user.signature }}").text == "Zoé"
+        assert (greenlet.gettrace(), len(events)) == (tracer, 4)
+    finally:
+        greenlet.settrace(previous)
 
 
 @pytest.mark.parametrize(

@@ -243,3 +243,17 @@ def test_an_asset_that_cannot_be_embedded_is_an_error(name, expected):
 def test_the_authors_language_holds_however_the_default_locale_is_spelt():
     body = mjml("Hi").replace("<mjml>", '<mjml lang="en-GB">')
     assert '<html lang="en-GB"' in render(body=body, settings={"default_locale": "EN"}).html
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("<mjml><mj-body /><mj-body /></mjml>", "there is a second <mj-body>"),
+        (document("<mj-carousel>words</mj-carousel>"), "text or HTML cannot go here"),
+        (document(body="<mj-section><mj-column>" * 31), "MJML is nested over 60 deep"),
+        (document('<mj-spacer a:b:c="d" />'), "unable to parse"),
+    ],
+)
+def test_what_mrml_would_refuse_is_explained(source, expected):
+    with pytest.raises(TemplateError, match=expected):
+        render(body=source)

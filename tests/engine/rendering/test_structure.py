@@ -55,7 +55,9 @@ HTML = """<html><head><title>{{ v }}</title>
 </style></head>
 <body><!-- {{ v }} --><!--[if mso]><p title="{{ v }}"><![endif]-->
 {% macro same(text) %}{{ text }}{% endmacro %}{% set copy %}{{ v }}{% endset %}
-<style>@media print { i { color: {{ same(v) }}; top: 0 } }</style>
+<style>@media print { i { color: {{ same(v) }}; left: {% include "_value.html" %};
+  top: 0 } }</style>
+<p style="color: {% include "_value.html" %}; left: url({% include "_value.html" %}); top: 0"></p>
 <p style="color: {{ copy }}; top: 0">Al <{{ v }}></p>
 <p title='{{ v }}' class="a {{ v }}">{{ v }}</p><textarea>{{ v }}</textarea>
 <a href="https://example.com/{{ v }}"><img src="{{ v }}" alt="{{ v }}"></a>
@@ -152,7 +154,7 @@ def test_no_value_changes_the_structure(file, body):
     head = "<mj-title>{% block title %}{% endblock %}</mj-title>"
     head += "<mj-preview>{% block preheader %}{% endblock %}</mj-preview>"
     layout = document("{% block content %}{% endblock %}", head=head)
-    write_files({file: body, "_layouts/base.mjml": layout})
+    write_files({file: body, "_layouts/base.mjml": layout, "_value.html": "{{ v }}"})
     write_catalog(
         "fr", {"Hi %(v)s": "%(v)s !", "**%(v)s** [%(v)s](#%(v)s)": "[%(v)s](#%(v)s) **%(v)s**"}
     )
@@ -197,3 +199,27 @@ def test_in_an_mjml_tag_a_value_is_one_name_and_a_macro_gives_whole_attributes()
     )
     with pytest.raises(TemplateError, match=r"body.mjml:4: a value stands in a tag"):
         Renderer(Settings()).render("hello", values | {"flag": "onclick=b"})
+
+
+@pytest.mark.parametrize(
+    ("file", "layout"),
+    [
+        ("body.html", '<p style="background:BLOCK">{{ v }}</p>'),
+        ("body.html", "<style>@media print { p { background:BLOCK } }</style>{{ v }}"),
+        ("body.mjml", document(body='<mj-section background-color="BLOCK">{{ v }}</mj-section>')),
+    ],
+)
+def test_a_value_in_a_block_that_the_layout_sets_in_css_adds_no_css(file, layout):
+    block = "{% block paint %}{% endblock %}"
+    body = '{% extends "_layout.j2" %}{% block paint %}url({{ url }}) {{ v }}{% endblock %}'
+    write_files({file: body, "_layout.j2": layout.replace("BLOCK", block)})
+    values = {"url": "https://example.com/a.png?b=1", "v": "red;top:url(x)"}
+    html = Renderer(Settings()).render("hello", values).html
+    assert "background:url(https://example.com/a.png?b=1) red top:url x " in html
+    assert html.count("red;top:url(x)") == 1  # as text, after the block has ended
+
+
+def test_a_macro_may_give_whole_rules():
+    macro = "{% macro rule(ink) %}@media print { p { color: {{ ink }} } }{% endmacro %}"
+    write_files({"body.html": macro + "<style>{{ rule('red') }}</style>"})
+    assert "color: red" in Renderer(Settings()).render("hello").html

@@ -58,3 +58,7 @@ def test_no_word_is_lost_however_the_tags_are_nested(pieces):
 @pytest.mark.parametrize("opening", ["<table><tr><td>", "<ul><li>", "<blockquote>", "<s>", "<div>"])
 def test_deep_nesting_keeps_its_text(opening):
     assert "word" in html_to_text(opening * 2000 + "word")
+
+
+def test_a_row_with_more_cells_than_a_line_has_room_for_is_stacked():
+    assert html_to_text("<table><tr>" + "<td>a" * 80) == "\n".join("a" * 80)

@@ -62,10 +62,12 @@ def test_any_text_reads_back_as_typed():
         "<mj-hero><mj-button href='{{ x }}'>Go</mj-button></mj-hero>",
     ],
 )
-@pytest.mark.parametrize("value", ["--\U000f0003\U000f0002hr\U000f0003", "java\U000f0000script:"])
+@pytest.mark.parametrize(
+    "value", ["\uffff", "--\U000f0003\U000f0002hr\U000f0003", "java\U000f0000script:"]
+)
 def test_a_value_cannot_use_the_characters_that_the_compiler_reserves(body, value):
     html = render({"x": value}, body=document(body=body)).html
-    assert re.sub("[\U000f0000-\U000f0006]", "\N{REPLACEMENT CHARACTER}", value) in html
+    assert re.sub("[\U000f0000-\U000f0006\uffff]", "\N{REPLACEMENT CHARACTER}", value) in html
     assert "<hr>" not in html
     assert "javascript:" not in html
 

@@ -2,9 +2,10 @@ import pytest
 
 from courriel.project.files import Files
 from courriel.project.mails import Project
+from courriel.rendering.sources import mail_sources
 from courriel.rendering.variables import mail_variables
 from courriel.settings import Settings
-from tests.support.projects import write_mail
+from tests.support.projects import write_file, write_mail
 from tests.support.rendering import render
 
 
@@ -25,6 +26,8 @@ from tests.support.rendering import render
         ("{% for key, value in x.items() %}{{ key }}{% endfor %}", {"key": "Value"}),
         ("{{ x|join(', ') }}", ["X"]),
         ("{{ x|round }}", 19.9),
+        ("{% with y = x.email %}{{ y }}{% endwith %}", {"email": "someone@example.com"}),
+        ("{% if 0 %}{% from 'a' import b, c as d %}{{ b(d) }}{% endif %}{{ x }}", "X"),
         ("{% macro m(x) %}{{ x.a }}{% endmacro %}{{ m({'a': x}) }}", "X"),
     ],
 )
@@ -34,3 +37,11 @@ def test_an_example_has_the_shape_that_the_template_uses(template, example):
     assert [name for name, shape in shapes.items() if shape.is_required] == ["x"]
     assert shapes["x"].example("x") == example
     render({"x": example}, text=template)
+
+
+@pytest.mark.parametrize("name", ["['_a.txt', '_b.txt']", "'_a.txt' if x else '_b.txt'", "'_' ~ x"])
+def test_each_file_that_an_include_may_choose_is_a_source(name):
+    write_mail(text=f"{{% include {name} %}}")
+    partials = [write_file(f"templates/{file}", "") for file in ("_a.txt", "_b.txt")]
+    sources = mail_sources(Project(Settings()), "hello", Files())
+    assert [path.name for path in sources[3:]] == [path.name for path in partials]

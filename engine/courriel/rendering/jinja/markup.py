@@ -41,7 +41,7 @@ def edited_output(outline: Outline, name: str, part: MailPart) -> dict[int, list
     includes = {tag.start for tag in outline.includes()} if part is MailPart.MJML else ()
     sheets = {tag.start for tag in outline.linked_sheets()} if part is MailPart.HTML else ()
     edits: list[_Edit] = []
-    for tag in outline.scan(conditions=True):
+    for tag in outline.tokens:
         if part is MailPart.MARKDOWN and not tag.name.startswith("mj-"):
             continue  # it may be code or a link, which only Markdown's parser can tell
         if tag.start in includes:
@@ -79,7 +79,7 @@ def _guarded_values(outline: Outline, part: MailPart) -> dict[int, nodes.Expr]:
             value = outline.expressions[int(in_markdown or in_html)]
             guarded[id(value)] = apply_filter(value, "link address")
         return guarded
-    for token in outline.scan(conditions=True):
+    for token in outline.tokens:
         for index, place in places([token]).items():
             value = outline.expressions[index]
             if isinstance(value, nodes.Filter) and value.name in RICH_TEXT_FILTERS:

@@ -13,6 +13,7 @@ from courriel.rendering.jinja.markup import apply_filter, edited_output
 from courriel.rendering.jinja.sandbox import MailPart, Sandbox
 from courriel.rendering.jinja.tag_lines import mark_tag_lines
 from courriel.rendering.outline import Outline
+from courriel.rendering.places import insertions_in_css
 from courriel.rendering.syntax import nodes_within
 
 _NODE_COST = 10
@@ -26,7 +27,10 @@ def rewrite(outline: Outline, sandbox: Sandbox, name: str) -> nodes.Template:
         _refuse_layout(outline.tree)
     _refuse_text_outside_blocks(outline.tree)
     printed = edited_output(outline, name, sandbox.part) if sandbox.part.is_escaped else {}
-    rewritten: nodes.Template = _Rewriter(sandbox, printed).visit(outline.tree)
+    # In Markdown, a value's place is found after the render, whichever file printed it.
+    found = insertions_in_css(outline) if sandbox.part in (MailPart.MJML, MailPart.HTML) else ()
+    in_css = {id(node): is_in_sheet for node, is_in_sheet in found}
+    rewritten: nodes.Template = _Rewriter(sandbox, printed, in_css).visit(outline.tree)
     return rewritten
 
 
@@ -49,8 +53,11 @@ def _refuse_text_outside_blocks(tree: nodes.Template) -> None:
 class _Rewriter:
     """Builds a new tree, since the parsed one is shared."""
 
-    def __init__(self, sandbox: Sandbox, printed: dict[int, list[nodes.Expr]]) -> None:
+    def __init__(
+        self, sandbox: Sandbox, printed: dict[int, list[nodes.Expr]], in_css: dict[int, bool]
+    ) -> None:
         self._sandbox, self._part, self._printed = sandbox, sandbox.part, printed
+        self._in_css = in_css
         self._is_markdown = sandbox.part is MailPart.MARKDOWN
 
     def visit(self, original: Any) -> Any:
@@ -98,14 +105,23 @@ class _Rewriter:
             case nodes.Import() | nodes.FromImport() | nodes.Include():
                 # Without this, Jinja would cache the result, in the language of the first render.
                 node.with_context = True
-        return node
+        is_in_sheet = self._in_css.get(id(original))
+        return node if is_in_sheet is None else _announced_as_css(node, is_in_sheet)
 
 
 def _copy(node: nodes.Node) -> nodes.Node:
-    """As `copy.copy` does, in a fifth of its time."""
+    """As `copy.copy` does, in a quarter of its time."""
     twin = object.__new__(type(node))
     vars(twin).update(vars(node))
     return twin
+
+
+def _announced_as_css(statement: nodes.Node, is_in_sheet: bool) -> nodes.Node:
+    """The other file cannot know that it prints into CSS, so the render is told while it does."""
+    enter = nodes.ExprStmt(apply_filter(nodes.Const(is_in_sheet), "enter CSS"))
+    leave = nodes.ExprStmt(apply_filter(nodes.Const(None), "leave CSS"))
+    group = nodes.If(nodes.Const(True), [enter, statement, leave], [], [])
+    return group.set_lineno(statement.lineno)
 
 
 def _refuse_layout(tree: nodes.Template) -> None:

@@ -24,7 +24,13 @@ from courriel.rendering.jinja.tag_lines import drop_tag_lines
 from courriel.rendering.markdown_values import as_value, marked, written
 from courriel.rendering.mjml.links import empty_link_error
 from courriel.rendering.outline import included_name
-from courriel.rendering.places import Place, as_css, may_stand_in_tag, value_in_tag_error
+from courriel.rendering.places import (
+    Place,
+    as_css,
+    as_part_of_css,
+    may_stand_in_tag,
+    value_in_tag_error,
+)
 from courriel.rendering.state import current
 
 _MAX_FIXED_STRINGS = 4096
@@ -75,7 +81,7 @@ class Sandbox(GuardedEnvironment):
         del self.globals["lipsum"]
         self.globals.update(values)
         self.filters = {**builtin_filters(html=part.is_escaped), **FORMAT_FILTERS, **app_filters}
-        # rewrite.py inserts these. Their names hold a space, so that no template can call them.
+        # rewrite.py inserts these. Their names hold a space, so no other filter can clash.
         # They take the context, so that Jinja does not run them while it compiles.
         self.filters |= {
             "translate string": self._translate,
@@ -89,6 +95,10 @@ class Sandbox(GuardedEnvironment):
             "written markdown": pass_context(lambda _, text: written(drop_tag_lines(text))),
             "guard in tag": _guard_in_tag,
             "guard in CSS": _guard_in_css,
+            "enter CSS": pass_context(
+                lambda _, in_sheet: current.get().css_around.append(in_sheet)
+            ),
+            "leave CSS": pass_context(lambda _, __: current.get().css_around.pop()),
             "link address": _link_address,
         }
 
@@ -109,7 +119,11 @@ class Sandbox(GuardedEnvironment):
         kind = type(value)
         is_clean = (kind is str or kind is Markup) and value.isprintable()  # as most values are
         text: str = value if is_clean else self._as_text(value)
-        current.get().budget.charge(len(text))
+        state = current.get()
+        state.budget.charge(len(text))
+        if state.css_around and type(text) is not Markup:
+            css = as_part_of_css(text)
+            return Markup(css) if state.css_around[-1] else css  # a sheet knows no entities
         return marked(value, text) if self._is_markdown else text
 
     def escaped(self, value: Any) -> str:

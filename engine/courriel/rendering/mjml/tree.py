@@ -20,9 +20,9 @@ STRAY = "#stray"
 """The tag of text or HTML that stands between MJML elements."""
 
 SLOT = re.compile("\U000f0000([cv])(\\d+)\U000f0001")
-# Slots, skeleton.py and amendments.py give these characters a meaning, so no value may hold one.
-# They are replaced and not dropped, since dropping one could join the text around it into a scheme.
-_RESERVED = re.compile("[\U000f0000-\U000f0006]")
+# Slots, skeleton.py and amendments.py give the first seven a meaning, and XML forbids the last two.
+# They are replaced and not dropped, or the text around one could join into `javascript:`.
+_RESERVED = re.compile("[\U000f0000-\U000f0006\ufffe\uffff]")
 
 
 def slot(kind: str, index: int) -> str:

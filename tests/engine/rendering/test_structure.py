@@ -211,7 +211,7 @@ def test_in_an_mjml_tag_a_value_is_one_name_and_a_macro_gives_whole_attributes()
 )
 def test_a_value_in_a_block_that_the_layout_sets_in_css_adds_no_css(file, layout):
     block = "{% block paint %}{% endblock %}"
-    body = '{% extends "_layout.j2" %}{% block paint %}url({{ url }}) {{ v }}{% endblock %}'
+    body = '{% extends "_layout.j2" %}{% block paint %}url({{ url }}) {{ v|e }}{% endblock %}'
     write_files({file: body, "_layout.j2": layout.replace("BLOCK", block)})
     values = {"url": "https://example.com/a.png?b=1", "v": "red;top:url(x)"}
     html = Renderer(Settings()).render("hello", values).html

@@ -76,6 +76,8 @@ def test_escaping_can_be_chosen_while_the_template_runs():
     block = "{% autoescape ON %}{{ x }}{{ none }}{% endautoescape %}"
     text = block.replace("ON", "yes") + block.replace("ON", "not yes")
     assert render({"x": "<", "yes": True}, text=text).text == "&lt;<"
+    text = "{% autoescape false %}[{{ x|e }}]{% endautoescape %}"
+    assert "[&lt;]" in render({"x": "<"}, text=text).html
 
 
 def test_one_string_is_translated_apart_for_each_kind_of_output():

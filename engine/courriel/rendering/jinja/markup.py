@@ -22,6 +22,7 @@ from courriel.rendering.places import Place, places
 
 # An empty address is an error in these. An image or an icon is still of use without its link.
 _LINK_TAGS = ("a", "mj-button", "mj-navbar-link")
+_ESCAPES = ("e", "escape")
 _MARKDOWN_LINK = re.compile(
     rf"""(?<!!)\[[^][]*+\]\({EXPRESSION.pattern}\)|<a\s[^<>]*?\bhref=["']{EXPRESSION.pattern}["']"""
 )
@@ -79,6 +80,10 @@ def _guarded_values(outline: Outline, part: MailPart) -> dict[int, nodes.Expr]:
             value = outline.expressions[int(in_markdown or in_html)]
             guarded[id(value)] = apply_filter(value, "link address")
         return guarded
+    # Where all is escaped anyway, `|e` would only hide a value from the guard on blocks in CSS.
+    escapes = [v for v in outline.expressions if isinstance(v, nodes.Filter) and v.name in _ESCAPES]
+    if escapes and not outline.tree.find(nodes.EvalContextModifier):
+        guarded = {id(value): _unescaped(value) for value in escapes}
     for token in outline.tokens:
         for index, place in places([token]).items():
             value = outline.expressions[index]

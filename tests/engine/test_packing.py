@@ -3,6 +3,7 @@
 import json
 import random
 from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -28,6 +29,16 @@ def test_any_bytes_come_back_unchanged(head, chunks):
     packed = pack(chunks, DICTIONARY)
     whole = unpack(head, packed.data, by_digest(packed))
     assert (whole, len(whole)) == (b"".join([head, *chunks]), len(head) + packed.size)
+
+
+def test_threads_that_share_a_compressor_get_their_own_bytes_back():
+    def comes_back(seed):
+        data = random.Random(seed).randbytes(20_000)
+        packed = pack([data], DICTIONARY)
+        return unpack(b"", packed.data, by_digest(packed)) == data
+
+    with ThreadPoolExecutor(8) as threads:
+        assert all(threads.map(comes_back, range(200)))
 
 
 def test_damage_is_found_or_harmless():

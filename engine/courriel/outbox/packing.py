@@ -14,6 +14,7 @@ with the dictionary short. So a line here is the text between two such soft brea
 breaks themselves are left out.
 """
 
+import os
 import struct
 import sys
 from collections.abc import Mapping, Sequence
@@ -163,12 +164,25 @@ def unpack_stored(body: bytes, stored: Sequence[str] | None) -> bytes:
 
 
 def _compressed(data: bytes, dictionary: Piece) -> bytes:
-    level = _SMALL_LEVEL if len(data) < _SMALL_BYTES else _LARGE_LEVEL
+    if len(data) < _SMALL_BYTES:
+        compressor = _shared_compressor(dictionary, os.getpid())
+    else:
+        compressor = _compressor(dictionary, _LARGE_LEVEL)
+    return compressor.compress(data, compressor.FLUSH_FRAME)
+
+
+@lru_cache(maxsize=16)
+def _shared_compressor(dictionary: Piece, process_id: int) -> zstd.ZstdCompressor:
+    """Threads share it under its lock. A forked process gets its own, as the lock may be held."""
+    return _compressor(dictionary, _SMALL_LEVEL)
+
+
+def _compressor(dictionary: Piece, level: int) -> zstd.ZstdCompressor:
     options: dict[int, int] = {
         zstd.CompressionParameter.compression_level: level,
         zstd.CompressionParameter.checksum_flag: 1,
     }
-    return zstd.compress(data, options=options, zstd_dict=_loaded(dictionary).as_digested_dict)
+    return zstd.ZstdCompressor(options=options, zstd_dict=_loaded(dictionary).as_digested_dict)
 
 
 @lru_cache(maxsize=32)  # The tables of one dictionary take up to a megabyte.

@@ -196,7 +196,11 @@ BEGIN
     ) RETURNING id INTO row_id;
     outcome := 'queued';
 
-    IF entry.recipients IS NOT NULL THEN
+    -- The usual mail has one recipient and withholds no one, and this simpler statement is quicker.
+    IF cardinality(entry.recipients) = 1 AND entry.fates = '{}' THEN
+        INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope)
+        VALUES (row_id, 1, entry.recipients[1], true);
+    ELSIF entry.recipients IS NOT NULL THEN
         INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope, fate, reply)
         SELECT row_id, * FROM courriel.recipient_rows(entry.recipients, entry.fates);
     END IF;

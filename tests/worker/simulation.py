@@ -156,7 +156,6 @@ class Worker:
                 body=b"\r\nSubject: Hi\r\n",
                 sender=mail.sender,
                 recipients=[mail.to],
-                settled={},
                 cause=row.cause,
                 refused_at=row.refused_at,
                 held_since=row.held_since,

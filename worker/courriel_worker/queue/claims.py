@@ -1,13 +1,16 @@
 """Claiming rows, and keeping their leases alive until they are recorded."""
 
+import sys
 import threading
 import time
 import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Self, TypedDict
+from functools import cache
+from typing import Any, Self, TypedDict
 
-from psycopg.rows import dict_row
+from psycopg import Cursor
+from psycopg.rows import RowMaker
 
 from courriel.outbox.packing import digests_in, unpack
 from courriel.outbox.queries import load_queries
@@ -19,8 +22,6 @@ from courriel_worker.queue.pieces import Pieces
 
 _SQL = load_queries(__file__)
 _SURVEY = _SQL["survey"].replace("{heads}", _SQL["search_for_heads"])
-_CLAIM = _SQL["claim"].replace("{heads}", _SQL["search_for_heads"])
-_CLAIM_AT_BOOKMARKS = _SQL["claim"].replace("{heads}", _SQL["heads_at_bookmarks"])
 
 
 class RecipientFate(TypedDict):
@@ -47,9 +48,9 @@ class Claim:
     packed: bytes | None = field(default=None, repr=False)
     """The rest of the mail, when `body` is only its first headers."""
 
-    sender: str
-    recipients: list[str] = field(repr=False)
-    settled: dict[str, RecipientFate] = field(repr=False)
+    sender: str = ""
+    recipients: Sequence[str] = field(default=(), repr=False)
+    settled: dict[str, RecipientFate] = field(default_factory=dict, repr=False)
     """Those who were accepted before, refused for good, or left out as suppressed."""
     suppressed: dict[str, str] | None = field(default=None, repr=False)
     """Those who still wait and must not be mailed, each with the reason."""
@@ -122,30 +123,31 @@ class Claims:
     def claim(self, lanes: Lanes, count: int) -> list[Claim]:
         """Up to `count` rows, in the order in which they should leave."""
         lanes.bookmarks.survey_if_due(self._database, _SURVEY, self._params | lanes.bounds)
-        return self._claim(lanes, count)
+        return self._claim(lanes, count, lanes.word)
 
     def claim_suspect(self, lanes: Lanes) -> list[Claim] | None:
         """At most one row of the suspects' lanes, or None while another is still in hand."""
         with self._suspect_lock:
             if self._suspect in self._in_hand:
                 return None
-            claims = self._claim(Lanes("suspect", lanes.suspects, []), 1)
+            claims = self._claim(Lanes("suspect", lanes.suspects, []), 1, lanes.word)
             self._suspect = next(iter(claims), None)
             return claims
 
-    def _claim(self, lanes: Lanes, count: int) -> list[Claim]:
+    def _claim(self, lanes: Lanes, count: int, kind: str) -> list[Claim]:
         token, now = str(uuid.uuid4()), time.monotonic()
-        query, params = _CLAIM, self._params | lanes.bounds
+        params = self._params | lanes.bounds
         params |= {"count": count, "token": token, "last_served": lanes.last_served}
         if lanes.bookmarks.are_needed:
-            query, params = _CLAIM_AT_BOOKMARKS, params | lanes.bookmarks.params
-        rows = self._database.run(query, params, dict_row)
+            params |= lanes.bookmarks.params
+        query = _claim_query(kind, lanes.bookmarks.are_needed)
+        rows = self._database.run(query, params, _named_columns)
         rows.sort(key=lambda row: row.pop("place"))
         claims = []
         for row in rows:
             lanes.last_served = lane = row.pop("lane")
             lanes.bookmarks.move(lane, row.pop("priority"), row.pop("bookmark"))
-            row["recipients"], row["settled"] = row["recipients"] or [], row["settled"] or {}
+            row["settled"] = row.get("settled") or {}
             claims.append(Claim(token=token, claimed_at=now, leased_until=now + self._lease, **row))
         with self._in_hand_lock:
             self._in_hand.update(claims)
@@ -203,3 +205,16 @@ class Claims:
             "unrecordable": unrecordable,
         }
         return bool(database.run(_SQL["has_work"], self._params | params)[0][0])
+
+
+@cache
+def _claim_query(kind: str, at_bookmarks: bool) -> str:
+    heads = _SQL["heads_at_bookmarks" if at_bookmarks else "search_for_heads"]
+    take = _SQL["take_mails" if kind == "mail" else "take_jobs"]
+    return _SQL["choose"].replace("{heads}", heads) + take
+
+
+def _named_columns(cursor: Cursor[Any]) -> RowMaker[dict[str, Any]]:
+    """As `dict_row`, but Python matches interned names to a call's keywords much faster."""
+    names = [sys.intern(column.name) for column in cursor.description or ()]
+    return lambda values: dict(zip(names, values, strict=True))

@@ -37,14 +37,15 @@ SELECT pg_stat_get_xact_tuples_returned('courriel.outbox_waiting'::regclass),
     pg_stat_get_xact_tuples_returned('courriel.outbox_waiting'::regclass),
     date_part('epoch', now() - interval '1 second');
 
--- name: claim
+-- name: choose
 -- The lanes of one priority share the claim. They take turns, starting with the one after the lane
--- that was served last. The columns that follow `bookmark` are fields of `Claim`.
+-- that was served last. One of the next two queries completes this one.
 WITH RECURSIVE head AS ({heads}), due AS (
-    SELECT *, 1 + (%(count)s::integer - 1) / count(*) OVER (PARTITION BY priority) AS share
+    SELECT *, 1 + (%(count)s::integer - 1) / count(*) OVER (PARTITION BY priority) AS share,
+        date_part('epoch', least(due_at, now() - interval '1 second')) AS bookmark
     FROM head WHERE due_at <= now() AND (%(only)s::text[] IS NULL OR lane = ANY (%(only)s::text[]))
 ), locked AS MATERIALIZED (
-    SELECT id, lane, priority, share, turn, due.due_at AS head_due_at
+    SELECT id, lane, priority, share, turn, bookmark
     FROM due, unnest(ARRAY(
         SELECT id FROM courriel.outbox
         WHERE environment = %(environment)s AND lane = due.lane AND priority = due.priority
@@ -52,7 +53,7 @@ WITH RECURSIVE head AS ({heads}), due AS (
         ORDER BY due_at LIMIT due.share FOR UPDATE SKIP LOCKED
     )) WITH ORDINALITY AS oldest (id, turn)
 ), chosen AS (
-    SELECT id, lane, head_due_at, row_number() OVER (
+    SELECT id, lane, bookmark, row_number() OVER (
         ORDER BY priority DESC, turn, lane <= %(last_served)s, lane
     ) AS place
     FROM locked
@@ -60,10 +61,22 @@ WITH RECURSIVE head AS ({heads}), due AS (
     WHERE (priority < (SELECT max(priority) FROM locked WHERE turn = share)) IS NOT TRUE
     ORDER BY place LIMIT %(count)s::integer
 )
+
+-- name: take_jobs
+-- The columns that follow `bookmark` are fields of `Claim`. A large body is read when its turn
+-- comes, so that memory does not grow with the claims.
 UPDATE courriel.outbox o
 SET state = 'sending', lane = NULL, claimed_by = %(worker_id)s, lease_token = %(token)s::uuid,
-    lease_until = now() + %(lease)s,
-    token = coalesce(o.token, CASE kind WHEN 'mail' THEN gen_random_uuid() END)
+    lease_until = now() + %(lease)s
+FROM chosen WHERE o.id = chosen.id
+RETURNING place, chosen.lane, o.priority, bookmark, o.id, name, attempts_spent + 1 AS attempt,
+    CASE WHEN octet_length(body) <= 262144 THEN body END AS body;
+
+-- name: take_mails
+-- The same, with all that only a mail has.
+UPDATE courriel.outbox o
+SET state = 'sending', lane = NULL, claimed_by = %(worker_id)s, lease_token = %(token)s::uuid,
+    lease_until = now() + %(lease)s, token = coalesce(o.token, gen_random_uuid())
 FROM chosen LEFT JOIN LATERAL (
     SELECT array_agg(address) FILTER (WHERE in_envelope) AS envelope,
         json_object_agg(address, json_build_object('fate', fate, 'reply', reply))
@@ -73,15 +86,11 @@ FROM chosen LEFT JOIN LATERAL (
             SELECT in_envelope AND fate IN ('waiting', 'deferred', 'blocked') FROM courriel.suppressions
             WHERE digest = courriel.address_digest(ordered.address) AND lifted_at IS NULL LIMIT 1
         )) AS listed
-    FROM (
-        SELECT * FROM courriel.recipients WHERE outbox_id = chosen.id AND %(first)s <> 'job'
-        ORDER BY position
-    ) ordered
+    FROM (SELECT * FROM courriel.recipients WHERE outbox_id = chosen.id ORDER BY position) ordered
 ) recipients ON true
 WHERE o.id = chosen.id
-RETURNING place, chosen.lane, o.priority,
-    date_part('epoch', least(head_due_at, now() - interval '1 second')) AS bookmark,
-    o.id, name, attempts_spent + 1 AS attempt, sender, envelope AS recipients, settled,
+RETURNING place, chosen.lane, o.priority, bookmark, o.id, name, attempts_spent + 1 AS attempt,
+    sender, coalesce(envelope, '{}') AS recipients, settled,
     date_part('epoch', expires_at - now()) AS expires_in,
     cause, date_part('epoch', refused_at) AS refused_at,
     date_part('epoch', held_since) AS held_since, held_domain,
@@ -92,7 +101,6 @@ RETURNING place, chosen.lane, o.priority,
             address, courriel.suppression_reason(o.environment, address, o.mailing_list)
         )) FROM unnest(listed) address
     ) END AS suppressed,
-    -- A large body is read when its turn comes, so that memory does not grow with the claims.
     CASE WHEN octet_length(body) + coalesce(packed_size, 0) <= 262144 THEN body END AS body,
     CASE WHEN octet_length(body) + packed_size <= 262144 THEN
         coalesce((SELECT data FROM courriel.packed_bodies WHERE outbox_id = o.id), '')

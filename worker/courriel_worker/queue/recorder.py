@@ -145,11 +145,8 @@ class Recorder:
     def _write(self, results: list[Result]) -> str | None:
         """Waits out an outage. Returns the error if PostgreSQL refuses these results."""
         rows = list(map(_row, results))
-        query = _query(
-            any(row["fates"] for row in rows),
-            any("stand_in" in row for row in rows),
-            any("provider_ids" in row for row in rows),
-        )
+        columns = set[str]().union(*rows)
+        query = _query("fates" in columns, "stand_in" in columns, "provider_ids" in columns)
         # A SQL_ASCII database refuses JSON's \u escapes, so none are written.
         params = {"results": json.dumps(rows, ensure_ascii=False), "worker": self._worker_name}
         while not self._closed:
@@ -182,11 +179,15 @@ def _row(result: Result) -> dict[str, object]:
         "id": claim.id,
         "token": claim.token,
         "state": result.state,
-        "reply": result.reply,
-        "fates": result.fates,
         "seconds": result.seconds,
-        "transport": result.transport,
     }
+    # The columns that most results lack are left out, which PostgreSQL reads as NULL.
+    if result.reply is not None or result.transport:
+        row["reply"], row["transport"] = result.reply, result.transport
+    if result.fates:
+        row["fates"] = result.fates
+        for address in result.fates.keys() - claim.recipients:
+            row["stand_in"] = address
     if result.provider_ids:
         row["provider_ids"] = result.provider_ids
     if result.error:
@@ -198,8 +199,6 @@ def _row(result: Result) -> dict[str, object]:
             "is_held": result.is_held,
             "held_domain": result.held_domain,
         }
-    for address in result.fates.keys() - claim.recipients:
-        row["stand_in"] = address
     return row
 
 
@@ -219,7 +218,7 @@ def _log(result: Result) -> None:
     if level := _LEVELS.get(event):
         level = max(level, logging.WARNING) if result.error else level
         recipients = claim.recipients
-        if result.state is State.SENT:
+        if recipients and result.state is State.SENT:
             fates = claim.settled | result.fates
             recipients = [to for to, each in fates.items() if each["fate"] == Fate.ACCEPTED]
         log(

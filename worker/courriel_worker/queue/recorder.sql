@@ -32,7 +32,7 @@ WITH recorded AS (
     RETURNING r.id, r.state, r.seconds, r.reply, r.fates, r.stand_in, r.transport, r.provider_ids
 ) {also}
 INSERT INTO courriel.attempts (outbox_id, outcome, seconds, worker, reply, fates, transport, provider_ids)
-SELECT id, state, seconds, %(worker)s, reply, fates, transport, provider_ids
+SELECT id, state, seconds, %(worker)s, reply, coalesce(fates, '{}'), transport, provider_ids
 FROM recorded WHERE state NOT IN ('queued', 'cancelled');
 
 -- name: also_provider_ids

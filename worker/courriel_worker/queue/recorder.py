@@ -42,7 +42,7 @@ EXPOSED_PER_CONNECTION = 2
 # up in the end, which would cost the mail an attempt.
 _PATIENCE_SECONDS = 5
 _MOST_WAITING = 256
-_MOST_UNLOGGED = 100
+_MOST_UNLOGGED, _LULL_SECONDS = 100, 0.002
 # If PostgreSQL refuses more results than this, the fault is not in the rows, and claiming stops.
 _MOST_UNRECORDABLE = 20
 _RETRY_UNRECORDABLE_SECONDS = 5
@@ -94,22 +94,28 @@ class Recorder:
 
     def run(self) -> None:
         while not self._closed:
-            try:
-                waiting = [self._results.get(timeout=1 if self._unrecordable else None)]
-            except queue.Empty:
-                waiting = []
-            waiting += [self._results.get() for _ in range(self._results.qsize())]
+            waiting = self._wait_for_results()
             if results := [result for result in waiting if result]:
                 self._record(results)
             if self._unrecordable and time.monotonic() >= self._retry_at:
                 self._retry_unrecordable()
             # Senders wait for the next record, so logging is put off while results keep coming.
-            if self._results.empty() or len(self._unlogged) > _MOST_UNLOGGED:
+            if not results or len(self._unlogged) > _MOST_UNLOGGED:
                 self._finish()
+        self._finish()
 
     def close(self) -> None:
         self._closed = True
         self._results.put(None)
+
+    def _wait_for_results(self) -> list[Result | None]:
+        """All that are waiting, or none after a lull in which there is something else to do."""
+        timeout = _LULL_SECONDS if self._unlogged else 1 if self._unrecordable else None
+        try:
+            first = self._results.get(timeout=timeout)
+        except queue.Empty:
+            return []
+        return [first, *(self._results.get() for _ in range(self._results.qsize()))]
 
     def _record(self, results: list[Result]) -> None:
         recorded = results

@@ -30,6 +30,7 @@ def studio(browser, tmp_path_factory):
 
 @pytest.mark.timeout(400)  # Firefox slows down a great deal on a busy machine
 def test_the_tutorial_leads_to_a_delivered_mail_that_the_admin_can_resend(studio, page):
+    page.set_viewport_size({"width": 1024, "height": 700})  # fewer pixels to draw in software
     only_the_button = slice(-1, None)  # scripts/screenshots.py goes through every text
     tutorial.design(page, studio, only_the_button)
     tutorial.translate(page, studio, only_the_button)
@@ -43,20 +44,20 @@ def test_the_tutorial_leads_to_a_delivered_mail_that_the_admin_can_resend(studio
 
 
 def test_a_save_repaints_in_place_and_the_code_editor_saves(studio, page):
-    body = write_mail("plain", text="Before", root=studio.root) / "body.mjml"
-    page.goto(f"{studio.url}/templates/plain?edit=templates/plain/body.mjml&line=2&pane=code")
-    expect(editor_text(page)).to_contain_text("Before")
+    words = write_file(studio.root / "templates/plain/words.mjml", "Before")
+    write_mail("plain", body=mjml('{% include "plain/words.mjml" %}'), root=studio.root)
+    page.goto(f"{studio.url}/templates/plain?edit=templates/plain/words.mjml&pane=code&alone=1")
+    expect(editor_text(page)).to_have_text("Before")
     mail_body(page).evaluate("body => { body.kept = true }")
 
-    write_file(body, mjml("After"))
+    write_file(words, "After")
     expect(mail_body(page)).to_have_text("After")
-    expect(editor_text(page)).to_contain_text("After")
+    expect(editor_text(page)).to_have_text("After")
     assert mail_body(page).evaluate("body => body.kept")
 
-    editor_text(page).press("Control+End")
-    for key in ["ArrowUp", "ArrowUp", "End", *["ArrowLeft"] * len("</mj-text>"), *"ward"]:
-        page.keyboard.press(key)
-    expect(mail_body(page, "fr")).to_have_text("Afterward")
+    editor_text(page).press("End")
+    page.keyboard.press("!")
+    expect(mail_body(page)).to_have_text("After!")
     page.keyboard.press("Control+s")
-    wait_until(lambda: body.read_text() == mjml("Afterward"))
-    shutil.rmtree(body.parent)  # the tutorial's `courriel check` must find nothing
+    wait_until(lambda: words.read_text() == "After!")
+    shutil.rmtree(words.parent)  # it is no part of the tutorial's project

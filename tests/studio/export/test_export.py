@@ -50,7 +50,7 @@ def test_a_sample_named_like_a_render_keeps_its_page_and_links_open(page, tmp_pa
 
 
 def test_a_render_opened_on_its_own_runs_no_script(page):
-    page.expected_errors.append("Content Security Policy")
+    page.expected_errors.append("script-src 'none'")
     write_mail(body=mjml("Quiet<script>document.body.textContent = 'Loud'</script>"))
     export_gallery(Settings(), Path("out"))
     page.goto(Path("out/mails/hello/default.en.html").resolve().as_uri())

@@ -97,9 +97,13 @@ def _with_region(locale: _Identity) -> _Identity:
 
 
 def _spellings(locale: _Identity) -> list[str]:
-    """Its names in CLDR, which leaves a language's usual script unsaid."""
-    is_usual = locale.script == _likely(locale.language).script
-    return [_join(*locale), *[_join(*locale._replace(script=""))] * is_usual]
+    """Its names in CLDR, which leaves a language's usual script unsaid.
+
+    The script must be usual in the region too: `zh_HK` is no name for `zh_Hans_HK`.
+    """
+    short = _join(*locale._replace(script=""))
+    is_usual = locale.script == _likely(locale.language).script == _identity(short).script
+    return [_join(*locale), short] if is_usual else [_join(*locale)]
 
 
 @lru_cache(maxsize=1024)

@@ -67,6 +67,11 @@ def test_a_reader_never_gets_the_other_script(folders, asked):
 CLDR_LOCALES = [name for name in map(normalize, sorted(locale_identifiers())) if name]
 
 
+@pytest.mark.parametrize("name", ["zh_Hans_HK", "zh_Hans_MO", "sr_Cyrl_ME", "ku_Latn_IQ"])
+def test_formats_keep_a_script_that_is_not_the_regions_usual_one(name):
+    assert str(formats_for(name)) == name
+
+
 @given(st.sampled_from(CLDR_LOCALES))
 def test_no_catalog_that_serves_a_locale_of_cldr_runs_the_other_way(asked):
     served = nearest(asked, CLDR_LOCALES)

@@ -171,10 +171,7 @@ def _parsed(value: str) -> tuple[str, dict[str, str]]:
             name.lower(): text if isinstance(text, str) else collapse_rfc2231_value(text)
             for name, text in reversed(found)  # Of two with one name, the first counts.
         }
-    except (
-        TypeError,
-        ValueError,
-    ):  # The standard library raises these on broken RFC 2231 sections.
+    except (TypeError, ValueError):  # The standard library's errors for broken RFC 2231 sections.
         raise MessageError(f"{value!r:.200} has a broken parameter", hint="Correct it.") from None
     first = re.split(r"[\s(;]", value.lower())[0]
     valid = reversed([name for name in parameters if _PARAMETER.fullmatch(name)])
@@ -184,12 +181,14 @@ def _parsed(value: str) -> tuple[str, dict[str, str]]:
 def _split_parts(body: bytes, boundary: bytes) -> list[bytes]:
     """The preamble, then each part. The line break before a boundary belongs to the boundary."""
     pieces: list[bytes] = []
-    start = 0
+    start, ends_in_lf = 0, False
     for found in re.finditer(b"--" + re.escape(boundary) + rb"(--)?[ \t]*(?:\r\n|\r|\n|\Z)", body):
         if found.start() and body[found.start() - 1] not in b"\r\n":
             continue
-        # In a file whose lines end in LF, a CR before that is the last byte of binary content.
-        is_crlf = body.endswith(b"\r\n", 0, found.start()) and not re.search(b"[^\r]\n", found[0])
+        if found[0].endswith(b"\n"):  # The closing boundary may have no line end to tell by.
+            ends_in_lf = not found[0].endswith(b"\r\n")
+        # In a file whose lines end in LF, a CR before the break is the last byte of binary content.
+        is_crlf = body.endswith(b"\r\n", 0, found.start()) and not ends_in_lf
         if found.start() > start or not pieces:  # A repeated boundary opens no part.
             pieces.append(body[start : max(start, found.start() - 1 - is_crlf)])
         start = found.end()

@@ -136,6 +136,7 @@ def test_any_message_reaches_the_relay_with_its_content_intact(outbox, relay):
     @given(trees)
     @example(["é" * 600 + "\n.\n", b"\r", (["x" * 75 + "--level 0\né"],)])
     @example(b"no line end")
+    @example([b"\r"])
     def arrives(tree):
         relay.received.clear()
         with outbox.conn.transaction():
@@ -338,8 +339,6 @@ def nested(depth):
         (SIGNED % (b"x" * 999), "before signing"),
         (b"To: a@x.fr, <\n\n", "reads as several addresses"),
         (TO + b"Content-Transfer-Encoding: base64\n\nabcde", "says that it is base64"),
-        (TO + b"Content-Type: a/b; n*=x; n*0=y\n\n", "has a broken parameter"),
-        (with_payload("x", "multipart/mixed; n*=x; n*0=y"), "has a broken parameter"),
         (with_payload(42), "a part's payload is int"),
         (with_payload("€", "text/plain; charset=latin-1"), "cannot be written in latin-1"),
         (with_payload([with_payload("€")], "multipart/signed; boundary=s"), "cannot write"),
@@ -352,6 +351,22 @@ def test_what_cannot_be_sent_is_refused_with_its_cause(message, said):
     settings = Settings(sender="shop@example.com", environment="production", **limits)
     with pytest.raises(MessageError, match=said):
         finish(message, settings=settings)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        TO + b"Content-Type: a/b; n*=x; n*0=y\n\n",
+        with_payload([with_payload("x")], "multipart/mixed; n*=x; n*0=y"),
+    ],
+    ids=["bytes", "object"],
+)
+def test_a_parameter_that_python_trips_on_raises_no_other_error(message):
+    """Python 3.11 raises `TypeError` on these, and 3.15 reads them."""
+    try:
+        assert finish(message).recipients == ("zoe@example.com",)
+    except MessageError as error:
+        assert "has a broken parameter" in str(error)  # noqa: PT017
 
 
 def test_its_own_id_and_date_stay_unless_it_leaves_later_or_they_are_wrong():

@@ -58,6 +58,7 @@ def test_off_loopback_every_page_is_behind_the_password(page, tmp_path):
         expect(mail_body(page)).to_have_text("Private")
         write_file(folder / "body.mjml", mjml("Live"))
         expect(mail_body(page)).to_have_text("Live")
+        page.expected_errors.append("status of 401")  # for a refresh that the sign-out overtakes
         page.get_by_label("Sign out").click()
         expect(page.get_by_label("Password")).to_be_visible()
         page.close()

@@ -102,6 +102,7 @@ def test_a_runaway_template_is_stopped_in_little_memory(source):
 )
 def test_a_template_that_builds_nothing_is_stopped_by_the_clock(source, monkeypatch):
     monkeypatch.setattr(limits, "MAX_CPU_SECONDS", 0.1)
+    monkeypatch.setattr(limits, "MAX_CHARACTERS", 10**12)  # each `range` counts against it too
     write_mail(text=source, body=mjml("Hello"))
     with pytest.raises(limits.RunawayError, match=r"body.txt:1: the template ran for over 0.1 s"):
         Renderer(Settings()).render("hello")

@@ -73,7 +73,7 @@ def write(url, mailer, start):
 
 def variants(conn):
     """courriel's SQL function as it is, with no wake-up, and with a NOTIFY in every call."""
-    [(function,)] = conn.execute("SELECT pg_get_functiondef('courriel.enqueue'::regproc)")
+    [(function,)] = conn.execute("SELECT pg_get_functiondef('courriel.add_entry'::regproc)")
     head = function[: function.index("IF due = moment")]
     return {
         "courriel": function,

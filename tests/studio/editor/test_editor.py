@@ -331,3 +331,34 @@ def test_a_variable_that_the_sample_lacks_is_added_in_one_click(studio, page, na
 
     page.locator(".failure").get_by_role("button", name="Add order to the sample").click()
     expect(mail_body(page)).to_have_text("Ada €19.90")
+
+
+def test_a_slow_or_failed_save_loses_nothing_that_was_typed(studio, page, name):
+    file = write_mail(name, root=studio.root) / "body.txt"
+    unsaved, held = page.locator("#files").get_by_label("Unsaved"), []
+    open_editor(page, studio, name, "body.txt")
+    page.route(f"{studio.url}/files", lambda route: held.append(route))
+
+    def save():
+        with page.expect_request(f"{studio.url}/files"):
+            page.keyboard.press("Control+s")
+        wait_until(lambda: page.evaluate("true") and held)  # Playwright runs handlers in its calls
+        return held.pop()
+
+    type_over(page, "One")
+    slow = save()
+    page.keyboard.type(" two")
+    with page.expect_response(f"{studio.url}/files"):
+        slow.continue_()
+    assert file.read_text() == "One"
+    expect_text(page, "One two")
+    expect(unsaved).to_be_visible()
+
+    page.expected_errors.append("ERR_FAILED")
+    save().abort()
+    expect(page.locator("#toasts")).to_contain_text("The studio did not answer")
+    expect(unsaved).to_be_visible()
+
+    save().continue_()
+    expect(unsaved).to_have_count(0)
+    assert file.read_text() == "One two"

@@ -108,7 +108,7 @@ class Snapshot:
         """The revision's copy of a file or folder. A path outside the repository is kept."""
         top, copy = self._repository.top, path
         # It may be a link today, and have been a folder then.
-        for live in (path.parent.resolve() / path.name, path.resolve()):
+        for live in dict.fromkeys([path.parent.resolve() / path.name, path.resolve()]):
             if live.is_relative_to(top):
                 self._extract(live.relative_to(top).as_posix())
                 copy = self.folder / live.relative_to(top)
@@ -117,10 +117,15 @@ class Snapshot:
         return copy if path.resolve().is_relative_to(top) else path
 
     def _extract(self, path: str) -> None:
-        entries = self._repository.entries(self._commit, path) if self._commit else []
-        if not entries:
-            return
+        if self._commit:
+            self._extract_committed(path)
+            self._copy_ignored(path)
+
+    def _extract_committed(self, path: str) -> None:
+        entries = self._repository.entries(self._commit, path)
         wanted = [entry for entry in entries if entry.path not in self._written]
+        if not wanted:
+            return
         self._written.update(entry.path for entry in wanted)
         links = []
         for entry, data in zip(wanted, self._repository.contents(wanted), strict=True):
@@ -129,14 +134,18 @@ class Snapshot:
                     links.append((entry, copy, os.fsdecode(data)))
                 else:
                     copy.write_bytes(_as_checked_out(data, self._repository.top / entry.path))
-        # What git ignores, such as built images, is in no commit: it counts as unchanged.
+        for link in links:
+            self._link(*link)
+
+    def _copy_ignored(self, path: str) -> None:
+        """What git ignores, such as built images, is in no commit, so it counts as unchanged."""
         for name in self._repository.ignored(path):
             is_wanted = name not in self._written and not _INSTALLED.search(name)
             if is_wanted and (copy := self._place(name)):
                 with suppress(OSError, TemplateError):
-                    copy.write_bytes(Files().read(self._repository.top / name) or b"")
-        for link in links:
-            self._link(*link)
+                    data = Files().read(self._repository.top / name)
+                    if data is not None:  # it may be a link to a folder
+                        copy.write_bytes(data)
 
     def _place(self, name: str) -> Path | None:
         """Where a file goes. None for code, and for a name that would lead out of the folder."""
@@ -149,12 +158,12 @@ class Snapshot:
         return None if os.path.lexists(copy) else copy
 
     def _has_folder(self, parts: tuple[str, ...]) -> bool:
-        """Makes it if need be. False if it is a link, since nothing is written through one."""
+        """Makes it if need be. False for a file, and for a link: nothing is written through one."""
         if parts not in self._folders and self._has_folder(parts[:-1]):
             folder = os.path.join(self.folder, *parts)
             with suppress(FileExistsError):
                 os.mkdir(folder)
-            if not os.path.islink(folder):
+            if os.path.isdir(folder) and not os.path.islink(folder):
                 self._folders.add(parts)
         return parts in self._folders
 

@@ -11,9 +11,12 @@ import pytest
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
+from courriel.changes.git import Repository
+from courriel.changes.snapshot import Snapshot
 from courriel.changes.summary import MAX_MARKDOWN_BYTES
 from courriel.html import start_tags
 from courriel.project.files import MAX_FILE_BYTES
+from courriel.settings import Settings
 from courriel_studio.commands.diff import diff
 from tests.support.git import commit_all, git
 from tests.support.processes import run_courriel
@@ -132,10 +135,34 @@ def test_mails_locales_and_samples_come_and_go(project):
     assert titles() == ["Removed mails one, two"]
 
 
+def test_a_new_sample_alone_is_a_change(project):
+    write_file("templates/two/samples/long.json", "{}")
+    assert run("--format", "markdown").stdout.endswith("\n#### Added sample `two: long`\n")
+
+
+def test_an_edit_names_its_mails_and_locales_unless_all_have_it():
+    write_project()
+    write_mail("three", subject='{{ _("Hello") }}', text='{{ _("Bye") }}')
+    write_catalog(".", "fr", {"Hello": "Bonjour", "Bye": "Adieu"})
+    commit_all()
+    write_catalog(".", "fr", {"Hello": "Salut", "Bye": "Ciao"})
+    assert run().stdout.splitlines()[1:3] == [
+        "  subject: [-Bonjour-]{+Salut+}",
+        "  text (three): [-Adieu-]{+Ciao+}",
+    ]
+    commit_all()
+    edit(LAYOUT, "Goodbye", "{{ 'Merci' if locale == 'fr' else 'Thanks' }}")
+    assert sorted(run().stdout.splitlines()[1:3]) == [
+        "  text (en): [-Goodbye-]{+Thanks+}",
+        "  text (fr): [-Goodbye-]{+Merci+}",
+    ]
+
+
 @pytest.mark.parametrize(
     ("file", "body", "read", "parts"),
     [
         ("body.txt", '{% include "_partials/a.txt" %}', "_partials/a.txt", ["text"]),
+        ("body.txt", '{% include "_partials/a.txt" %}' * 2, "_partials/a.txt", ["text"]),
         ("body.txt", '{% include "_partials/" ~ "a.txt" %}', "_partials/a.txt", ["text"]),
         ("body.txt", '{%- include "other/body.txt" -%}', "other/body.txt", ["text"]),
         ("body.md", "Some *words*", "_layouts/base.mjml", ["text"]),
@@ -198,6 +225,15 @@ def test_a_revision_with_wrong_settings_is_still_compared(project):
         assert "1 change to 1 mail" in result.stdout
 
 
+def test_settings_that_do_not_suit_a_revision_with_no_mail_give_no_warning(monkeypatch):
+    commit_all()
+    write_mail()
+    write_catalog(".", "fr", {})
+    monkeypatch.setenv("COURRIEL_LANGUAGES", "fr")
+    result = run()
+    assert (result.stdout.splitlines()[0], result.stderr) == ("Added mail hello", "")
+
+
 def test_no_code_of_the_revision_or_of_git_runs_and_nothing_is_written(project, tmp_path):
     write_file("old_filters.py", "open('ran', 'w')")
     write_file("pyproject.toml", '[tool.courriel]\nfilters = ["old_filters"]')
@@ -216,11 +252,38 @@ def test_no_code_of_the_revision_or_of_git_runs_and_nothing_is_written(project, 
     assert everything() == before
 
 
-def test_the_time_and_random_choices_are_no_change(monkeypatch):
+FILTERS = """
+import itertools, time
+import courriel
+
+calls = itertools.count(1)
+
+@courriel.template_filter
+def now(_): return time.time_ns()
+
+@courriel.template_filter
+def ever_longer(word): return f"{word} " * next(calls)
+"""
+
+
+@pytest.fixture
+def filters(monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    source = "import courriel, time\n@courriel.template_filter\ndef now(_): return time.time_ns()"
-    write_file("clock_filters.py", source)
+    write_file("clock_filters.py", FILTERS)
     write_file("pyproject.toml", '[tool.courriel]\nfilters = ["clock_filters"]')
+    yield
+    del sys.modules["clock_filters"]
+
+
+@pytest.mark.parametrize("start", ["Hi", "{{ 'Hi'|ever_longer }}"])
+def test_an_edit_shows_beside_a_filter_whether_or_not_its_words_can_be_masked(filters, start):
+    write_mail(text=f"{start} and all our thanks")
+    commit_all()
+    edit("templates/hello/body.txt", "thanks", "regards")
+    assert "[-thanks-]{+regards+}" in run().stdout
+
+
+def test_the_time_and_random_choices_are_no_change(filters):
     write_mail(text="Sent at {{ 0|now }} with {{ range(999)|random }} thanks")
     commit_all()
     edit("templates/hello/body.txt", "Sent", "{# A note. #}Sent")
@@ -259,6 +322,90 @@ def test_links_lead_to_the_revisions_files():
     assert "[-Old-]{+New+} words" in run().stdout
 
 
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_catalogs_outside_the_repository_are_the_same_on_both_sides(is_linked, monkeypatch):
+    catalogs = Path("locales").resolve()
+    write_catalog(".", "fr", {"Hello": "Bonjour"})
+    write_mail(subject='{{ _("Hello") }}', root="shop")
+    monkeypatch.chdir("shop")
+    if is_linked:
+        os.symlink(catalogs, "locales")
+    else:
+        write_file("pyproject.toml", '[tool.courriel]\nlocales = "../locales"')
+    commit_all()
+    write_catalog("..", "fr", {"Hello": "Salut"})
+    edit("templates/hello/body.txt", "Hello", "Hi")
+    assert [(row["locale"], row["parts"]) for row in rows()] == [("en", ["text"]), ("fr", ["text"])]
+
+
+def test_a_link_that_has_become_a_folder_with_ignored_files_is_no_change():
+    write_mail(text='{% include "_partials/a.txt" %}')
+    write_file("templates/_shared/a.txt", "Words")
+    os.symlink("_shared", "templates/_partials")
+    write_file(".gitignore", ".DS_Store")
+    commit_all()
+    os.remove("templates/_partials")
+    shutil.copytree("templates/_shared", "templates/_partials")
+    write_file("templates/_partials/.DS_Store", "")
+    assert rows() == []
+
+
+@pytest.mark.parametrize(
+    ("ignored", "is_linked"), [("locales", False), ("build", True), ("build\nlocales", True)]
+)
+def test_a_whole_folder_that_git_ignores_is_no_change(ignored, is_linked):
+    write_mail(subject='{{ _("Hello") }}')
+    write_catalog("build" if is_linked else ".", "fr", {"Hello": "Bonjour"})
+    if is_linked:
+        os.symlink("build/locales", "locales")
+    write_file(".gitignore", ignored)
+    commit_all()
+    assert rows() == []
+
+
+def test_a_file_that_has_become_an_ignored_folder_is_no_change():
+    write_mail()
+    built = write_file("templates/_built", "")
+    commit_all()
+    built.unlink()
+    write_file(".gitignore", "*.png")
+    write_file(built / "icons/a.png", "")
+    git("rm", "--cached", built)
+    assert rows() == []
+
+
+def test_a_link_that_cannot_be_made_is_a_file_as_it_is_to_git():
+    """Where git makes no links, as on Windows, a link is a file that anyone can type in."""
+    body = write_mail() / "body.txt"
+    body.unlink()
+    body.symlink_to("subject.txt")
+    commit_all()
+    git("config", "core.symlinks", "false")
+    body.unlink()
+    write_file(body, "Far too long for a link. " * 200 + "Old")
+    commit_all()
+    edit(body, "Old", "New")
+    assert "[-Old-]{+New+}" in run().stdout
+
+
+def test_code_and_installed_packages_are_not_copied():
+    write_mail()
+    write_file("templates/__init__.py", "")
+    write_file(".gitignore", "node_modules")
+    write_file("templates/_tools/node_modules/a/index.js", "")
+    commit_all()
+    repository = Repository.holding(Path.cwd())
+    snapshot = Snapshot(repository, repository.revision("HEAD"), Settings())
+    assert os.listdir(snapshot.folder / "templates") == ["hello"]
+
+
+def test_the_mails_of_a_submodule_are_added(project):
+    write_mail("shared/three")
+    commit_all("templates/shared")
+    commit_all()
+    assert titles() == ["Added mail shared/three"]
+
+
 def test_a_project_in_a_subfolder(monkeypatch):
     write_mail(root="apps/[shop] é")
     write_file("apps/[shop] é/pyproject.toml", "[tool.courriel]")
@@ -275,6 +422,16 @@ def test_without_git_it_says_what_to_do(monkeypatch, tmp_path):
     assert (result.exit_code, "Run `git init`" in result.stderr) == (2, True)
     monkeypatch.setenv("PATH", "")
     assert "git is not installed" in run().stderr
+
+
+def test_a_damaged_repository_is_an_error_that_names_the_cause(project):
+    blob = git("rev-parse", f"HEAD:{LAYOUT}").decode().strip()
+    os.remove(f".git/objects/{blob[:2]}/{blob[2:]}")
+    result = run()
+    assert (result.exit_code, f"git lacks the earlier {LAYOUT}" in result.stderr) == (2, True)
+    write_file(".git/config", "[core")
+    result = run()
+    assert (result.exit_code, "git failed: fatal: bad config" in result.stderr) == (2, True)
 
 
 def test_with_no_commit_yet_every_mail_is_new():
@@ -301,6 +458,11 @@ def test_a_mail_that_was_or_is_broken_does_not_stop_the_others(project):
     assert (broken["change"], "nmae" in broken["error"]) == ("changed", True)
 
 
+def test_a_folder_whose_name_no_mail_can_have_is_reported(project):
+    write_mail("q&a")
+    assert [row["error"] for row in rows()] == ["'q&a' is not a mail's name"]
+
+
 def test_an_error_in_code_that_both_sides_share_names_its_own_side(project):
     write_file("templates/one/body.txt", "{{ name }}")
     commit_all()
@@ -316,6 +478,9 @@ def test_revisions(project):
     edit("templates/two/body.txt", "Hello", "At work")
     commit_all()
     assert [list(changed(name)) for name in ("main", "main...")] == [["one", "two"], ["two"]]
+    commit = git("rev-parse", "HEAD").decode()
+    assert run().stdout == f"No mail differs from HEAD ({commit[:7]}).\n"
+    assert run(commit[:9]).stdout == f"No mail differs from {commit[:9]}.\n"
     for wrong in ("--output=made", "-h", "nope", "", "HEAD:templates", "main..work"):
         result = run("--", wrong)
         assert (result.exit_code, "git has no revision" in result.stderr) == (2, True)
@@ -369,6 +534,33 @@ def test_an_edited_image_is_a_change_though_its_hosted_address_stays():
     assert "look: image my logo.png was edited" in run("--out", "report").stdout
     page = Path("report/index.html").read_text()
     assert all(f"base64,{b64encode(data).decode()}" in page for data in (b"red", b"blue"))
+
+
+@pytest.mark.parametrize(
+    ("address", "folder"),
+    [("{{ asset('logo.png') }}", "_assets"), ("cid:logo.png", "hello/samples")],
+)
+def test_an_image_that_is_edited_with_the_words_around_it_shows_on_both_sides(address, folder):
+    write_file("pyproject.toml", '[tool.courriel]\nasset_url = "https://cdn.example/"')
+    image = write_file(f"templates/{folder}/logo.png", b"red")
+    write_mail(body=mjml(f'<img src="{address}"> Old'))
+    commit_all()
+    write_file(image, b"blue")
+    edit("templates/hello/body.mjml", "Old", "New")
+    output = run("--out", "report").stdout
+    assert ("[-Old-]{+New+}" in output, output.count("logo.png was edited")) == (True, 1)
+    page = Path("report/index.html").read_text()
+    assert all(f"base64,{b64encode(data).decode()}" in page for data in (b"red", b"blue"))
+
+
+def test_a_new_hosted_image_is_not_called_edited(project):
+    write_file("pyproject.toml", '[tool.courriel]\nasset_url = "https://cdn.example/"')
+    commit_all()
+    write_file("templates/_assets/logo.png", b"red")
+    edit(LAYOUT, "Goodbye", """Goodbye<img src="{{ asset('logo.png') }}">""")
+    assert [line for line in run().stdout.splitlines() if "look:" in line] == [
+        "  look: elements {+img+}"
+    ]
 
 
 @pytest.mark.parametrize("after", ["{a = 1.0, b = 2}", "{b = 2, a = 1}"])

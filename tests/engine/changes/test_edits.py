@@ -95,3 +95,9 @@ def test_a_text_too_long_to_align_is_compared_line_by_line():
 
 def test_the_space_before_a_struck_word_is_not_struck():
     assert next(run for run in struck("a red car", "a blue car") if run[1]) == ("a ", "red", "blue")
+
+
+def test_the_blank_lines_of_a_long_reworded_text_are_no_edits():
+    texts = ("\n\n".join(f"{word} {number}" for number in range(500)) for word in ("old", "new"))
+    found = mail_edits(*(Mail("a", "en", "Hi", "", text) for text in texts))
+    assert [(edit.removed, edit.added) for edit in found] == [("old", "new")]

@@ -12,7 +12,7 @@ from jinja2 import nodes
 from courriel.editing.jinja import VALUE, JinjaPiece
 from courriel.editing.sentences import INLINE, Passage, Prose
 from courriel.html import splice
-from courriel.i18n.markup import ENTITY, Vocabulary
+from courriel.i18n.markup import ENTITY
 from courriel.rendering.syntax import PARSER, parse
 
 # Stands for the percent sign of a placeholder until the text's own have been doubled.
@@ -96,8 +96,6 @@ class _Marker:
             position, strips = part.end, written.endswith("-}}")
         rest = self._prose.text[position : passage.end]
         message = self._tidied(message + (rest.lstrip() if strips else rest), passage)
-        if Vocabulary([message]).foreign(message):
-            return None
         is_in_quotes = bool(passage.attribute and passage.attribute.quote != "'")
         arguments = [_literal(message, is_in_quotes), *(f"{k}={v}" for k, v in values.items())]
         return f"_({', '.join(arguments)})"

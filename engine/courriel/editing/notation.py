@@ -19,6 +19,8 @@ FIELD = re.compile(r"\{([\w.]+)\}")
 _WRITTEN = re.compile(rf"{VARIABLE.pattern}|&#?\w+[;=]?|[ \t\n]+|.", re.DOTALL)
 _TYPED = re.compile(rf"{FIELD.pattern}|.", re.DOTALL)
 _BRACE_BEFORE_JINJA = re.compile(r"\{(?=[{%#])")
+_OPEN_ENDED = re.compile(r"(?:&#?\w*|\{)\Z")
+_LONGEST_ENTITY = 33
 _VALUE = "\0"
 
 
@@ -50,17 +52,20 @@ def write_markup(before: str, typed: str, variables: Collection[str], quote: str
         for unit in ([match[0]] if match[1] in known else match[0])
     ]
     was, now = [shown for shown, _ in old], [shown for shown, _ in new]
+    if was == now:
+        return before
     head = _shared(was, now)
     tail = _shared(was[head:][::-1], now[head:][::-1])
-    # A neighbour could join what is typed, and make an entity or a Jinja tag of it.
-    while head and re.fullmatch(r"[&{]", old[head - 1][1]):
+    # A `&no` or a `{` just before could join what is typed, and make an entity or a Jinja tag.
+    # So it is written again with the change, and escaped.
+    while _OPEN_ENDED.search(_spelt(old[max(head - _LONGEST_ENTITY, 0) : head])):
         head -= 1
     changed = new[head : len(new) - tail]
-    kept = "".join(source for _, source in old[len(old) - tail :])
+    kept = _spelt(old[len(old) - tail :])
     text = "".join(_VALUE if variable else unit for unit, variable in changed)
     values = (variable for _, variable in changed if variable)
     middle = re.sub(_VALUE, lambda _: next(values), _escaped(text, kept, quote))
-    return "".join(source for _, source in old[:head]) + middle + kept
+    return _spelt(old[:head]) + middle + kept
 
 
 def read_string(text: str) -> str:
@@ -100,6 +105,10 @@ def _units(source: str, in_attribute: bool) -> Iterator[tuple[str, str]]:
             yield shown, written
         else:
             yield from zip(written, written, strict=True)
+
+
+def _spelt(units: list[tuple[str, str]]) -> str:
+    return "".join(written for _, written in units)
 
 
 def _shared(one: list[str], other: list[str]) -> int:

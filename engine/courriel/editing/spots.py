@@ -77,8 +77,6 @@ def without_spot_attributes(html: str) -> str:
 
 @lru_cache(maxsize=256)
 def _marked(data: bytes, path: Path, templates: Path) -> bytes:
-    if not path.is_relative_to(templates):
-        return data
     tree, template = tree_of(decode(data, path), path.suffix), path.relative_to(templates)
     extends = any(piece.keyword == "extends" for piece in tree.pieces)
     marks: list[tuple[int, str]] = []

@@ -192,7 +192,8 @@ def _place(tree: Tree, beside: Node | None, tag: str) -> tuple[Node, Node | None
             if around and tag in CHILDREN.get(around.tag, ()):
                 return around, node
             is_inside = around or (tag in CHILDREN["mj-body"] and parent.kind is NodeKind.CALL)
-            if not is_inside and node.is_whole and node.tag != "mj-column":
+            # What follows a whole block, a macro or the document itself would not be shown.
+            if not is_inside and _is_movable(node) and node.tag != "mj-column":
                 return parent, node
     holder = holder or content_of(tree)
     if not holder:

@@ -74,10 +74,26 @@ def test_what_may_go_here_is_offered(folder, before, typed, offered, withheld):
 
 @pytest.mark.parametrize(
     "before",
-    ["", "Hello", "{{ a }}", "{# us", '{{ _("us', "<!-- <", "a < ", '{% from "../x" import '],
+    [
+        *("", "Hello", "{{ a }}", "{# us", '{{ _("us', "<!-- <", "a < ", "<v:re"),
+        '{% from "../x" import ',
+        "<mj-attributes><mj-text><",
+    ],
 )
-def test_nothing_is_offered_in_prose(folder, before):
+def test_nothing_is_offered_in_prose_or_where_nothing_may_go(folder, before):
     assert completions(folder, before).options == []
+
+
+def test_a_block_inside_an_inherited_block_knows_the_elements_of_both_layouts(folder):
+    inner = "{% block after %}{% block columns %}{% endblock %}{% endblock %}"
+    write_file("templates/_layouts/wide.mjml", EXTENDS + inner)
+    found = completions(folder, '{% extends "_layouts/wide.mjml" %}{% block columns %}<')
+    assert {"mj-section", "mj-text"} & {each.label for each in found.options} == {"mj-section"}
+
+
+def test_a_layout_that_cannot_be_read_does_not_stop_completion(folder):
+    write_file("templates/_layouts/base.mjml", LAYOUT.encode() + b"\xff")
+    assert "mj-button" in [each.label for each in completions(folder, CONTENT + "<").options]
 
 
 def test_each_kind_of_body_gets_its_own_elements(folder):
@@ -117,6 +133,12 @@ def located(folder, file, text):
         ('<mj-spacer padding="10 0 5" />', "10 0 5", '<mj-spacer padding="10px 0 5px" />'),
         ("<mj-txt>\n{{ token }}\n</mj-txt>", "mj-txt", "<mj-text>\n{{ token }}\n</mj-text>"),
         ('<mj-spacer mj-class="nte" />', "nte", '<mj-spacer mj-class="note" />'),
+        ("<mj-spacr />", "mj-spacr", "<mj-spacer />"),
+        (
+            "<mj-txt><mj-txt /></mj-txt>",
+            "mj-txt",
+            "<mj-text><mj-txt /></mj-text>",
+        ),
         (
             '<mj-text>{{ _("usr %(usr)s", usr=usr.name) }}</mj-text>',
             "usr",
@@ -157,6 +179,14 @@ def test_a_finding_with_several_answers_has_no_fix(folder):
     found = located(folder, "body.mjml", mjml("a").replace("<mj-text", '<mj-text align="middle"'))
     assert found
     assert not any(each.fix for each in found)
+
+
+def test_a_slip_in_a_computed_value_underlines_its_line_and_has_no_fix(folder):
+    line = """<mj-spacer mj-class="{{ 'n' ~ 'te' }}" />"""
+    text = f"{CONTENT}\n  {line}\n{{% endblock %}}"
+    found = [(text[slice(*each.span)], each.fix) for each in located(folder, "body.mjml", text)]
+    assert (line, None) in found
+    assert not any(fix for _, fix in found)
 
 
 @pytest.mark.parametrize("sample", ['{"a": "x,]",\n}', '{"a": ["x,]",]}'])

@@ -32,10 +32,13 @@ def test_a_translation_stays_to_review_and_is_whole_again_with_its_old_words():
     assert carried_over(catalog, strings, Source("New"), Source("Old")).decode() == HEADER + OLD
 
 
-def test_a_string_that_is_still_used_keeps_its_translation():
+def test_a_string_that_is_still_used_keeps_its_translation_and_going_back_leaves_no_trace():
     catalog, strings = catalog_and_strings(OLD, '{{ _("Old") }}\n{{ _("New") }}')
     reworded = carried_over(catalog, strings, Source("Old"), Source("New")).decode()
     assert reworded == f"{HEADER}{OLD}\n#: templates/hello/body.txt:2\n{FUZZY}"
+
+    catalog, strings = catalog_and_strings(reworded.removeprefix(HEADER), '{{ _("Old") }}')
+    assert carried_over(catalog, strings, Source("New"), Source("Old")).decode() == HEADER + OLD
 
 
 @pytest.mark.parametrize("prefix", ["", "#~ "])

@@ -87,6 +87,7 @@ def test_sentences_are_marked_whole(path, before, after):
     "text",
     [
         "<mj-style>.a { color: red }</mj-style><pre>some code</pre><!-- a note -->",
+        "<pre>some code that is <b>never closed</b>",
         '<span translate="no">Acme <span>and</span> Sons</span> {{ "Acme" }} &nbsp; 12 €',
         "https://example.com/help help@example.com {{ site }}/account",
         "{% trans %}Hello{% endtrans %}{% raw %}Use {{ this }}{% endraw %}{# a note #}",

@@ -44,6 +44,17 @@ TEXT, SECTION = "<mj-text>\n  New\n</mj-text>", "<mj-section />"
             BLOCK
             % f"{{% call row() %}}<mj-column><mj-spacer /></mj-column>{{% endcall %}}\n{SECTION}",
         ),
+        (
+            "<mjml><mj-head>§<mj-title /></mj-head><mj-body><mj-hero /></mj-body></mjml>",
+            SECTION,
+            "<mjml><mj-head><mj-title /></mj-head>"
+            "<mj-body><mj-hero /><mj-section /></mj-body></mjml>",
+        ),
+        (
+            "{% macro a() %}§<mj-column />{% endmacro %}" + BLOCK % "<mj-hero />",
+            SECTION,
+            "{% macro a() %}<mj-column />{% endmacro %}" + BLOCK % f"<mj-hero />\n{SECTION}",
+        ),
     ],
 )
 def test_an_insertion_goes_where_mjml_lets_it(before, source, after):
@@ -88,3 +99,12 @@ def test_an_import_goes_with_its_last_use(partial, is_kept):
 def test_a_template_with_no_body_and_no_block_takes_no_block():
     with pytest.raises(TemplateError, match="no place for a block"):
         structure.insert(tree_of("<p>Hi</p>"), None, "<mj-spacer />")
+
+
+def test_a_tag_that_a_condition_opens_does_not_tie_down_the_element_around_it():
+    text = '<mj-text>{% if a %}<a href="/">{% endif %}Hi{% if b %}!{% endif %}</a></mj-text>'
+    assert structure.duplicate(*cursor(f"§{text}")).text == f"{text}\n{text}"
+
+
+def test_a_list_whose_items_have_no_end_tags_is_deleted_whole():
+    assert structure.delete(*cursor("§<ul><li>A<li>B</ul><p>C</p>")).text == "<p>C</p>"

@@ -80,6 +80,7 @@ LOOP = "{% for x in xs %}\n- {{ x.name }}\n{% endfor %}"
     [
         (LINK, '{{ _("Pay here:") }}\n{{ url }}'),
         (LINK, "Your bill is at:\n{{ url }}"),
+        (LINK, "{{ url }}"),
         ("<mj-text>{{ code }}</mj-text>", "    {{ code }}"),
         (
             '<mj-table>{{ row(_("To"), to.name, to.town) }}</mj-table>',
@@ -103,6 +104,7 @@ def test_all_of_an_elements_lines_move_and_go_together(element, lines):
         ('<mj-text>{{ _("B") }} {{ _("C") }}</mj-text>', '{{ _("B") }}\n\n{{ _("See") }}'),
         (f'<mj-text>{{{{ _("B") }}}}{LOOP}</mj-text>', '{{ _("B") }}\n{{ xs | join }}'),
         ("<mj-text>{{ code | upper }}</mj-text>", "Code: {{ code }}"),
+        ("<mj-text>{{ code }}</mj-text><mj-text>{{ code }}</mj-text>", "{{ code }}"),
     ],
 )
 def test_lines_that_say_it_in_their_own_way_are_left_alone_and_reported(element, lines):

@@ -3,11 +3,14 @@
 import pytest
 
 from courriel.editing.inspection import Inspection
+from courriel.editing.removals import removed_by
 from courriel.editing.spots import Spot, without_spot_attributes
 from courriel.editing.tree import tree_of
 from courriel.project.files import Files
+from courriel.rendering.clients import Client
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
+from tests.support.editing import cursor
 from tests.support.projects import write_file, write_mail
 from tests.support.rendering import document
 
@@ -68,7 +71,7 @@ def test_a_row_stands_for_itself_only_among_others_that_are_written_out():
         ),
         ("body.md", "# Top\n\n{% for i in items %}\n- \\- **{{ i }}**\n{% endfor %}\n", (1, 4)),
         ("body.md", "{% block preheader %}\nSoon\n{% endblock %}\n\nTop\n\n\\- y", (5, 7)),
-        ("body.md", "Top\n===\n\n| a |\n|---|\n| - y |\n", (1, 6)),
+        ("body.md", "Top\n===\n\n| a | b |\n|---|---|\n| x | - y |\n", (1, 6)),
     ],
 )
 def test_html_and_markdown_bodies_are_traced_too(file, body, lines):
@@ -80,3 +83,29 @@ def test_html_and_markdown_bodies_are_traced_too(file, body, lines):
     write_file(folder / file, body)
 
     assert lines_behind("Top") + lines_behind("- y") == [f"{file}:{line}" for line in lines]
+
+
+def test_a_rule_has_heirs_in_mjml_and_none_in_html():
+    rule = '<mj-attributes><mj-text color="red" /></mj-attributes>'
+    body = document('<mj-text>A</mj-text><mj-text color="blue">B</mj-text>', head=rule)
+    spot = str(Spot("hello/body.mjml", cursor(body.replace("<mj-text", "§<mj-text", 1))[1].index))
+
+    def heirs():
+        inspection = Inspection(Renderer(Settings()), "hello", {}, "en", Files())
+        return [each.text for each in inspection.heirs_of(spot)]
+
+    folder = write_mail(body=body)
+    assert heirs() == ["A"]
+    (folder / "body.mjml").unlink()
+    write_file(folder / "body.html", "<p>A</p>")
+    assert heirs() == []
+
+
+def test_a_background_that_outlook_removes_leads_to_the_attribute_that_wrote_it():
+    write_mail(body=document(body='<mj-hero\n background-url="https://a.example/a.png" />'))
+    renderer, files = Renderer(Settings()), Files()
+    inspection = Inspection(renderer, "hello", {}, "en", files)
+
+    removed = removed_by(Client("outlook"), inspection.mail, inspection, renderer.project, files)
+
+    assert {each.line for each in removed if each.text.startswith("background")} == {3}

@@ -12,7 +12,7 @@ from courriel.checks.findings import Finding
 from courriel.english import English
 from courriel.html import TokenKind, attribute_text, scan
 from courriel.mail import Mail
-from courriel.project.mails import SUBJECT_FILE, BodyFormat
+from courriel.project.mails import SUBJECT_FILE, TEXT_FILE, BodyFormat
 from courriel.rendering.clients import GMAIL_CLIP_BYTES
 from courriel.rendering.mjml.compiler import Document
 from courriel.rendering.mjml.tree import Element
@@ -69,6 +69,10 @@ class Rendered:
             for spelling in (f'"{text}"', f'"{escape(text)}"', text):
                 if text and (offset := data.find(spelling.encode())) >= 0:
                     return path, data.count(b"\n", 0, offset) + 1
+        text_part = self.body.with_name(TEXT_FILE)
+        is_in_html = text in self.mail.html or escape(text) in self.mail.html
+        if text_part in self.inputs and text in self.mail.text and not is_in_html:
+            return text_part, 1
         return self.showing(text)
 
     def showing(self, text: str) -> tuple[Path, int]:

@@ -61,26 +61,25 @@ _ANY_DECLARATION = re.compile("|".join(DECLARATIONS.values()))
 
 def unsupported_features(excerpts: Excerpts) -> Iterator[Finding]:
     for slug, line in _features(excerpts):
-        yield from _findings(slug, excerpts.path, line)
+        yield _finding(slug, excerpts.path, line)
 
 
 def unsupported_images(rendered: Rendered) -> Iterator[Finding]:
     """These may come from a sample, which the templates alone do not show."""
     for each in rendered.urls:
         for slug in _image_kinds(each.address) if each.attribute != "href" else ():
-            yield from _findings(slug, *rendered.locate(each.address))
+            yield _finding(slug, *rendered.locate(each.address))
 
 
-def _findings(slug: str, path: Path, line: int) -> Iterator[Finding]:
+def _finding(slug: str, path: Path, line: int) -> Finding:
     feature = caniemail()[slug]
-    if feature["breaks_in"]:
-        message = English(
-            "%(feature)s does not work in %(clients)s",
-            feature=as_reason(feature["title"]),
-            clients=joined(map(as_reason, feature["breaks_in"]), ", "),
-        )
-        hint = English("See https://www.caniemail.com/features/%(slug)s/", slug=slug)
-        yield Finding("client-support", "warning", path, line, message, hint)
+    message = English(
+        "%(feature)s does not work in %(clients)s",
+        feature=as_reason(feature["title"]),
+        clients=joined(map(as_reason, feature["breaks_in"]), ", "),
+    )
+    hint = English("See https://www.caniemail.com/features/%(slug)s/", slug=slug)
+    return Finding("client-support", "warning", path, line, message, hint)
 
 
 def _image_kinds(address: str) -> list[str]:

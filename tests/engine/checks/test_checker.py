@@ -100,6 +100,7 @@ def test_each_fault_gives_one_finding_at_its_line(column, expected):
         '<mj-text>&lt;script src="w.js"&gt; or href="/a"</mj-text>',
         '<mj-image src="{{ url }}" alt="1 src=\'/a\' > 2" />',
         '<mj-divider padding="10% 0" />',
+        '<mj-text><img alt="" src="{{ url }}"><img alt=""></mj-text>',
         '<mj-navbar base-url="{{ url }}"><mj-raw /><mj-navbar-link href="/" /></mj-navbar>',
         "<!--[if mso]><![endif]--><!-- <mj-buton>old</mj-buton> -->",
         '<mj-social><mj-social-element name="facebook" href="https://example.com/s" /></mj-social>',
@@ -190,6 +191,23 @@ def test_every_locale_and_sample_is_tried():
     ]
 
 
+def test_a_mail_that_runs_away_is_not_tried_with_its_other_samples():
+    write_file("templates/hello/samples/other.json", "{,}")
+    assert found(subject="{{ 'a' * n }}", sample={"n": 10**9}) == ["render subject.txt:1"]
+
+
+def test_a_folder_whose_name_no_mail_can_have_is_a_finding():
+    folder = write_mail("q&a")
+    [finding] = Checker(Renderer(Settings())).mail("q&a")
+    assert (finding.path, finding.message) == (folder, "'q&a' is not a mail's name")
+
+
+def test_a_link_that_is_put_together_is_reported_in_the_part_that_has_it():
+    assert found(text="http://{{ 'a.example' }}/") == ["insecure-link body.txt:1"]
+    navbar = '<mj-navbar base-url="http://a.example"><mj-navbar-link href="/b" /></mj-navbar>'
+    assert found(navbar, text="http://{{ 'a.example' }}/b") == ["insecure-link body.mjml:1"]
+
+
 def test_a_link_from_a_sample_is_reported_in_the_sample():
     assert found(sample={"url": "http://127.0.0.1/a"}) == ["local-link default.json:1"]
 
@@ -265,3 +283,10 @@ def test_a_link_that_the_text_part_lacks_is_reported_for_an_html_body():
     write_files({"body.html": '<a href="https://example.com/a">1</a>', "body.txt": "1"})
     findings = Checker(Renderer(Settings())).mail("hello")
     assert [each.path.name for each in findings if each.id == "link-not-in-text"] == ["body.html"]
+
+
+def test_a_linked_sheet_is_reported_unless_it_is_inlined():
+    links = '<link rel="stylesheet" href="a.css">\n<link rel="stylesheet" href="https://a.example">'
+    write_files({"body.html": f"{links}<p>1</p>", "a.css": "p { color: #111 }"})
+    findings = Checker(Renderer(Settings())).mail("hello")
+    assert [each.line for each in findings if each.id == "client-support"] == [2]

@@ -122,6 +122,14 @@ def test_a_transparent_logo_that_forced_dark_swallows(data, background, vanishes
     assert found({"body.mjml": document(column)}) == ["dark-image body.mjml:3"] * vanishes
 
 
+def test_each_embedded_image_is_judged_by_itself():
+    write_file("templates/_assets/red.png", logo("#e5484d"))
+    write_file("templates/_assets/black.png", logo("black"))
+    html = """<img alt="" src="{{ asset('red.png') }}">
+        <img alt="" src="{{ asset('black.png') }}">"""
+    assert found({"body.html": html}) == ["dark-image body.html:2"]
+
+
 def test_a_hosted_logo_is_read_from_the_project():
     write_file("templates/_assets/my logo.png", logo("black"))
     html = """<body>\n<img alt="" src="{{ asset('my logo.png') }}">

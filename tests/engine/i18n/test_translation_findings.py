@@ -61,6 +61,25 @@ def test_a_string_is_missing_only_if_no_catalog_of_its_language_has_it():
     assert findings('{{ _("a") }}') == []
 
 
+def test_a_markdown_translation_that_keeps_its_emphasis_in_every_form_is_fine():
+    path = write_file("templates/hello/body.md", '{{ ngettext("*One*", "*Many*", n) }}').resolve()
+
+    def found(plural):
+        write_catalog("fr", entry(("*One*", "*Many*"), ["*Un*", plural]))
+        return [each.id for each in translation_findings(Settings(), [path], Files())]
+
+    assert found("*%(num)s*") == []
+    assert found("%(num)s") == ["translation-markup"]
+
+
+def test_a_catalog_that_comes_during_a_check_is_left_for_the_next():
+    path, files = write_mail(text=CODE) / "body.txt", Files()
+    assert files.read(catalog_path("fr")) is None
+    write_catalog("fr")
+    assert translation_findings(Settings(), [path], files) == []
+    assert [each.id for each in findings(CODE)] == ["missing-translation"]
+
+
 def test_a_broken_translation_fails_courriel_check():
     write_mail(subject=CODE)
     write_file(catalog_path("fr"), entry("Code %(code)s", "Code"))

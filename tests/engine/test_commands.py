@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from courriel.cli import main
 from courriel.settings import Settings
 from tests.support.projects import write_file, write_mail
+from tests.support.rendering import write_files
 
 
 def courriel(*arguments, input=None):
@@ -65,6 +66,8 @@ def test_a_mail_is_copied_with_its_samples():
     write_mail(text="{{ name }}", sample={"name": "Zoé"})
     courriel("new", "copy", "--like", "hello")
     assert courriel("render", "copy", "--format", "text").output == "Zoé\n"
+    assert "not both" in courriel("new", "other", "--like", "hello", "--format", "md").output
+    assert not Path("templates/other").exists()
 
 
 def test_render_takes_a_context_and_writes_a_whole_message():
@@ -75,6 +78,19 @@ def test_render_takes_a_context_and_writes_a_whole_message():
     assert message_from_string(result.output, policy=policy.default)["Subject"] == "Hi Zoé"
     both = courriel("render", "hello", "--context", "-", "--sample", "default", input="{}")
     assert "not both" in both.output
+
+
+def test_render_writes_a_clients_html_alone():
+    write_files({"body.html": '<p style="border-radius: 4px">Hi</p>'})
+    html = courriel("render", "hello", "--client", "outlook", "--format", "html").output
+    assert (">Hi</p>" in html, "border-radius" in html) == (True, False)
+
+
+def test_mark_does_not_say_that_nothing_was_new_when_it_could_not_read_a_file():
+    write_mail(subject="{% if %}", text="1")
+    result = courriel("i18n", "mark")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "templates/hello/subject.txt:1" in result.stderr
 
 
 def test_an_error_is_one_line_and_no_traceback():

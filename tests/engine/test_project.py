@@ -83,6 +83,12 @@ def test_samples_are_listed_default_first_in_any_letter_case(project):
         project.sample("hello", "akward", Files())
 
 
+def test_a_folder_is_not_taken_for_a_misspelt_body(renderer):
+    (write_mail() / "body.mjml").unlink()
+    write_mail("hello/with_html")
+    assert renderer.render("hello").html == ""
+
+
 def test_a_missing_file_is_named(renderer):
     folder = write_mail()
     (folder / "body.txt").rename(folder / "Body.txt.txt")

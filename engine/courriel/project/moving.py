@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from courriel.english import English
@@ -41,7 +42,5 @@ def move_files(moves: Moves, roots: Collection[Path]) -> None:
 
 def _remove_empty_parents(path: Path, roots: Collection[Path]) -> None:
     with suppress(OSError):  # the first folder that still holds something
-        for folder in path.parents:
-            if folder in roots:
-                return
+        for folder in takewhile(lambda each: each not in roots, path.parents):
             folder.rmdir()

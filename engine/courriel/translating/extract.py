@@ -58,6 +58,8 @@ def babel_extract(
     for use in uses_in(fileobj.read(), Path(getattr(fileobj, "name", "template"))):
         source = use.source
         function = f"{'n' * bool(source.plural)}{'p' * bool(source.context)}gettext"
+        if function == "gettext" and "_" in keywords:  # a project may list only the short name
+            function = "_"
         if function in keywords:
             texts = tuple(filter(None, (source.context, *source.texts)))
             yield use.line, function, (*texts, None) if source.plural else texts, list(use.notes)

@@ -265,12 +265,38 @@ def test_the_command_reports_a_string_that_was_saved_while_it_asked(monkeypatch,
     assert translations() == {HELLO: C}
 
 
+def test_the_command_tells_of_a_conflict_once_and_writes_the_rest():
+    write_mail(subject='{{ _("Yes") }} {{ _("No") }}')
+    write_catalog("fr")
+    write_file("back.po", re.sub(rb'(msgid "\w+"\nmsgstr )""', rb'\1"file"', exported("fr.po")))
+    write_catalog("fr", entry("Yes", "Oui"))
+    assert run("import", "back.po")[1].count('+ "file"') == 2
+    assert translations() == {"Yes": "Oui", "No": "file"}
+
+
 def test_a_broken_translation_does_not_replace_a_working_one_of_the_app():
     write_mail()
     write_catalog("fr", entry("%s KB", "%s Ko", "#: app.py:1\n#, python-format"))
     plan = imported("fr.po", exported("fr.po").replace(b"%s Ko", b"Ko"))
     assert outcomes(plan) == {"%s KB": ("left out", "BROKEN", "WORKS")}
     assert translations() == {"%s KB": "%s Ko"}
+
+
+def test_a_flawed_translation_that_mails_use_is_not_put_out_of_use_by_a_fuzzy_mark():
+    source = "<a href='/'>Pay</a>"
+    say(source)
+    store("Payer", source)
+    assert imported("fr.po", answered(exported("fr.po"), "Payer?")).changes == []
+    assert translations() == {source: "Payer"}
+
+
+def test_a_string_whose_entry_is_obsolete_takes_that_entry_back():
+    say(HELLO)
+    write_catalog("fr", f'#~ msgid "{HELLO}"\n#~ msgstr ""\n')
+    imported("fr.po", answered(exported("fr.po"), B))
+    catalog = read_catalog("fr")
+    assert (translations(), list(catalog.obsolete)) == ({HELLO: B}, [])
+    assert catalog.entries[0].locations == ("templates/hello/subject.txt:1",)
 
 
 def test_a_broken_translation_goes_out_as_one_to_adapt_and_may_come_back_untouched():

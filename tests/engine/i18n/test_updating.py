@@ -246,6 +246,12 @@ def test_pybabel_with_our_extractor_keeps_the_mails_strings():
 
 
 @pytest.mark.usefixtures("shared_with_an_app")
+def test_pybabel_takes_only_the_functions_that_it_is_given():
+    pybabel_update("--ignore-dirs=.*", "--no-default-keywords", "--keyword=_")
+    assert {each.source.singular for each in read_catalog("fr").entries} == {"Bye", "Cart"}
+
+
+@pytest.mark.usefixtures("shared_with_an_app")
 def test_update_revives_what_pybabel_made_obsolete():
     pybabel_update()
     assert '#~ msgid "Bye"' in catalog_path("fr").read_text()
@@ -333,7 +339,8 @@ def test_update_merges_obsolete_copies_and_revives_the_translated_one():
     assert not msgfmt_errors(path)
 
 
-def test_a_translation_that_an_editor_saves_during_an_update_is_kept():
+def update_during(change):
+    """Run `i18n update`, and let `change` happen to the French catalog once it has been read."""
     write_mail(subject='{{ _("Hi") }}', text='{{ _("New") }}')
     path = write_catalog("fr", entry("Hi", "", OURS))
     early = write_catalog("de", entry("Hi", "", OURS))
@@ -345,12 +352,21 @@ def test_a_translation_that_an_editor_saves_during_an_update_is_kept():
         update = pool.submit(run_courriel, "i18n", "update")
         try:
             wait_until(lambda: early.read_bytes() != before)
-            write_catalog("fr", entry("Hi", "Salut", OURS))
+            change()
         finally:
             os.close(lock)
-        assert update.result().returncode == 0
+        return update.result()
+
+
+def test_a_translation_that_an_editor_saves_during_an_update_is_kept():
+    assert update_during(lambda: write_catalog("fr", entry("Hi", "Salut", OURS))).returncode == 0
     assert find("Hi").translations == ("Salut",)
     assert find("New")
+
+
+def test_a_catalog_that_is_removed_during_an_update_is_not_put_back():
+    assert "the catalog was removed meanwhile" in update_during(catalog_path("fr").unlink).stderr
+    assert not catalog_path("fr").exists()
 
 
 @pytest.mark.parametrize("command", ["update", "status"])

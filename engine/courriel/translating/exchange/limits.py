@@ -39,13 +39,9 @@ def require_plain_xml(documents: Iterable[bytes]) -> None:
         tags += data.count(b"<")
         require_count(tags, MAX_TAGS)
         if b"<!DOCTYPE" in data.replace(b"\0", b""):  # UTF-16 has a NUL beside each letter
-            raise has_doctype()
-
-
-def has_doctype() -> ExchangeError:
-    return ExchangeError(
-        English("The file has a DOCTYPE, which can declare entities. Save it without one.")
-    )
+            raise ExchangeError(
+                English("The file has a DOCTYPE, which can declare entities. Save it without one.")
+            )
 
 
 def only_language(names: Iterable[str]) -> str:

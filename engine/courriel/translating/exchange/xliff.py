@@ -8,18 +8,12 @@ from itertools import repeat
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.sax.saxutils import escape, quoteattr
 
-from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from courriel.english import English
 from courriel.i18n.locales import source_locale
 from courriel.i18n.markup import find_tags
-from courriel.translating.exchange.limits import (
-    ExchangeError,
-    has_doctype,
-    only_language,
-    require_plain_xml,
-)
+from courriel.translating.exchange.limits import ExchangeError, only_language, require_plain_xml
 from courriel.translating.exchange.segments import (
     NOT_IN_XML,
     ImportReason,
@@ -44,7 +38,7 @@ _PLURALS = "x-gettext-plurals"
 _CONTEXT = "x-gettext-msgctxt"
 _CONTROL = re.compile(f"[{NOT_IN_XML}]")
 _CONTROL_TYPE = "x-control"
-_LOCATION = re.compile(r"\u2068?(.*?)\u2069?(?::(\d+))?")
+_LOCATION = re.compile(r"\u2068?(.*?)\u2069?(?::(\d+))?", re.DOTALL)
 # These stand for a piece of the source. Any other inline element only wraps text.
 _CODES = ("ph", "bpt", "ept", "it", "x", "bx", "ex")
 _DONE_STATES = ("translated", "signed-off", "final")
@@ -100,9 +94,9 @@ def _write_unit(row: StringRow, form: int, id: str, codes: re.Pattern[str]) -> I
     if context:
         yield _context_group("information", {_CONTEXT: context})
     for location in row.entry.locations:
-        if place := _LOCATION.fullmatch(location):
-            parts = {"sourcefile": place[1], "linenumber": place[2]}
-            yield _context_group("location", parts)
+        place = _LOCATION.fullmatch(location)
+        assert place
+        yield _context_group("location", {"sourcefile": place[1], "linenumber": place[2]})
     # Many tools show notes and no context group.
     if notes := [f"Context: {context}"] * bool(context) + guidance(row, form):
         yield _note("developer", notes)
@@ -188,8 +182,6 @@ def _parse(data: bytes) -> Element:
         # XML allows no blank line before its declaration, but that is a common slip.
         parser.feed(data.removeprefix(codecs.BOM_UTF8).lstrip())
         root: Element = parser.close()
-    except DefusedXmlException:  # a second guard, behind the check on the bytes
-        raise has_doctype() from None
     except ParseError as error:
         line, column = error.position
         wording = English(

@@ -4,6 +4,7 @@ import json
 import random
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -31,7 +32,7 @@ def test_any_bytes_come_back_unchanged(head, chunks):
     assert (whole, len(whole)) == (b"".join([head, *chunks]), len(head) + packed.size)
 
 
-def test_threads_that_share_a_compressor_get_their_own_bytes_back():
+def test_threads_that_share_a_dictionary_get_their_own_bytes_back():
     def comes_back(seed):
         data = random.Random(seed).randbytes(20_000)
         packed = pack([data], DICTIONARY)
@@ -45,14 +46,12 @@ def test_damage_is_found_or_harmless():
     chunks = [b"Bonjour Zo=C3=\r\n=A9", Piece(b"a file"), b"the end\r\n"]
     packed = pack(chunks, DICTIONARY)
     for at, byte in enumerate(packed.data):
-        flipped = packed.data[:at] + bytes([byte ^ 1]) + packed.data[at + 1 :]
         with pytest.raises(DamagedBodyError):
             unpack(b"", packed.data[:at], by_digest(packed))
-        try:
-            whole = unpack(b"", flipped, by_digest(packed))
-        except DamagedBodyError:
-            continue
-        assert whole == b"".join(chunks)
+        for other in {0, *(byte ^ 1 << bit for bit in range(8))}:
+            changed = packed.data[:at] + bytes([other]) + packed.data[at + 1 :]
+            with suppress(DamagedBodyError):
+                assert unpack(b"", changed, by_digest(packed)) == b"".join(chunks)
 
 
 def pieces(conn):

@@ -1,10 +1,11 @@
 """The MIME tree of a mail. A part is a list of chunks, so that a large file is copied once."""
 
 import re
-from base64 import encodebytes
 from binascii import b2a_qp
 from collections.abc import Callable, Mapping, Sequence
 from urllib.parse import quote
+
+from pybase64 import encodebytes  # The standard one takes 5 ms for each megabyte.
 
 from courriel.mail import InlineImage, Mail
 from courriel.message.attachments import Attachment
@@ -19,7 +20,9 @@ _SECTION_CHARS = 60
 _LITERAL_BYTES = bytes(range(32, 127)) + b"\t\n"
 _FEW_BYTES = 32
 # With its soft break a line has 76 characters at most, and never ends inside an escape like =C3.
-_SHORT_LINE = re.compile(rb".{1,75}(?<!=)(?<!=.)", re.DOTALL)
+# It ends after a tag or a word where it can. A longer name then moves only the nearest breaks, and
+# the rest of the mail still matches the dictionary that the outbox compresses it against.
+_SHORT_LINE = re.compile(rb".{0,74}>|.{0,74} |.{1,75}(?<!=)(?<!=.)", re.DOTALL)
 
 
 def mime_tree(mail: Mail, attachments: Sequence[Attachment], token: str, encode: Encode) -> Chunks:

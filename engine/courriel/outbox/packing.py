@@ -6,36 +6,26 @@ rows of their own, found by their digest. The rest is compressed against one mor
 template's dictionary.
 
 The packed body is the number of its pieces, the digest of each (the dictionary's first), and a zstd
-frame. The frame holds a count, that many numbers, and then the lines. The numbers are the offset of
-each file, followed by the length of each line. Counts and numbers have four bytes, little-endian.
-
-Quoted-printable breaks lines at places that shift from mail to mail, which would cut every match
-with the dictionary short. So a line here is the text between two such soft breaks, and the
-breaks themselves are left out.
+frame. The frame holds the offset of each file and of the end, and then the mail without its files.
+The number and the offsets have four bytes, little-endian.
 """
 
-import os
 import struct
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from hashlib import sha256
-from io import BytesIO
+
+import zstandard
 
 from courriel.errors import CourrielError
 from courriel.mail import InlineImage, Mail
 from courriel.message.parts import Encode, as_base64, as_quoted_printable, mime_tree
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
-_SOFT_BREAK = b"=\r\n"
 _DIGEST_BYTES = 32
 _COUNT = struct.Struct("<I")
 _MAX_DICTIONARY_BYTES = 2**18
+_MAX_FRAME_BYTES = 2**30  # PostgreSQL holds no larger value
 # A smaller file takes less room than the rows that would tie it to its mail.
 _MIN_FILE_BYTES = 256
 # Level 6 makes an ordinary mail a fifth smaller than level 3, for 0.04 ms more. On a large mail it
@@ -98,7 +88,7 @@ asset_piece = lru_cache(maxsize=64)(_file_piece)
 
 
 def dictionary_piece(boilerplate: str) -> Piece:
-    text = as_quoted_printable(boilerplate.encode(errors="replace")).replace(_SOFT_BREAK, b"")
+    text = as_quoted_printable(boilerplate.encode(errors="replace"))
     around = b"".join([_HEADERS, *mime_tree(_EMPTY_MAIL, [], "", as_base64)])
     return Piece(around + text[:_MAX_DICTIONARY_BYTES])
 
@@ -113,10 +103,7 @@ def pack(chunks: Sequence[bytes], dictionary: Piece) -> Packed:
         else:
             own.append(chunk)
             size += len(chunk)
-    lines = b"".join(own).split(_SOFT_BREAK)
-    count = len(places) + len(lines)
-    numbers = struct.pack(f"<{1 + count}I", count, *places, *map(len, lines))
-    frame = _compressed(b"".join([numbers, *lines]), dictionary)
+    frame = _compressed(b"".join([*map(_COUNT.pack, [*places, size]), *own]), dictionary)
     data = b"".join([_COUNT.pack(len(pieces)), *(piece.digest for piece in pieces), frame])
     return Packed(data, sum(map(len, chunks)), tuple(pieces))
 
@@ -142,17 +129,16 @@ def unpack(body: bytes, packed: bytes, pieces: Mapping[bytes, Piece]) -> bytes:
         raise DamagedBodyError(problem) from None
     frame = packed[_COUNT.size + _DIGEST_BYTES * len(digests) :]
     try:
-        stream = BytesIO(zstd.decompress(frame, _loaded(dictionary)))
-        [count] = _COUNT.unpack(stream.read(_COUNT.size))
-        numbers = struct.unpack(f"<{count}I", stream.read(_COUNT.size * count))
-    except (zstd.ZstdError, struct.error):
+        content = _decompressed(frame, dictionary)
+        places = struct.unpack_from(f"<{len(files) + 1}I", content)
+    except (zstandard.ZstdError, struct.error):
         raise DamagedBodyError("its content does not decompress") from None
-    own = _SOFT_BREAK.join(map(stream.read, numbers[len(files) :]))
-    chunks, start = [body], 0
-    for place, file in zip(numbers, files, strict=False):
+    own, start = memoryview(content)[_COUNT.size * len(places) :], 0
+    chunks: list[bytes | memoryview] = [body]
+    for place, file in zip(places, [*files, b""], strict=True):
         chunks += [own[start:place], file]
         start = place
-    return b"".join([*chunks, own[start:]])
+    return b"".join(chunks)
 
 
 def unpack_stored(body: bytes, stored: Sequence[str] | None) -> bytes:
@@ -163,28 +149,24 @@ def unpack_stored(body: bytes, stored: Sequence[str] | None) -> bytes:
     return unpack(body, packed, {piece.digest: piece for piece in map(Piece, pieces)})
 
 
+# The standard library's zstd would add a tenth to a worker's time for each mail. A compressor or
+# decompressor cannot serve two threads at once, so only the dictionary's tables are kept.
 def _compressed(data: bytes, dictionary: Piece) -> bytes:
-    if len(data) < _SMALL_BYTES:
-        compressor = _shared_compressor(dictionary, os.getpid())
-    else:
-        compressor = _compressor(dictionary, _LARGE_LEVEL)
-    return compressor.compress(data, compressor.FLUSH_FRAME)
+    level = _SMALL_LEVEL if len(data) < _SMALL_BYTES else _LARGE_LEVEL
+    tables = _tables(dictionary, level)
+    return zstandard.ZstdCompressor(level, tables, write_checksum=True).compress(data)
 
 
-@lru_cache(maxsize=16)
-def _shared_compressor(dictionary: Piece, process_id: int) -> zstd.ZstdCompressor:
-    """Threads share it under its lock. A forked process gets its own, as the lock may be held."""
-    return _compressor(dictionary, _SMALL_LEVEL)
-
-
-def _compressor(dictionary: Piece, level: int) -> zstd.ZstdCompressor:
-    options: dict[int, int] = {
-        zstd.CompressionParameter.compression_level: level,
-        zstd.CompressionParameter.checksum_flag: 1,
-    }
-    return zstd.ZstdCompressor(options=options, zstd_dict=_loaded(dictionary).as_digested_dict)
+def _decompressed(frame: bytes, dictionary: Piece) -> bytes:
+    # The size that the frame states is allocated before the checksum is read.
+    if zstandard.frame_content_size(frame) > _MAX_FRAME_BYTES:
+        raise DamagedBodyError("its size is wrong")
+    return zstandard.ZstdDecompressor(_tables(dictionary)).decompress(frame, allow_extra_data=False)
 
 
 @lru_cache(maxsize=32)  # The tables of one dictionary take up to a megabyte.
-def _loaded(dictionary: Piece) -> zstd.ZstdDict:
-    return zstd.ZstdDict(dictionary, is_raw=True)
+def _tables(dictionary: Piece, compression_level: int = 0) -> zstandard.ZstdCompressionDict:
+    tables = zstandard.ZstdCompressionDict(dictionary, zstandard.DICT_TYPE_RAWCONTENT)
+    if compression_level:
+        tables.precompute_compress(compression_level)
+    return tables

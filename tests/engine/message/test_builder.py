@@ -151,7 +151,7 @@ def test_a_mail_with_no_html_is_one_text_part(text):
     assert parsed.get_content() == re.sub(r"\r\n|\r|\n", "\r\n", text)
 
 
-@given(st.lists(st.sampled_from([*"= \t\n.é\0", "x" * 24, "x" * 73])).map("".join) | st.text())
+@given(st.lists(st.sampled_from([*"= \t\n.é\0>", "x" * 24, "x" * 73])).map("".join) | st.text())
 def test_quoted_printable_is_exact_in_lines_of_76(text):
     data = text.replace("\r", "").encode()
     encoded = as_quoted_printable(data)
@@ -159,3 +159,13 @@ def test_quoted_printable_is_exact_in_lines_of_76(text):
     for line in encoded.split(b"\r\n"):
         assert re.fullmatch(rb"(?:[\t -<>-~]|=[0-9A-F]{2})*=?(?<![ \t])", line)
         assert len(line) <= 76
+
+
+def test_longer_name_moves_only_the_nearest_soft_breaks():
+    rest = "".join(f'<td style="width:{n}px;{"color:red;" * (n % 12)}">{n}</td>' for n in range(99))
+    short, long = (
+        set(as_quoted_printable(f"<p>Hello {name}</p>{rest}".encode()).split(b"\r\n"))
+        for name in ("Al", "Marguerite")
+    )
+    assert len(short) > 100
+    assert len(short - long) <= 2

@@ -15,6 +15,7 @@ export function runShortcut(event) {
   previous = element ? "" : key;
   if (!element) return;
   event.preventDefault();
+  if (event.repeat && element.matches(".primary")) return; // a key that is held would send test after test
   if (element.matches("input, select")) element.focus();
   else element.click();
 }
@@ -31,8 +32,6 @@ addEventListener("click", ({ target }) => {
   target.closest("[data-closes]")?.closest("dialog").close();
 });
 
-// The first click's test can be on its way before the second click, which would then send another.
-addEventListener("click", (event) => event.detail > 1 && event.target.closest("#send-test button") && event.preventDefault());
 addEventListener("studio:sent", ({ target }) => target.querySelector(":popover-open")?.hidePopover());
 
 const switcher = document.getElementById("switcher");

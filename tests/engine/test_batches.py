@@ -160,6 +160,20 @@ def test_all_or_nothing_on_each_asynchronous_connection(mailer, database_url, au
     asyncio.run(main())
 
 
+def test_connection_lost_during_a_batch_raises_its_own_error(mailer, conn, database_url):
+    with engine(database_url, "psycopg", autocommit=True).connect() as lost:
+        pid = lost.exec_driver_sql("SELECT pg_backend_pid()").scalar()
+
+        def rows():
+            yield from GOOD
+            conn.execute("SELECT pg_terminate_backend(%s, 5000)", [pid])
+            yield from GOOD
+
+        with pytest.raises(sqlalchemy.exc.OperationalError, match="terminating connection"):
+            mailer.render_and_enqueue_many(lost, "digest", rows(), **LARGE)
+    assert committed(database_url) == []
+
+
 DJANGO = f"""
 import sys, courriel, django.conf
 from django.db import connection

@@ -48,7 +48,7 @@ def test_damage_is_found_or_harmless():
     for at, byte in enumerate(packed.data):
         with pytest.raises(DamagedBodyError):
             unpack(b"", packed.data[:at], by_digest(packed))
-        for other in {0, *(byte ^ 1 << bit for bit in range(8))}:
+        for other in {0, byte | 0xE0, *(byte ^ 1 << bit for bit in range(8))}:
             changed = packed.data[:at] + bytes([other]) + packed.data[at + 1 :]
             with suppress(DamagedBodyError):
                 assert unpack(b"", changed, by_digest(packed)) == b"".join(chunks)

@@ -12,6 +12,11 @@ from tests.support.projects import write_mail
 from tests.support.stored import stored_bodies
 from tests.support.waiting import wait_until
 
+WORKER_CONNECTIONS = """
+    SELECT pid, state FROM pg_stat_activity
+    WHERE application_name = 'courriel' AND datname = current_database()
+"""
+
 
 class Outbox:
     def __init__(self, database_url, smtp_url):

@@ -1,28 +1,22 @@
 """Workers that are slow, stall or die, and a database that goes away."""
 
-import threading
 import uuid
 from contextlib import closing
 
 import psycopg
 import pytest
 
-import courriel
 from courriel_worker.queue import housekeeping
 from courriel_worker.queue.claims import Claims, Lanes
 from courriel_worker.queue.database import Database
 from courriel_worker.queue.recorder import Recorder
-from tests.support.outbox import Outbox
+from tests.support.outbox import WORKER_CONNECTIONS, Outbox
 from tests.support.pgbouncer import running_pgbouncer
 from tests.support.processes import run_courriel, start_courriel
 from tests.support.relay import HANG
 from tests.support.waiting import wait_until
 
 END_LEASES = "UPDATE courriel.outbox SET lease_until = now() WHERE state = 'sending'"
-WORKER_CONNECTIONS = """
-    SELECT pid, state FROM pg_stat_activity
-    WHERE application_name = 'courriel' AND datname = current_database()
-"""
 
 
 @pytest.mark.usefixtures("brisk")
@@ -121,20 +115,28 @@ def test_claim_that_has_lost_its_lease_or_its_database_goes_no_further(outbox, d
     assert claims.body(cut_off) is None
 
 
-def test_stop_leaves_what_hangs_to_the_sweeper(outbox, relay, caplog, monkeypatch):
-    for name in ("delivery.mail.ENVELOPE", "delivery.mail.GRACE", "jobs.local.GRACE"):
-        monkeypatch.setattr(f"courriel_worker.{name}_SECONDS", 0.05)
-    started, release = threading.Event(), threading.Event()
-    courriel.handler("slow")(lambda job: started.set() or release.wait())
-    relay.on_body = lambda mail: HANG
-    outbox.send()
-    outbox.enqueue("slow")
+def test_mails_that_may_kill_workers_leave_one_at_a_time_and_hold_up_no_other(outbox, relay):
+    relay.on_body = lambda mail: mail.recipients[0].startswith("suspect") and HANG
+    outbox.send_many(2, "suspect")
+    outbox.conn.execute("UPDATE courriel.outbox SET lost_leases = 2")
     with outbox.worker():
-        wait_until(lambda: relay.hanging and started.is_set())
-    release.set()
-    assert outbox.states() == {"sending": 2}
-    assert "left_to_the_sweeper rows=1" in caplog.text
-    assert "jobs_left_unfinished rows=1" in caplog.text
+        wait_until(lambda: relay.hanging)
+        outbox.send()
+        outbox.wait_for(sent=1, sending=1, queued=1)
+        relay.release()
+        outbox.wait_for(sent=3)
+
+
+def test_long_chore_is_spread_over_several_rounds(outbox, database_url, monkeypatch):
+    outbox.send_many(20)
+    outbox.conn.execute("UPDATE courriel.outbox SET state = 'sending', lease_until = now()")
+    monkeypatch.setattr(housekeeping, "_BATCH", 1)
+    monkeypatch.setattr(housekeeping, "_CHORE_SECONDS", 0.001)
+    with closing(Database(database_url)) as database:
+        keeper = housekeeping.Housekeeper(outbox.settings(), database, uuid.uuid4(), "worker", [])
+        assert (keeper.tidy(), "sending" in outbox.states()) == (False, True)
+        wait_until(keeper.tidy)
+    assert outbox.states() == {"queued": 20}
 
 
 def test_200_slow_sends_hold_no_transaction_and_no_more_connections(outbox, relay):

@@ -15,6 +15,7 @@ from courriel_worker.queue.database import Database
 from courriel_worker.queue.pieces import Pieces
 from tests.support.projects import write_mail
 from tests.support.stored import stored_bodies
+from tests.support.waiting import wait_until
 
 FILE = [courriel.Attachment("minutes.pdf", random.Random(1).randbytes(300_000))]
 SHARED_TABLES = ("pieces", "packed_bodies", "file_uses", "pieces_to_review")
@@ -209,3 +210,17 @@ def test_cache_keeps_the_pieces_used_last(outbox, database_url, monkeypatch):
     outbox.conn.execute("DELETE FROM courriel.pieces")
     assert list(pieces.find([a, b, c])) == [a, c]
     database.close()
+
+
+def test_mail_whose_piece_cannot_be_read_for_a_moment_spends_no_attempt(outbox, app, relay):
+    row_id = outbox.send()
+    app.execute("LOCK courriel.pieces")
+    cut_off_the_reader = """
+        SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+        WHERE datname = current_database() AND wait_event_type = 'Lock' AND query ~ 'is_corrupt'
+    """
+    with outbox.worker():
+        wait_until(lambda: outbox.query(cut_off_the_reader))
+        app.rollback()
+        outbox.wait_for(sent=1)
+    assert (outbox.attempts(row_id), len(relay.received)) == (["sent"], 1)

@@ -1,6 +1,8 @@
 """TLS with a private CA, always verified."""
 
+import socket
 import ssl
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
 import pytest
@@ -8,6 +10,7 @@ import trustme
 
 from courriel import Settings
 from courriel_worker.transports.seam import TransportError
+from courriel_worker.transports.smtp.wire import Wire
 from tests.support.providers import first_transport
 from tests.support.relay import RecordingRelay
 from tests.support.waiting import wait_until
@@ -75,3 +78,19 @@ def test_relay_that_cannot_be_used_says_why(relay, start, has_oauth, reason):
     settings = Settings.isolated(smtp_url=url, smtp_oauth=oauth if has_oauth else {})
     with pytest.raises(TransportError, match=reason):
         first_transport(settings).check(None)
+
+
+def test_tls_record_that_holds_no_reply_does_not_end_the_connection():
+    server, client = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context()
+    AUTHORITY.issue_cert("relay.test").configure_cert(server)
+    AUTHORITY.configure_trust(client)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        ours, theirs = socket.create_connection(listener.getsockname()), listener.accept()[0]
+    with ThreadPoolExecutor() as threads:
+        accepting = threads.submit(server.wrap_socket, theirs, server_side=True)
+        wire = Wire(client.wrap_socket(ours, server_hostname="relay.test"), 30)
+    with accepting.result() as relay:  # TLS 1.3 has now sent its session tickets
+        assert (wire.answers_within(0.05), wire.is_open) == (False, True)
+        relay.sendall(b"250 OK\r\n")
+        assert wire.read("MAIL").code == 250
+    wire.hang_up()

@@ -58,6 +58,11 @@ def test_a_name_needs_no_quotes(name):
         assert people(parse(message)["To"]) == [(name, "zoe@example.com")]
 
 
+@pytest.mark.parametrize("name", ["=?utf-8?b?a?=", "=?utf-8?q?=FF?="])
+def test_a_name_that_only_looks_encoded_stays_as_written(name):
+    assert people(parse(build(to=f"{name} <zoe@example.com>"))["To"]) == [(name, "zoe@example.com")]
+
+
 def test_a_line_break_is_refused_inside_an_encoded_name_too():
     with pytest.raises(MessageError, match="line break"):
         parse_address(formataddr(("Zoé\nBcc: x", "zoe@example.com")))

@@ -369,6 +369,23 @@ def test_a_parameter_that_python_trips_on_raises_no_other_error(message):
         assert "has a broken parameter" in str(error)  # noqa: PT017
 
 
+@pytest.mark.parametrize("rest", ["b@", "<", ".b:;c", '"'])
+def test_a_list_of_addresses_that_python_trips_on_is_refused(rest):
+    with pytest.raises(MessageError, match="To"):
+        finish(f"To: a@example.com, {rest}\n\nHello".encode())
+
+
+def test_a_boundary_that_the_app_chose_is_kept():
+    message = MIMEMultipart(boundary="chosen", _subparts=[MIMEText("Hello")])
+    assert parse(finish(message, to="zoe@example.com")).get_boundary() == "chosen"
+
+
+def test_a_repeated_boundary_opens_no_part():
+    body = "--b\n--b\n\nDéjà\n--b--\n".encode()
+    message = parse(finish(TO + b"Content-Type: multipart/mixed; boundary=b\n\n" + body))
+    assert [part.get_payload(decode=True).decode() for part in message.iter_parts()] == ["Déjà"]
+
+
 def test_its_own_id_and_date_stay_unless_it_leaves_later_or_they_are_wrong():
     own = {"Message-ID": "1@shop.example", "Date": "Wed, 01 Jan 2020 10:00:00 +0100"}
     message = finish(old_style(**own))

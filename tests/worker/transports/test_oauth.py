@@ -3,6 +3,7 @@
 from urllib.parse import parse_qsl
 
 import pytest
+from aiosmtpd.smtp import AuthResult
 
 from courriel import Settings, SettingsError
 from courriel_worker.transports.seam import TransportError
@@ -53,6 +54,20 @@ def test_token_is_renewed_when_it_is_refused_or_about_to_expire(relay, issuer):
     transport.check(None)
     assert [token for _, token in relay.logins] == ["access-1", "access-2", "access-3"]
     assert [form["refresh_token"][-1] for form in issuer.forms] == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize("has_token", [True, False], ids=["XOAUTH2", "LOGIN"])
+def test_relay_that_refuses_to_begin_a_login_is_sent_no_secret(issuer, has_token):
+    async def refuse(server, arguments):
+        return AuthResult(success=False, handled=False, message="454 4.7.0 Try later")
+
+    with RecordingRelay(login=("", ""), auth_exclude_mechanism=["PLAIN"]) as relay:
+        relay.is_good_token, relay.auth_XOAUTH2, relay.auth_LOGIN = any, refuse, refuse
+        url = relay.listen().url.replace("//", "//me@" if has_token else "//me:s%C3%A9same@")
+        oauth = issuer.oauth | {"scope": "mail"} if has_token else {}
+        # A secret would be read as a command, and the reply would then be 500.
+        with pytest.raises(TransportError, match=r"454 4\.7\.0 Try later"):
+            first_transport(Settings(smtp_url=url, smtp_oauth=oauth)).check(None)
 
 
 def test_issuer_that_refuses_is_quoted_without_the_secret(relay, issuer):

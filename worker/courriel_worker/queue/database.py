@@ -60,6 +60,9 @@ class Database:
                 self._complain(error)
                 self.failed_at = time.monotonic()
                 raise
+            finally:
+                if self._closed:  # `close` may have given up waiting for this statement
+                    self._disconnect()
 
     def run(
         self, query: str, params: Mapping[str, object], rows: RowFactory[Any] = tuple_row

@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from courriel.errors import CourrielError
@@ -62,9 +62,7 @@ class Exchange:
             form_route("/exchange/imports/{token}", self.confirm),
         ]
 
-    def page(
-        self, request: Request, problem: CourrielError | str | None = None, status: int = 200
-    ) -> Response:
+    def page(self, request: Request, problem: str = "", status: int = 200) -> Response:
         locales, asked = list(catalog_paths(self._settings)), request.query_params
         context = {
             "locales": locales,
@@ -104,7 +102,7 @@ class Exchange:
             name, data = "", b""
             if isinstance(file := form.get("file"), UploadFile):
                 name, data = file.filename or "", await file.read()
-        return await run_in_threadpool(self._receive, request, name, data)
+        return await run_in_threadpool(self._receive, name, data)
 
     def review(self, request: Request) -> Response:
         upload = self._uploads.get(request.path_params["token"])
@@ -119,22 +117,24 @@ class Exchange:
     def confirm(self, request: Request, form: Form) -> Response:
         if upload := self._uploads.get(request.path_params["token"]):
             with upload.lock:
-                if not upload.done and (shown := upload.shown.get(form["view"])):
-                    chosen = set(form.all("overwrite"))
-                    upload.done = apply_import(upload.returned, shown, chosen, self._folders.files)
+                if not upload.done:
+                    upload.done = self._apply(request, upload, form)
                     upload.shown = {}
                     self._changes.publish(Topic.FILES)
-        return RedirectResponse(request.url.path, 303)
+        return Response(status_code=204, headers={"HX-Redirect": request.url.path})
 
-    def _receive(self, request: Request, name: str, data: bytes) -> Response:
+    def _apply(self, request: Request, upload: Upload, form: Form) -> Plan:
+        if not (shown := upload.shown.get(form["view"])):
+            _ = gettext_for(request)
+            raise CourrielError(_("This form is out of date. Reload the page and try again."))
+        return apply_import(upload.returned, shown, set(form.all("overwrite")), self._folders.files)
+
+    def _receive(self, name: str, data: bytes) -> Response:
         name = PureWindowsPath(name).name[-200:] or "?"
-        try:
-            returned = read_strings(data, Path(name))
-            locale = locale_of(self._settings, returned.locale)
-        except CourrielError as error:
-            return self.page(request, error, 422)
+        returned = read_strings(data, Path(name))
+        locale = locale_of(self._settings, returned.locale)
         token = self._uploads.keep(Upload(name, locale, returned))
-        return RedirectResponse(f"/exchange/imports/{token}", 303)
+        return Response(status_code=204, headers={"HX-Redirect": f"/exchange/imports/{token}"})
 
     def _report(self, request: Request, upload: Upload, plan: Plan, view: str | None) -> Response:
         # What needs a look comes first, so that it is not among those that are left unlisted.

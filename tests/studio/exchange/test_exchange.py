@@ -29,7 +29,7 @@ def _project(studio, monkeypatch):
 
 def test_package_goes_out_and_comes_back_past_a_colleague(studio, page):
     page.goto(f"{studio.url}/exchange?locale=fr&mail=choice")
-    expect(page.locator("output")).to_have_text("4 strings · 4 words")
+    expect(page.locator("#export output")).to_have_text("4 strings · 4 words")
     assert_accessible(page)
     page.get_by_label("Spreadsheet").check()
     page.get_by_label("Include previews").check()
@@ -57,30 +57,76 @@ def test_package_goes_out_and_comes_back_past_a_colleague(studio, page):
     assert translations() == {"Or": "Ou", "And": "Puis", "Yes": "Si", "No": "<img src=x>Non?"}
 
 
-def upload(studio, name, data):
-    url = f"{studio.url}/exchange/imports"
-    return httpx.post(url, files={"file": (name, data)}, follow_redirects=True, timeout=30)
+def choose(page, data, name="fr.xlsx"):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    page.locator("[type=file]").set_input_files(file)
 
 
-def test_double_click_imports_once_and_both_answers_tell_the_result(studio):
-    shown = upload(studio, "fr.xlsx", filled_sheet(exported("fr.xlsx"), TYPED))
-    form = {"view": re.search(r'name="view" value="(\w+)"', shown.text)[1]}
+def test_after_each_failure_the_page_says_why_and_the_work_goes_on(studio, page):
+    page.expected_errors += ["ERR_FAILED", "Failed to fetch"]
+    sheet = filled_sheet(exported("fr.xlsx"), TYPED)
+    catalog = write_catalog("fr", entry("Or", "Ou bien"))
+    page.goto(f"{studio.url}/exchange")
+    choose(page, b"<xliff>", "<b>.xlf")
+    expect(page.locator("#refusal")).to_contain_text("<b>.xlf:1: The XML is damaged")
+    page.locator("[type=file]").evaluate("field => field.dataset.maxBytes = 9")
+    choose(page, sheet)
+    expect(page.locator("#refusal")).to_contain_text("takes files of up to 16 MB")
+    page.reload()
+    page.route("**/imports", lambda route: route.abort(), times=1)
+    choose(page, sheet)
+    expect(page.locator(".toast")).to_contain_text("did not answer")
+    choose(page, sheet)
 
-    def click(_):
-        return httpx.post(shown.url, data=form, follow_redirects=True, timeout=30).text
+    page.get_by_label("Take the file’s translation").check()
+    catalog.write_text("<<<<<<< HEAD")
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator(".toast")).to_contain_text("a merge conflict is left")
+    write_catalog("fr", entry("Or", "Ou bien"))
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator("#import .notice")).to_have_text("4 strings were imported.")
+    assert translations()["Or"] == "Ou"
+    page.go_back()
+    expect(page.get_by_text("Choose a file, or drop it here")).to_be_visible()
+
+
+@pytest.fixture
+def client(studio):
+    with httpx.Client(base_url=studio.url, headers={"HX-Request": "true"}, timeout=30) as client:
+        yield client
+
+
+def upload(client):
+    """The address of the review, and the form that its page would send."""
+    file = "fr.xlsx", filled_sheet(exported("fr.xlsx"), TYPED)
+    url = client.post("/exchange/imports", files={"file": file}).headers["HX-Redirect"]
+    return url, {"view": re.search(r'name="view" value="(\w+)"', client.get(url).text)[1]}
+
+
+def test_two_confirmations_import_once_and_both_lead_to_the_result(client):
+    url, form = upload(client)
+
+    def confirm(_):
+        return client.get(client.post(url, data=form).headers["HX-Redirect"]).text
 
     with ThreadPoolExecutor() as pool:
-        assert all("4 strings were imported." in text for text in pool.map(click, range(2)))
+        assert all("4 strings were imported." in text for text in pool.map(confirm, range(2)))
     write_catalog("fr")
-    click(None)
+    confirm(None)
     assert translations() == {}
 
 
-def test_bad_or_forgotten_file_is_answered_on_the_page_that_takes_another(studio):
-    refused = upload(studio, "<b>.xlf", b"<xliff>")
-    assert refused.status_code == 422
-    assert "&lt;b&gt;.xlf:1: The XML is damaged" in refused.text
-    forgotten = httpx.post(f"{studio.url}/exchange/imports/0", follow_redirects=True)
+def test_a_review_that_colleagues_have_since_opened_many_times_asks_for_a_reload(client):
+    url, form = upload(client)
+    for _ in range(4):
+        client.get(url)
+    assert "Reload the page" in client.post(url, data=form).text
+    assert translations() == {}
+
+
+def test_a_missing_or_forgotten_file_is_asked_for_again(client):
+    assert "toast danger" in client.post("/exchange/imports", data={"file": ""}).text
+    forgotten = client.get(client.post("/exchange/imports/0").headers["HX-Redirect"])
     assert "no longer kept" in forgotten.text
     assert 'type="file"' in forgotten.text
 

@@ -1,4 +1,4 @@
-// The two forms are plain ones. This sends a file once it is chosen, and ticks conflicts together.
+// Refuses a file that is too large before it is sent, and ticks conflicts together.
 
 const upload = document.getElementById("upload");
 const review = document.getElementById("import");
@@ -9,25 +9,19 @@ if (upload) {
   for (const type of ["dragleave", "drop"]) {
     field.addEventListener(type, () => field.parentElement.classList.remove("dropping"));
   }
-  field.addEventListener("change", () => {
-    if (!field.files.length) return;
+  field.addEventListener("change", (event) => {
     const refusal = document.getElementById("refusal");
-    const isTooLarge = field.files[0].size > Number(field.dataset.maxBytes);
-    refusal.hidden = !isTooLarge;
-    if (isTooLarge) {
-      refusal.lastElementChild.textContent = field.dataset.tooLarge;
-      upload.reset();
-    } else {
-      upload.ariaBusy = "true";
-      upload.submit();
+    refusal.replaceChildren();
+    if (field.files[0]?.size > Number(field.dataset.maxBytes)) {
+      event.stopPropagation();
+      refusal.append(document.getElementById("too-large").content.cloneNode(true));
+      field.value = "";
     }
   });
-  // Back brings the page as it was left, and the same file would then raise no `change`.
-  addEventListener("pageshow", ({ persisted }) => {
-    if (!persisted && !upload.ariaBusy) return;
-    upload.ariaBusy = null;
-    upload.reset();
-  });
+  // Choosing the same file again, after a failure, would otherwise raise no `change`.
+  upload.addEventListener("htmx:finally:request", () => (field.value = ""));
+  // Back may bring the page as it was left, still reading the file.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }
 
 const confirm = review?.querySelector("[data-changes]");
@@ -42,7 +36,6 @@ if (confirm) {
     if (target === all) for (const box of boxes) box.checked = all.checked;
     refresh();
   });
-  review.addEventListener("submit", () => (confirm.disabled = true));
   addEventListener("pageshow", refresh);
   refresh();
 }

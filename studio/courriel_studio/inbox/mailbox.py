@@ -42,7 +42,7 @@ class Mailbox:
         """Newest first."""
         found = []
         for id in self._ids():
-            with suppress(FileNotFoundError):  # removed meanwhile
+            with suppress(FileNotFoundError, ValueError):  # removed meanwhile, or damaged
                 found.append(Arrival(**json.loads((self._folder / f"{id}.json").read_bytes())))
         return found
 

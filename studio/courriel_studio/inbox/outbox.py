@@ -1,18 +1,20 @@
 """The studio's side of the outbox. It is imported late, to save the first paint 120 ms."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from courriel.mail import Mail
 from courriel.mailer import Mailer
+from courriel.message.addresses import parse_address
 from courriel.outbox.database import connect
-from courriel.outbox.entries import Receipt
+from courriel.outbox.entries import Outcome
 from courriel.project.files import Files
 from courriel.rendering.renderer import Renderer
 from courriel.rendering.stand_ins import UNSUBSCRIBE_URL
 from courriel.settings import Settings
 from courriel_worker.monitoring.problems import Problem
 from courriel_worker.monitoring.status import read_status
-from courriel_worker.operations.rows import OutboxRow
+from courriel_worker.operations.rows import OutboxRow, get_row
 from courriel_worker.operations.search import Filters, find_rows
 
 _ROWS_SHOWN = 20
@@ -28,9 +30,18 @@ class _DraftRenderer(Renderer):
         return super().render(*arguments, **options)
 
 
+@dataclass(frozen=True)
+class Queued:
+    count: int
+    recipients: list[str]
+    left_out: list[str]
+    """Those who were asked for, but are suppressed or not allowed."""
+    any_suppressed: bool
+
+
 def send_test(
     settings: Settings, name: str, locales: list[str], sample: str, to: list[str], files: Files
-) -> list[Receipt]:
+) -> Queued:
     """One mail for each locale, enqueued as an app would. All are sent, or none."""
     mailer = Mailer(settings)
     mailer.renderer = _DraftRenderer(settings, files)
@@ -40,13 +51,24 @@ def send_test(
     is_list_mail = any(UNSUBSCRIBE_URL in (part or "") for part in (preview.html, preview.text))
     mailing_list = name[:64] if is_list_mail else None
     with connect(settings.require("database_url")) as conn, conn.transaction():
-        return [
+        receipts = [
             mailer.render_and_enqueue(
                 conn, name, to=recipients, context=context, locale=locale, mailing_list=mailing_list
             )
             for locale in locales
             for recipients in (to if is_list_mail else [to])
         ]
+        rows = [get_row(conn, receipt.id) for receipt in receipts if receipt.id]
+    reached = {
+        each.lower(): each for row in rows for each in row.recipients if each not in row.missed
+    }
+    asked = dict.fromkeys(parse_address(each).email for each in to)
+    return Queued(
+        count=len(rows),
+        recipients=list(reached.values()),
+        left_out=[each for each in asked if each.lower() not in reached],
+        any_suppressed=any(receipt.outcome == Outcome.SUPPRESSED for receipt in receipts),
+    )
 
 
 def latest_mails(settings: Settings) -> tuple[list[OutboxRow], list[Problem]]:

@@ -112,12 +112,9 @@ class Inbox:
         files = self.folders.files(drafts)
         settings = self.delivery.require()
         settings = replace(settings, hooks_url=settings.hooks_url or f"{request.base_url}hooks")
-        receipts = send_test(settings, name, locales, sample, to, files)
         context = {
-            "to": ", ".join(to),
+            "queued": send_test(settings, name, locales, sample, to, files),
             "relay": self.delivery.relay,
-            "queued": sum(receipt.outcome == "queued" for receipt in receipts),
-            "suppressed": any(receipt.outcome == "suppressed" for receipt in receipts),
             "unsaved": not drafts.keys().isdisjoint(files.seen),
         }
         return render(
@@ -134,8 +131,8 @@ class Inbox:
         to = arrival.recipients[0]
         result = react(self.delivery.require(), reaction, to, self._data(request))
         context = {"result": result, "reaction": reaction, "to": to}
-        headers = {"HX-Trigger": "studio:reacted"}
-        return render(request, "inbox/pages/reacted.html", context, headers=headers)
+        self.changes.publish(Topic.DELIVERY)
+        return render(request, "inbox/pages/reacted.html", context)
 
     def clear(self, request: Request) -> Response:
         self.delivery.mailbox.clear()

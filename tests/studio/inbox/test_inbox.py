@@ -67,20 +67,19 @@ def test_a_local_apps_mail_arrives_with_its_attachment_and_its_row(
 
 def test_with_no_settings_a_test_can_be_left_complained_of_and_bounced(page, tmp_path):
     write_mail(subject="News", body=mjml('<a href="{{ unsubscribe_url }}">Leave</a>'))
+    write_mail("plain")
     with running_studio(tmp_path) as studio:
 
-        def send_test():
-            return page.request.post(f"{studio.url}/tests", form={"mail": "hello"}).text()
+        def send_test(mail="hello", to=""):
+            return page.request.post(f"{studio.url}/tests", form={"mail": mail, "to": to}).text()
 
         assert "1 test queued" in send_test()
         page.goto(f"{studio.url}/inbox")
         link = page.frame_locator(".message iframe").get_by_role("link", name="Leave")
         assert "Unsubscribe from this list?" in page.request.get(link.get_attribute("href")).text()
-        for button, shown in [
-            ("Bounce", "Bounced"),
-            ("Unsubscribe", "Unsubscribed"),
-            ("Complain", "Complained"),
-        ]:
+        page.request.post(f"{studio.url}/inbox/{mail_id(tmp_path)}/bounce")  # as a colleague would
+        expect(page.locator(".message .facts .badge")).to_have_text(["Sent", "Bounced"])
+        for button, shown in [("Unsubscribe", "Unsubscribed"), ("Complain", "Complained")]:
             page.get_by_role("button", name=button).click()
             expect(page.locator(".message .facts .badge")).to_have_text(["Sent", shown])
         refusal = send_test()
@@ -92,6 +91,11 @@ def test_with_no_settings_a_test_can_be_left_complained_of_and_bounced(page, tmp
         assert page.request.post(f"{studio.url}/inbox/1/bounce").status == 404
         page.get_by_role("link", name="See or lift it").click()
         expect(page.locator("tbody tr")).to_have_count(3)
+
+        for mail in ("hello", "plain"):
+            answer = send_test(mail, "Test@example.com, Sam <sam@example.com>")
+            assert "1 test queued for sam@example.com." in answer
+            assert "not in allowed_recipients: Test@example.com." in answer
         page.close()
 
 

@@ -63,6 +63,10 @@ def _admin(gate: Gate, *, open_probes: bool) -> ASGIApp:
         Route("/suppressions/add", gate.page(suppressions.add), methods=["POST"]),
         Route("/suppressions/{id:int}/lift", gate.page(suppressions.lift_one), methods=["POST"]),
         Route("/suppressions/import", importing, methods=["POST"]),
+        # A login that has interrupted an action leads back to its address, with a GET.
+        Route("/rows/{id:int}/{action}", detail.not_done),
+        Route("/suppressions/{action}", suppressions.not_done),
+        Route("/suppressions/{id:int}/lift", suppressions.not_done),
         Route("/health", probes.endpoint(probe_gate, probes.health)),
         Route("/metrics", probes.endpoint(probe_gate, probes.metrics)),
         static_route(),

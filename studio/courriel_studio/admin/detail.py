@@ -3,12 +3,13 @@
 from datetime import datetime
 
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import Response
 
 from courriel.outbox.entries import MAX_DELAY, MAX_PRIORITY
 from courriel.outbox.states import Fate, State
 from courriel_studio.admin.access import Visit
-from courriel_studio.admin.outcomes import pending_outcome, redirect_with
+from courriel_studio.admin.outcomes import UNCHANGED, pending_outcome, redirect_with
 from courriel_studio.shell.language import gettext_for
 from courriel_worker.operations.actions import successor_of
 from courriel_worker.operations.obstacles import Obstacle, RefusedError, obstacle_to
@@ -22,7 +23,6 @@ from courriel_worker.operations.rows import (
 )
 
 _ACTIONS = ("resend", "cancel", "reschedule")
-_UNCHANGED = "unchanged"
 
 
 def show(visit: Visit, refusal: Obstacle | None = None) -> Response:
@@ -75,7 +75,7 @@ def act(visit: Visit) -> Response:
             case "reschedule" if (changes := _changes(visit)) != (None, None):
                 operator.reschedule(row_id, *changes, seen=seen)
             case "reschedule":
-                outcome = _UNCHANGED
+                outcome = UNCHANGED
             case _:
                 raise HTTPException(404)
     except RefusedError as error:
@@ -83,6 +83,10 @@ def act(visit: Visit) -> Response:
         if error.obstacle != Obstacle.JUST_DONE:
             return show(visit, error.obstacle)
     return redirect_with(visit.request, f"/rows/{row_id}", outcome)
+
+
+def not_done(request: Request) -> Response:
+    return redirect_with(request, f"/rows/{request.path_params['id']}", UNCHANGED)
 
 
 def _id_in(visit: Visit, field: str) -> int:

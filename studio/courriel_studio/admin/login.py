@@ -112,8 +112,7 @@ def _to_login(request: Request) -> Response:
     if "hx-request" in request.headers:
         return Response(status_code=401, headers={"HX-Refresh": "true"})
     wanted = f"{quote(request.scope['path'])}?{request.url.query}".removesuffix("?")
-    comes_back = request.method == "GET" and wanted != "/"
-    return RedirectResponse(f"/login?next={quote(wanted)}" if comes_back else "/login", 303)
+    return RedirectResponse("/login" if wanted == "/" else f"/login?next={quote(wanted)}", 303)
 
 
 def _form(

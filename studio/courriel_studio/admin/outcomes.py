@@ -6,6 +6,8 @@ from starlette.responses import RedirectResponse, Response
 _COOKIE = "courriel_outcome"
 _LIFETIME_SECONDS = 60
 
+UNCHANGED = "unchanged"
+
 
 def redirect_with(request: Request, path: str, outcome: str, query: str = "") -> Response:
     target = request.scope.get("root_path", "") + path + (query and f"?{query}")

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import Response
 
 from courriel.errors import CourrielError
 from courriel_studio.admin.access import Visit
-from courriel_studio.admin.outcomes import pending_outcome, redirect_with
+from courriel_studio.admin.outcomes import UNCHANGED, pending_outcome, redirect_with
 from courriel_studio.shell.language import gettext_for
 from courriel_worker.operations.rows import LARGEST_ID
 from courriel_worker.operations.search import PAGE_SIZE, bare_address
@@ -66,6 +67,10 @@ def lift_one(visit: Visit) -> Response:
     lift(visit.conn, visit.settings.environment, ids, by=visit.user.name, note=note)
     # The form's address carries the list's filters, so that the operator keeps their place.
     return redirect_with(visit.request, _PATH, "lifted", visit.request.url.query)
+
+
+def not_done(request: Request) -> Response:
+    return redirect_with(request, _PATH, UNCHANGED, request.url.query)
 
 
 def import_file(visit: Visit) -> Response:

@@ -63,7 +63,7 @@ def test_a_reader_reads_everything_and_changes_nothing(outbox, mounted):
 def test_an_action_needs_a_post_from_our_own_form(outbox, mounted):
     outbox.send()
     with client_of(mounted, "camille") as client:
-        assert client.get("/rows/1/cancel").status_code == 405
+        assert client.get("/rows/1/cancel").status_code == 303
         for data, headers in [
             ({}, {}),
             ({"csrf_token": "autre é"}, {}),
@@ -153,3 +153,27 @@ def test_login_leads_only_to_this_site_and_a_session_ends(standalone, monkeypatc
     monkeypatch.setattr(login, "SESSION_SECONDS", 0)
     standalone.post("/login", data={"password": "right"})
     assert standalone.get("/").status_code == 303
+
+
+@pytest.mark.parametrize(
+    ("action", "page"),
+    [
+        ("/rows/1/cancel", "/rows/1"),
+        ("/suppressions/add", "/suppressions"),
+        ("/suppressions/1/lift?all=1", "/suppressions?all=1"),
+    ],
+)
+def test_an_action_that_a_login_interrupts_leads_to_its_page_undone(
+    standalone, outbox, action, page
+):
+    outbox.send()
+    login_page = standalone.post(action, data=standalone.form).headers["location"]
+    answer = standalone.post(login_page, data={"password": "right"}, follow_redirects=True)
+    assert answer.url.raw_path.decode() == page
+    assert "Nothing was changed." in answer.text
+    assert outbox.states() == {"queued": 1}
+
+
+def test_a_huge_login_form_is_refused_whether_or_not_it_states_its_length(standalone):
+    for content in (b"x" * 20_000, iter([b"x" * 10_000] * 2)):
+        assert standalone.post("/login", content=content).status_code == 413

@@ -184,3 +184,20 @@ def test_a_refused_recipient_is_found_from_the_dead_letters_and_mailed_alone(
     assert [mail.recipients for mail in relay.received[2:]] == [["marie@example.com"]]
     page.goto(f"{camille}/dead-letters")
     expect(page.locator("#partly-refused")).to_have_count(0)
+
+
+def test_back_returns_to_a_refusal_without_sending_the_form_again(
+    page, camille, outbox, failed, colleague
+):
+    page.expected_errors.append("status of 409")
+    page.goto(f"{camille}/rows/{failed}")
+    press(page, "Resend…")
+    colleague.resend(failed)
+    press(page, "Resend now")
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was changed.")
+    expect(page).to_have_url(f"{camille}/rows/{failed}")
+    follow(page, "Overview")
+    expect(page.locator("#verdict")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#state")).to_have_text("Queued")
+    assert actions(outbox) == ["resend"]

@@ -29,7 +29,9 @@ def test_an_operator_adds_imports_and_lifts_and_a_reader_only_looks(
         {"name": "export.csv", "mimeType": "text/csv", "buffer": sheet}
     )
     press(page, "Import")
-    expect(page.get_by_role("status").first).to_contain_text("1 suppression is new.")
+    expect(page.get_by_role("status").first).to_contain_text(
+        "1 suppression is new. In the file: Bounced 1."
+    )
     expect(page.get_by_role("status").first).to_contain_text("Line 3")
     assert_accessible(page)
 

@@ -1,4 +1,4 @@
-// Warns when a page fails to refresh itself, and resets its filters after Back.
+// Warns when a page fails to refresh itself, and makes Back work after a form or a filter.
 
 const REFRESH_TIMEOUT = 15_000;
 
@@ -31,6 +31,10 @@ addEventListener("htmx:after:request", (event) => {
 });
 
 addEventListener("htmx:error", ({ detail }) => isRefresh(detail.ctx) && markStale(true));
+
+// A page that answers a form takes its usual address, so that Back and Reload do not send the form again.
+const usualAddress = document.querySelector("link[rel=canonical]")?.href;
+if (usualAddress) history.replaceState(null, "", usualAddress);
 
 // A browser that kept the page alive shows it as it was left, with the next page's filters typed in.
 addEventListener("pageshow", ({ persisted }) => {

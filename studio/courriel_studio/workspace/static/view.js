@@ -5,7 +5,11 @@ import { coalesced } from "../shell/coalesced.js";
 
 const mail = document.getElementById("mail");
 
-export function setView(changes) {
+let askedBy;
+
+/** With the `event` of a person's click, a failure is reported. */
+export function setView(changes, event) {
+  askedBy = event;
   const query = new URLSearchParams(location.search);
   for (const [name, value] of changes) value ? query.set(name, value) : query.delete(name);
   history.replaceState(history.state, "", query.size ? `?${query}` : location.pathname);
@@ -14,7 +18,8 @@ export function setView(changes) {
 
 export const refresh = coalesced(async () => {
   await sendDrafts.settled();
-  const options = { source: mail, target: mail, select: "#mail", swap: "outerMorph" };
+  const options = { source: mail, target: mail, select: "#mail", swap: "outerMorph", event: askedBy };
+  askedBy = undefined;
   await htmx.ajax("GET", location.pathname + location.search, options);
 });
 
@@ -25,7 +30,7 @@ mail.addEventListener("click", (event) => {
   if (control && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     control.closest("#clients")?.hidePopover();
-    setView(new URLSearchParams(control.dataset.set));
+    setView(new URLSearchParams(control.dataset.set), event);
   }
   // The next mail opens in the same view.
   const link = event.target.closest("#mails a");

@@ -3,7 +3,7 @@
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, product
@@ -136,18 +136,14 @@ def add_image(project: Project, folders: Folders, stem: str, suffix: str, data: 
     folder.mkdir(parents=True, exist_ok=True)
     # On macOS and Windows, names that differ only by case are one file.
     taken = {path.name.lower(): path for path in folder.iterdir()}
-    for name in _names(stem, suffix):
+    name, numbers = stem + suffix, count(2)
+    while True:
         if name not in taken and _create(folder / name, data):
             return Image.of(name, data)
         path = taken.get(name, folder / name)
         if folders.holds(path) and Files().read(path) == data:
             return Image.of(path.name, data)
-    raise AssertionError("there is always a free name")
-
-
-def _names(stem: str, suffix: str) -> Iterator[str]:
-    yield stem + suffix
-    yield from (f"{stem}-{number}{suffix}" for number in count(2))
+        name = f"{stem}-{next(numbers)}{suffix}"
 
 
 def _create(path: Path, data: bytes) -> bool:

@@ -17,18 +17,24 @@ _FOLDER_CHECK_MS = 250
 def watch_folders(
     folders: Collection[Path], on_change: Callable[[], None], stop: threading.Event
 ) -> None:
+    polling = None  # left to watchfiles, which knows where the system sends no events
     while not stop.is_set():
         try:
-            _watch_until_replaced(folders, on_change, stop)
+            _watch_until_replaced(folders, on_change, stop, polling)
         except FileNotFoundError:
             stop.wait(_FOLDER_CHECK_MS / 1000)
-        except OSError as error:  # such as the system's limit on watches
-            logging.getLogger(__name__).warning("previews will be slow to update: %s", error)
-            stop.wait(60)
+        except (OSError, RuntimeError) as error:  # the system's limits on watches and watchers
+            if not polling:
+                logging.getLogger(__name__).warning("Previews will be slow to update: %s", error)
+            polling = True
+            stop.wait(_FOLDER_CHECK_MS / 1000)
 
 
 def _watch_until_replaced(
-    folders: Collection[Path], on_change: Callable[[], None], stop: threading.Event
+    folders: Collection[Path],
+    on_change: Callable[[], None],
+    stop: threading.Event,
+    polling: bool | None,
 ) -> None:
     watched = _inodes(folders)
     if not watched:
@@ -42,6 +48,7 @@ def _watch_until_replaced(
         yield_on_timeout=True,
         stop_event=stop,
         ignore_permission_denied=True,
+        force_polling=polling,
     )
     for number, batch in enumerate(batches):
         # A new folder can be given the inode of the deleted one.

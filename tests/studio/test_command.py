@@ -8,6 +8,8 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from courriel import CourrielError
+from courriel_studio.commands.listening import listen
 from tests.support.processes import is_gone, run_courriel
 from tests.support.projects import mjml, write_file, write_mail
 from tests.support.studio import NO_DATABASE, mail_body, running_studio
@@ -36,6 +38,12 @@ def test_a_taken_port_is_named():
         port = taken.getsockname()[1]
         result = run_courriel("studio", "--port", port)
     assert result.stderr == f"Error: port {port} is in use. Choose another with --port.\n"
+
+
+def test_an_address_that_cannot_be_listened_on_is_named():
+    # An IPv6 socket of ours takes no IPv4 address, even in this form.
+    with pytest.raises(CourrielError, match=r"cannot listen on ::ffff:127.*another --host"):
+        listen("::ffff:127.0.0.1", 0)
 
 
 def test_off_loopback_it_refuses_to_start_without_a_password():

@@ -1,6 +1,9 @@
+import fcntl
 import os
+import pwd
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -11,6 +14,7 @@ import pytest
 
 from courriel import CourrielError
 from courriel_studio.postgres import PrivatePostgres, programs
+from courriel_studio.postgres.account import Account
 from tests.support.processes import Process, is_gone
 from tests.support.projects import write_file
 from tests.support.waiting import wait_until
@@ -90,6 +94,14 @@ def test_second_studio_on_one_folder_is_refused_and_harms_nothing(folder):
         assert ask(server) == "Zoé"
 
 
+def test_an_earlier_server_that_does_not_stop_is_named(folder, monkeypatch):
+    monkeypatch.setattr("courriel_studio.postgres.server._PATIENCE_SECONDS", -1)
+    with (folder / "server.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with pytest.raises(CourrielError, match="does not stop"), PrivatePostgres(folder):
+            pass
+
+
 def test_folder_of_another_version_is_named_and_kept(folder):
     version = data_of(folder) / "PG_VERSION"
     original = version.read_text()
@@ -134,3 +146,27 @@ def test_wrong_choice_of_programs_is_not_passed_over(tmp_path, monkeypatch):
     monkeypatch.setenv(programs.CHOICE_VARIABLE, str(tmp_path))
     with pytest.raises(CourrielError, match=programs.CHOICE_VARIABLE), PrivatePostgres(tmp_path):
         pass
+
+
+def test_programs_that_the_servers_account_cannot_reach_are_named(tmp_path, monkeypatch):
+    for program in ("postgres", "initdb"):
+        write_file(tmp_path / program, "#!/bin/sh\necho '(PostgreSQL) 99.1'; exit 1").chmod(0o755)
+    monkeypatch.setenv(programs.CHOICE_VARIABLE, str(tmp_path))
+    # Only root runs the server under another account, which a test's folder is closed to.
+    cause = "cannot enter" if os.geteuid() == 0 else "database"
+    with pytest.raises(CourrielError, match=cause), PrivatePostgres(tmp_path / "db"):
+        pass
+
+
+def test_an_ordinary_user_runs_the_server_and_root_looks_for_another_account(monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    child = Account.for_server().spawn(["id", "-u"], stdout=subprocess.PIPE)
+    assert int(child.communicate()[0]) == os.getuid()
+
+    users = {"nobody": pwd.getpwnam("nobody")}
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    monkeypatch.setattr(pwd, "getpwnam", users.__getitem__)
+    assert Account.for_server().name == "nobody"
+    users.clear()
+    with pytest.raises(CourrielError, match="ordinary user"):
+        Account.for_server()

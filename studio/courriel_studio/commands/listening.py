@@ -17,7 +17,10 @@ def listen(host: str, *ports: int) -> socket.socket:
             listener = socket.create_server((host, port), family=family)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                raise
+                raise CourrielError(
+                    f"cannot listen on {host}, port {port}: {error.strerror}",
+                    hint="Choose another --host or --port.",
+                ) from None
         else:
             # Without this, each answer waits 40 ms. asyncio sets it only on its own sockets.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,5 +1,6 @@
 """The hooks over HTTP, and what their events look like to an operator."""
 
+import asyncio
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -11,15 +12,17 @@ from playwright.sync_api import expect
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
+from courriel import Settings
 from courriel.message.reader import read_message
 from courriel.outbox.unsubscribe import Subscription, make_token
 from courriel_studio.admin import User, create_admin
-from courriel_studio.hooks import create_hooks
+from courriel_studio.hooks import connections, create_hooks
 from tests.support.accessibility import assert_accessible
 from tests.support.events import LIST_SETTINGS, event_types, reference_of, suppressed, tell
 from tests.support.processes import run_courriel, start_courriel
 from tests.support.serving import serving
 from tests.support.studio import NO_DATABASE
+from tests.support.waiting import wait_until
 from tests.support.webhooks import SECRETS, Told, webhook
 from tests.worker.conftest import outbox, relay
 
@@ -106,6 +109,42 @@ def test_an_event_is_not_lost_to_a_connection_that_died_while_idle(outbox, site)
             "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
             "WHERE datname = current_database() AND pid <> pg_backend_pid()"
         )
+
+
+def test_a_sender_that_hangs_up_halfway_raises_nothing():
+    hooks, answers = create_hooks(Settings(database_url=NO_DATABASE)), []
+
+    async def receive():
+        return {"type": "http.disconnect"}
+
+    async def send(message):
+        answers.append(message)
+
+    scope = {"type": "http", "method": "POST", "path": "/events/dsn", "headers": []}
+    with ThreadPoolExecutor() as pool:  # the browser may hold this thread's event loop
+        pool.submit(asyncio.run, hooks(scope, receive, send)).result()
+    assert answers[0]["status"] == 400
+
+
+def test_a_request_gives_up_while_every_connection_is_busy(outbox, database_url, monkeypatch):
+    monkeypatch.setattr(connections, "_CONNECTIONS", 1)
+    monkeypatch.setattr(connections, "_WAIT_SECONDS", 0.01)
+    fetch_row = connections.Connections(database_url).fetch_row
+    with ThreadPoolExecutor() as pool, outbox.conn.transaction():
+        outbox.query("SELECT pg_advisory_xact_lock(1)")
+        slow = pool.submit(fetch_row, "SELECT pg_advisory_xact_lock(1)")
+        wait_until(lambda: outbox.query("SELECT 1 FROM pg_locks WHERE NOT granted"))
+        with pytest.raises(connections.UnavailableError):
+            fetch_row("SELECT 1")
+    assert slow.result()
+    assert fetch_row("SELECT 1")
+
+
+def test_the_page_needs_no_sender():
+    with serving(create_hooks(Settings(database_url=NO_DATABASE, secret_key=KEY))) as url:
+        page = httpx.get(f"{url}/unsubscribe/{make_token(KEY, ZOE)}").text
+    assert "Unsubscribe from this list?" in page
+    assert 'class="sender"' not in page
 
 
 def test_one_click_unsubscribes_once_and_a_get_only_asks(outbox, site):

@@ -35,3 +35,9 @@ def test_damaged_cache_is_passed_over(show, tmp_path):
 def test_cache_that_cannot_be_written_is_passed_over(show, tmp_path):
     (tmp_path / "cache").write_text("a file, where a folder should be")
     assert show("{{ value }}") == "<"
+
+
+def test_no_cache_is_kept_in_the_project(show, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", "cache")
+    assert show("{{ value }}") == "<"
+    assert not (tmp_path / "cache").exists()

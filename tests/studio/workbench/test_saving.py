@@ -194,6 +194,28 @@ def test_a_language_is_found_by_its_own_name(client, typed, locale):
     assert catalog_path(locale).is_file()
 
 
+def test_adding_a_language_that_a_colleague_has_just_added_only_opens_it(client):
+    write_mail(subject='{{ _("Hi") }}')
+    before = write_catalog("fr", entry("Tea", "Thé")).read_bytes()
+    answer = client.post("/translate/_languages", data={"language": "French"})
+    assert answer.headers["HX-Redirect"] == "/translate?locale=fr"
+    assert catalog_path("fr").read_bytes() == before
+
+
+def test_a_search_or_a_filter_that_leaves_no_string_says_so(client):
+    write_catalog("fr", entry("Tea", "Thé"))
+    assert "No string matches" in client.get("/translate?locale=fr&q=coffee").text
+    assert "Nothing to do here" in client.get("/translate?locale=fr&state=missing").text
+
+
+def test_a_term_is_highlighted_only_in_a_language_that_it_has_advice_for(client):
+    for locale in ("fr", "de"):
+        write_catalog(locale, entry("Tea", ""))
+    client.post("/translate/_term", data={"term": "tea", "fr": "thé"})
+    assert "<mark" in client.get("/translate?locale=fr").text
+    assert "<mark" not in client.get("/translate?locale=de").text
+
+
 def test_a_string_that_the_app_uses_too_says_so(client):
     write_mail(subject='{{ _("Cart") }}')
     write_catalog("fr", entry("Cart", "Panier", "#: shop/views.py:3"))

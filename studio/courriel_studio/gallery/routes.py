@@ -1,4 +1,5 @@
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,15 +39,17 @@ class Gallery:
         ]
 
     def gallery(self, request: Request) -> Response:
-        query = request.query_params.get("q", "")
-        mails = self._matching(query)
+        mails, is_whole = self._search(request)
         pages = max(math.ceil(len(mails) / _CARDS_A_PAGE), 1)
         asked = request.query_params.get("page", "")[:6]
-        page = min(max(int(asked), 1), pages) if asked.isdecimal() else 1
+        asked_page = max(int(asked), 1) if asked.isdecimal() else 1
+        page = min(asked_page, pages)
         context = {
-            "query": query,
+            "query": request.query_params.get("q", ""),
+            "is_whole": is_whole,
             "total": len(mails),
             "mails": mails[(page - 1) * _CARDS_A_PAGE : page * _CARDS_A_PAGE],
+            "asked_page": asked_page,
             "page": page,
             "pages": pages,
         }
@@ -69,25 +72,38 @@ class Gallery:
         return render(request, "gallery/pages/status.html", {"review": review})
 
     def switcher(self, request: Request) -> Response:
-        mails = self._matching(request.query_params.get("q", ""))
-        return render(request, "gallery/pages/destinations.html", {"mails": mails[:_DESTINATIONS]})
+        mails, is_whole = self._search(request)
+        context = {"mails": mails[:_DESTINATIONS], "is_whole": is_whole}
+        return render(request, "gallery/pages/destinations.html", context)
 
-    def _matching(self, query: str) -> list[str]:
-        """The mails that have each word, those with all of them in the name first."""
-        words, mails = folded(query).split(), self.project.mails()
-        if not words:
-            return mails
-        subjects = self._subjects.of(mails)
-        by_name, by_subject = [], []
-        for name in mails:
-            if all(word in folded(name) for word in words):
-                by_name.append(name)
-            elif all(word in folded(name) + subjects[name] for word in words):
-                by_subject.append(name)
-        phrase = " ".join(words)
-        by_name.sort(key=lambda name: (folded(name) != phrase, phrase not in folded(name)))
-        return by_name + by_subject
+    def _search(self, request: Request) -> tuple[list[str], bool]:
+        """The mails that match, and whether every subject was rendered to find them.
+
+        That takes over a second in a large project. So the first answer there comes from what is
+        at hand, and the page then asks again with `whole`.
+        """
+        if not (words := folded(request.query_params.get("q", "")).split()):
+            return self.project.mails(), True
+        subjects = self._subjects
+        with subjects.rendering_paused():
+            mails = self.project.mails()
+            if "whole" not in request.query_params and not subjects.are_few(mails):
+                return _matching(words, subjects.at_once(mails)), False
+        return _matching(words, subjects.rendered(mails)), True
 
     @cached_property
     def _subjects(self) -> Subjects:
         return Subjects(self.settings, self.folders)
+
+
+def _matching(words: list[str], subjects: Mapping[str, str]) -> list[str]:
+    """The mails that have each word, those with all of them in the name first."""
+    by_name, by_subject = [], []
+    for name, subject in subjects.items():
+        if all(word in folded(name) for word in words):
+            by_name.append(name)
+        elif all(word in folded(name) + subject for word in words):
+            by_subject.append(name)
+    phrase = " ".join(words)
+    by_name.sort(key=lambda name: (folded(name) != phrase, phrase not in folded(name)))
+    return by_name + by_subject

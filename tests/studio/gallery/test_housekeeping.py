@@ -6,7 +6,7 @@ import pytest
 from courriel.checks.checker import Checker
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
-from tests.support.projects import write_mail
+from tests.support.projects import write_file, write_mail
 from tests.support.starters import contents, copy_starter, studio_client
 from tests.support.studio import write_catalog
 
@@ -40,6 +40,29 @@ def test_search_reads_the_subjects_that_readers_see(client, query, found):
     assert re.findall(r'href="/templates/([^"]+)"', answer) == found
 
 
+def test_a_large_project_answers_at_once_and_then_in_full():
+    write_catalog(".", "fr", {"Hello": "Bonjour"})
+    for number in range(50):
+        write_mail(f"news_{number}")
+    write_mail("greeting", subject="{{ _('Hello') }} again")
+    write_file(write_mail("unreadable") / "samples/default.json", "{,}")
+    (write_mail("linked") / "subject.txt").unlink()
+    Path("templates/linked/subject.txt").symlink_to(write_file("outside.txt", "again").resolve())
+    client = studio_client()
+
+    def found(query, **more):
+        answer = client.get("/switcher", params={"q": query, **more}).text
+        return re.findall(r'href="/templates/([^"]+)"', answer), "whole=1" not in answer
+
+    assert found("again") == (["greeting"], False)
+    assert found("bonjour") == ([], False)
+    assert found("bonjour", whole=1) == (["greeting"], True)
+    assert found("bonjour") == (["greeting"], False)
+    assert found("unreadable", whole=1) == (["unreadable"], True)
+    write_catalog(".", "fr", {"Hello": "Salut"})
+    assert found("bonjour", whole=1) == ([], True)
+
+
 def test_a_new_mail_opens_clean_in_each_format(client):
     write_catalog(".", "fr_CA", {})
     for format in ("MJML", "MARKDOWN", "HTML", "TEXT"):
@@ -59,6 +82,8 @@ def test_a_duplicate_has_the_draft_and_the_original_stays_as_it_was_saved(client
     client.post("/mails", data={"name": "copy", "like": "invitation"})
     assert Path("templates/copy/subject.txt").read_text() == "Draft\n"
     assert before.items() <= contents().items()
+    client.post("/mails", data={"name": "other", "like": "login_code"})
+    assert contents()["templates/other/subject.txt"] == before["templates/login_code/subject.txt"]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +99,7 @@ def test_each_action_waits_for_a_draft_and_can_be_undone_once(client, action, go
     before, form = contents(), {"mail": "billing/invoice", "sample": "awkward", "name": "new"}
     draft(client, "billing/invoice/samples/awkward.json", "{}")
     assert "Save or discard" in client.post(action, data=form).text
-    client.post("/drafts")
+    draft(client, "invitation/subject.txt", "The draft of another mail is no obstacle")
 
     done = client.post(action, data=form)
 
@@ -84,7 +109,14 @@ def test_each_action_waits_for_a_draft_and_can_be_undone_once(client, action, go
     assert "can no longer be undone" in undo(client, done).text
 
 
+def test_a_sample_is_not_renamed_over_another(client):
+    before, form = contents(), {"mail": "invitation", "sample": "awkward", "name": "default"}
+    assert "exists already" in client.post("/samples/rename", data=form).text
+    assert contents() == before
+
+
 def test_undo_overwrites_nothing_and_a_mail_that_another_uses_stays(client):
+    write_mail("a_link", text="See https://example.com/invitation/")
     done = client.post("/mails/delete", data={"mail": "invitation"})
     write_mail("invitation", subject="Newer")
     assert "a file is in the way" in undo(client, done).text

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from tests.support.browsers import is_firefox
 from tests.support.processes import start_courriel
 from tests.support.projects import write_file
+from tests.support.waiting import wait_until
 
 NO_DATABASE = "postgresql:///none?host=/nonexistent"
 
@@ -61,3 +62,15 @@ def type_over(page, text):
 def expect_text(page, text):
     """Wait until the open editor holds this text."""
     expect(editor_text(page).locator(".cm-line")).to_have_text(text.split("\n"))
+
+
+@contextmanager
+def holding(page, url):
+    """Requests to this address wait until the block ends, as on a slow connection."""
+    held, is_holding = [], True
+    page.route(url, lambda route: held.append(route) if is_holding else route.fallback())
+    yield
+    wait_until(lambda: page.evaluate("true") and held)  # Playwright runs handlers in its calls
+    is_holding = False
+    for route in held:
+        route.fallback()

@@ -18,7 +18,7 @@ from courriel.rendering.sources import mail_sources
 from courriel.translating.strings import Strings
 from courriel.utf8 import decode
 from courriel_studio.design.fields import shorthand_of, tidy
-from courriel_studio.design.scene import DesignScene, TemplateNode
+from courriel_studio.design.scene import DesignScene, Landmarks, TemplateNode
 from courriel_studio.shell.forms import Form
 from courriel_studio.workspace.steps import Step
 
@@ -54,7 +54,7 @@ class Actions:
         return self.form["spots"].split()
 
     def _selected(self) -> TemplateNode:
-        return self.scene.require(self._spots, self.form["element"], self.form["size"])
+        return self.scene.require(self._spots, self.form["element"], Landmarks.from_form(self.form))
 
     def _set_attribute(self) -> None:
         place, name, side = self._selected(), self.form["name"], self.form["side"]
@@ -81,7 +81,8 @@ class Actions:
         template, index = Spot.parse(self.form["text"])
         tree = scene.tree(template)
         wording = next(iter(wordings_of(tree)[index:]), None)
-        if not wording or wording.forms[0].split() != self.form["was"].split():
+        expected = [text.split() for text in self.form.all("was")]
+        if not wording or wording.forms[0].split() not in expected:
             raise TemplateError(
                 English("that text has changed meanwhile"), hint=English("Select it again.")
             )

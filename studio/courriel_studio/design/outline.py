@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from courriel.editing.attributes import written_attributes
 from courriel.editing.inspection import Shown
@@ -22,16 +23,16 @@ def around(scene: DesignScene, selection: Selection) -> list[OutlineEntry]:
     if not selection.shown:
         return []
     first = selection.shown[0]
-    chains: dict[tuple[str, ...], str] = {}
     is_html = not any(each.is_block for each in first.lineage())
-    for each in reversed(first.lineage()):
-        for depth, spot in enumerate(each.spots, 1):
-            if spot == selection.place.spot:
-                return _entries(scene, chains)
-            # A macro may end with a section left open. What follows its call is not inside it.
-            if spot in first.spots or (depth == len(each.spots) and (each.is_block or is_html)):
-                chains[each.spots[:depth]] = ""
-    return _entries(scene, chains)
+    chains = (
+        each.spots[:depth]
+        for each in reversed(first.lineage())
+        for depth, spot in enumerate(each.spots, 1)
+        # A macro may end with a section left open. What follows its call is not inside it.
+        if spot in first.spots or (depth == len(each.spots) and (each.is_block or is_html))
+    )
+    outer = takewhile(lambda chain: chain[-1] != selection.place.spot, chains)
+    return _entries(scene, dict.fromkeys(outer, ""))
 
 
 def inside(scene: DesignScene, selection: Selection | None) -> list[OutlineEntry]:

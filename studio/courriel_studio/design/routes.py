@@ -12,7 +12,7 @@ from courriel.settings import Settings
 from courriel_studio.design.actions import Actions
 from courriel_studio.design.fields import fields_of
 from courriel_studio.design.outline import around, inside
-from courriel_studio.design.scene import DesignScene, Selection
+from courriel_studio.design.scene import DesignScene, Landmarks, Selection, element_is_gone
 from courriel_studio.design.texts import inbox_texts, text_at, text_field, texts_in
 from courriel_studio.shell.forms import Form, form_route
 from courriel_studio.shell.rendering import render
@@ -46,7 +46,7 @@ class Design:
         if form["file"]:
             spots = scene.spot_at(form["file"], form.number("line") or 1, form.number("column"))
         elif spots and form["size"]:
-            spots = scene.followed(spots, form["size"], form["source"])
+            spots = scene.followed(spots, Landmarks.from_form(form))
         selection = scene.select(spots)
         context = {
             **_shared(scene),
@@ -69,6 +69,8 @@ class Design:
             place, turn = selection.place, form.number("turn")
             for shown in selection.shown[turn : turn + 1]:
                 texts = text_at(scene, shown, form["before"])
+        else:
+            raise element_is_gone()
         context = {**_shared(scene), "texts": texts, "place": place}
         return render(request, "design/pages/rewording.html", context)
 
@@ -105,7 +107,7 @@ def _about(scene: DesignScene, selection: Selection) -> Mapping[str, object]:
         "foremost": foremost,
         "others": others,
         "images": images_of(scene.project, scene.folders) if has_image else [],
-        "source": structure.source_of(tree, node),
+        "landmarks": Landmarks.of(selection.place),
         "can": {
             "up": structure.neighbour(node, -1) or structure.next_column(tree, node, -1),
             "down": structure.neighbour(node, 1) or structure.next_column(tree, node, 1),

@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 from courriel.editing.inspection import Inspection, Setting, Shown
 from courriel.editing.spots import Spot
+from courriel.editing.structure import source_of
 from courriel.editing.text_part import text_part_name
 from courriel.editing.tree import Node, NodeKind, Tree, tree_of
 from courriel.english import English
@@ -19,6 +21,7 @@ from courriel.project.mails import Project
 from courriel.rendering.sources import mail_sources
 from courriel.settings import Settings
 from courriel.utf8 import decode
+from courriel_studio.shell.forms import Form
 from courriel_studio.workspace.files import Folders
 from courriel_studio.workspace.frames import Frame
 from courriel_studio.workspace.renders import Previews
@@ -50,6 +53,33 @@ class TemplateNode:
     @property
     def is_rule(self) -> bool:
         return any(node.tag == "mj-attributes" for node in self.node.ancestors())
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """What a panel remembers of its element, so that it is found again once its file changes."""
+
+    size: int
+    """How many nodes the file has."""
+    source: str
+    twins: int
+    """How many nodes have this source, with the element itself."""
+
+    @classmethod
+    def of(cls, place: TemplateNode) -> Self:
+        source = source_of(place.tree, place.node)
+        return cls(len(place.tree.nodes), source, len(_with_source(place.tree, source)))
+
+    @classmethod
+    def from_form(cls, form: Form) -> Self:
+        return cls(form.number("size"), form["source_was"], form.number("twins"))
+
+
+def _with_source(tree: Tree, source: str) -> list[int]:
+    words = source.split()
+    # Looking at the start first saves splitting the whole text of every section.
+    alike = (node for node in tree.nodes if words and tree.text.startswith(words[0], node.start))
+    return [node.index for node in alike if tree.source_of(node).split() == words]
 
 
 @dataclass(frozen=True)
@@ -163,29 +193,26 @@ class DesignScene:
                 return self.select(meant.spots)
         return Selection(tuple(spots), place, shown)
 
-    def followed(self, spots: Sequence[str], size: str, source: str) -> list[str]:
-        """Where a selection is now, given how many nodes its file had and what its source was.
-
-        A spot is a node's number, which changes when the file gains or loses an element.
-        """
+    def followed(self, spots: Sequence[str], was: Landmarks) -> list[str]:
+        """Where a selection is now. A spot is a node's number, so other edits can change it."""
         template, index = Spot.parse(spots[-1])
         tree = self.tree(template)
-        if size == str(len(tree.nodes)):
+        twins = _with_source(tree, was.source)
+        # An element that was edited in place leaves one twin fewer, and one that moved does not.
+        has_moved = index not in twins and len(twins) == was.twins > 0
+        if len(tree.nodes) == was.size and not has_moved:
             return list(spots)
-        words = source.split()
-        same = [node.index for node in tree.nodes if tree.source_of(node).split() == words]
-        return [str(Spot(template, min(same, key=lambda n: abs(n - index))))] if same else []
+        return [str(Spot(template, min(twins, key=lambda n: abs(n - index))))] if twins else []
 
-    def require(self, spots: Sequence[str], tag: str, size: str) -> TemplateNode:
-        """The node that a panel was showing, unless its file has changed shape since.
+    def require(self, spots: Sequence[str], tag: str, was: Landmarks) -> TemplateNode:
+        """The node that a panel was showing, unless it has moved or its file has changed shape.
 
         This needs no render of the mail, so that a picked colour shows at once.
         """
         place = self.place(spots[-1]) if spots else None
-        if not place or (place.node.tag, str(len(place.tree.nodes))) != (tag, size):
-            raise TemplateError(
-                English("that element is no longer there"), hint=English("Select it again.")
-            )
+        is_alike = place and (place.node.tag, len(place.tree.nodes)) == (tag, was.size)
+        if not place or not is_alike or self.followed(spots, was) != list(spots):
+            raise element_is_gone()
         return place
 
     def settings_of(self, spots: Sequence[str]) -> dict[str, Setting]:
@@ -193,6 +220,12 @@ class DesignScene:
 
     def mails_using(self, path: Path) -> list[str]:
         return [name for name, sources in self.sources.items() if path in sources]
+
+
+def element_is_gone() -> TemplateError:
+    return TemplateError(
+        English("that element is no longer there"), hint=English("Select it again.")
+    )
 
 
 def _printable(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:

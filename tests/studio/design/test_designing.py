@@ -9,7 +9,7 @@ from courriel.editing.notation import SlipError
 from courriel_studio.design.fields import tidy
 from tests.support.accessibility import assert_accessible
 from tests.support.projects import REPOSITORY, write_file, write_mail
-from tests.support.studio import editor_text, mail_body
+from tests.support.studio import editor_text, holding, mail_body
 from tests.support.waiting import wait_until
 
 LAYOUT = """<mjml><mj-head><mj-attributes>
@@ -197,10 +197,36 @@ def test_keys_act_on_a_selection_that_follows_its_element_until_the_editor_close
     expect(mail_body(page).locator("[data-spot]")).to_have_count(0)
 
 
+def test_edits_on_a_slow_connection_all_reach_the_element_that_was_meant(page, folder):
+    click_on(page, "Hello")
+    words = page.locator("#design textarea")
+    expect(page.locator("#selection-name")).to_have_text("Button")
+    with holding(page, "**/design/edit"):
+        words.fill("Come")
+        words.press("Enter")
+        page.keyboard.type(" in\n")
+    expect(mail_body(page)).to_contain_text("Come in")
+
+    with holding(page, "**/design/edit"):
+        page.get_by_role("button", name="Move up").click()
+        expect(page.locator("#design [inert] #row-href")).to_be_visible()
+    expect(page.get_by_role("button", name="Move up")).to_be_disabled()
+
+    page.keyboard.press("Control+s")
+    expect(page.locator("#show-unsaved")).to_be_hidden()
+    words.fill("Not applied yet")
+    with page.expect_event("dialog") as warning:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.evaluate("setTimeout(() => location.reload())")
+    assert warning.value.type == "beforeunload"
+
+
 @pytest.mark.parametrize(
     ("name", "typed", "meant"),
     [
         ("color", " F80 ", "#F80"),
+        ("color", "teal", "teal"),
+        ("height", "Auto", "auto"),
         ("font-size", "16", "16px"),
         ("line-height", "1,5", "1.5"),
         ("width", "50 %", "50%"),

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from courriel.editing.tree import tree_of
-from tests.support.projects import write_file
+from tests.support.projects import write_file, write_mail
 from tests.support.starters import apply_step, copy_starter, studio_client
 
 BODY, LAYOUT = "invitation/body.mjml", "_layouts/base.mjml"
@@ -25,7 +25,8 @@ def selecting(tag, template=BODY):
     tree = tree_of(Path("templates", template).read_text("utf-8"))
     node = next(each for each in tree.nodes if each.tag == tag)
     spots = f"{template}:{node.index}"
-    return {"frame": FRAME, "spots": spots, "element": tag, "size": len(tree.nodes)}
+    landmarks = {"size": len(tree.nodes), "source_was": tree.source_of(node), "twins": 1}
+    return {"frame": FRAME, "spots": spots, "element": tag, **landmarks}
 
 
 def edit(client, tag, **fields):
@@ -97,3 +98,89 @@ def test_spacing_is_not_offered_while_what_it_inherits_is_unknown(client):
     write_file("templates/invitation/subject.txt", "{{ oops }}")
     page = panel(client, selecting("mj-button"))
     assert ('id="row-padding"' in page, 'id="row-href"' in page) == (False, True)
+
+
+def columns(*contents):
+    inner = "".join(f"<mj-column>{content}</mj-column>" for content in contents)
+    return f"<mjml><mj-body><mj-section>{inner}</mj-section></mj-body></mjml>"
+
+
+def texts(words):
+    return "".join(f"<mj-text>{word}</mj-text>" for word in words)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "place"),
+    [("AB", "BA", 1), ("AB", "XB", 0), ("AA", "XA", 0), ("ABA", "BAA", 1), ("AB", "BBA", 2)],
+)
+def test_a_selection_follows_its_element_and_an_edit_never_lands_on_another(
+    client, before, after, place
+):
+    path = write_file(f"templates/{BODY}", columns(texts(before)))
+    form = selecting("mj-text") | {"twins": before.count("A")}
+    write_file(path, columns(texts(after)))
+
+    first = int(form["spots"].rpartition(":")[2])
+    assert f'data-spots="{BODY}:{first + place}"' in panel(client, form)
+    answer = client.post("/design/edit", data=form | {"action": "delete"})
+    assert ("no longer there" in answer.text) == (place != 0)
+
+
+@pytest.mark.parametrize(
+    ("fields", "after"),
+    [
+        ({"action": "down"}, ["", texts("AB")]),
+        ({"action": "reword", "text": f"{BODY}:0", "was": "A", "form": "C"}, map(texts, "CB")),
+    ],
+)
+def test_a_mail_with_no_text_part_and_no_marked_string_is_edited_alone(client, fields, after):
+    write_file(f"templates/{BODY}", columns(*map(texts, "AB")))
+    Path("templates/invitation/body.txt").unlink()
+    [changed] = edit(client, "mj-text", **fields).json()["edits"]
+    assert "".join(changed["after"].split()) == columns(*after)
+
+
+def test_an_element_of_the_layout_is_deleted_there(client):
+    write_file(f"templates/{BODY}", '{% extends "_layouts/own.mjml" %}')
+    write_file("templates/_layouts/own.mjml", columns(texts("AB")))
+    form = selecting("mj-text", "_layouts/own.mjml") | {"action": "delete"}
+    apply_step(client.post("/design/edit", data=form))
+    assert Path("templates/_layouts/own.mjml").read_text() == columns(texts("B"))
+
+
+def test_an_html_mail_has_its_own_outline_and_takes_no_block(client):
+    Path("templates", BODY).unlink()
+    template = "invitation/body.html"
+    write_file(f"templates/{template}", "<html><body><div><p>One</p><p>Two</p></div></body></html>")
+    assert re.search("Inside.*One.*Two", panel(client, selecting("div", template)))
+    answer = client.post("/design/edit", data={"frame": FRAME, "action": "insert"})
+    assert "blocks go in MJML mails only" in answer.text
+
+
+def test_the_trail_leaves_out_a_call_that_only_opened_the_section(client):
+    macro = "{% macro start() %}<mj-section><mj-column>{% endmacro %}"
+    content = "{{ start() }}<mj-divider />{{ end() }}"
+    macro += "{% macro end() %}</mj-column></mj-section>{% endmacro %}"
+    write_file(f"templates/{BODY}", f"{macro}<mjml><mj-body>{content}</mj-body></mjml>")
+    trail = panel(client, selecting("mj-divider")).partition("</nav>")[0]
+    assert re.findall(r">\s*(\w+)\s*</button>", trail) == ["Mail", "Page", "Section", "Column"]
+
+
+@pytest.mark.parametrize(
+    ("form", "shown"),
+    [({"part": "subject"}, "You are invited to join"), ({"spots": f"{BODY}:999"}, "no longer")],
+)
+def test_rewording_offers_the_subject_and_nothing_for_an_element_that_is_gone(client, form, shown):
+    assert shown in client.post("/design/rewording", data={"frame": FRAME, **form}).text
+
+
+@pytest.mark.parametrize(
+    ("sample", "offered"),
+    [('{"a": {"b": 1, "c": null}, "list": [1], "no-name": 2, "_d": 3}', ["a.b"]), ("{,}", [])],
+)
+def test_only_the_variables_that_print_are_offered(client, sample, offered):
+    write_mail("invitation", body=columns("<mj-button href='#'>Go</mj-button>"))
+    write_file("templates/invitation/samples/default.json", sample)
+    page = panel(client, selecting("mj-button"))
+    assert 'id="row-href"' in page
+    assert sorted(set(re.findall('data-variable="(.*?)"', page))) == offered

@@ -1,8 +1,8 @@
 // The server gives each block's source. Inserting it is an edit like any other of the panel's.
 
 import { onFiles, upload } from "../brand/upload.js";
-import { edit, selection } from "../design/edits.js";
-import { refreshPanel } from "../design/selection.js";
+import { edit } from "../design/edits.js";
+import { refreshPanel, selected } from "../design/selection.js";
 import { change } from "../workspace/drafts.js";
 
 const [menu, picker, saver] = ["blocks", "insert-image", "save-block"].map((id) => document.getElementById(id));
@@ -22,12 +22,16 @@ async function closeAfter(dialog, work) {
   return true;
 }
 
-const insert = (dialog, block) => closeAfter(dialog, () => edit({ action: "insert", ...block }));
+// What was typed in the dialog is kept for another try, unless the block went in.
+const insert = (dialog, block) =>
+  closeAfter(dialog, async () => (await edit({ action: "insert", ...block })) && dialog.querySelector("form")?.reset());
 
-menu.addEventListener("toggle", async () => {
+menu.addEventListener("toggle", () => menu.open || menu.querySelector("output").replaceChildren());
+
+addEventListener("click", async (event) => {
+  if (!event.target.closest("#insert")) return;
   const target = menu.querySelector("output");
-  if (!menu.open) return target.replaceChildren();
-  await htmx.ajax("GET", `/blocks?${new URLSearchParams({ mail: menu.dataset.mail })}`, { source: target, target });
+  await htmx.ajax("GET", `/blocks?${new URLSearchParams({ mail: menu.dataset.mail })}`, { source: target, target, event });
   choices()[0]?.focus();
 });
 
@@ -35,7 +39,6 @@ menu.addEventListener("click", async ({ target }) => {
   const button = target.closest(".tiles button");
   if (button?.dataset.block) return insert(menu, JSON.parse(button.dataset.block));
   if (!button) return;
-  picker.querySelector("form").reset();
   if (await closeAfter(menu, () => showImages(""))) picker.showModal();
 });
 
@@ -66,11 +69,12 @@ picker.addEventListener("blocks:chosen", ({ detail: { source, tag, text } }) => 
 saver.addEventListener("toggle", () => saver.querySelector("output").replaceChildren());
 saver.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const { spot = "", tag = "" } = selection() ?? {};
+  const { spots = "", tag = "" } = selected();
+  const spot = spots.split(" ").at(-1);
   const answer = await change("/blocks/save", [...new FormData(event.target), ["spot", spot], ["tag", tag]], { merge: `save-${spot}` });
   saver.querySelector("output").textContent = answer?.problem ?? "";
   if (answer?.problem) return;
   saver.close();
-  event.target.reset();
+  if (answer) event.target.reset();
   await refreshPanel();
 });

@@ -39,6 +39,7 @@ select(query.get("edit") && query.get("line") ? { file: query.get("edit"), line:
 async function rewordAt(x, y, values) {
   rewording.replaceChildren();
   await htmx.ajax("POST", "/design/rewording", { source: rewording, target: rewording, values: { ...scene(), ...values } });
+  if (!rewording.childElementCount) return; // the request failed, and a toast says so
   showRewording(x, y);
   rewording.querySelector("textarea")?.select();
 }
@@ -107,7 +108,10 @@ async function apply(control, { merge } = {}) {
   }
   // Enter is followed by a "change", which must not send the same text again.
   if (form.sending === String(values)) return;
+  // Words that are still on their way will be in the file by the time that these arrive.
+  const earlier = new URLSearchParams(form.sending).get("form");
   form.sending = String(values);
+  if (earlier) values.append("was", earlier);
   const typed = control.value;
   const answer = await edit(values, { merge });
   form.sending = undefined;
@@ -136,6 +140,12 @@ listen("change", ({ target }) => {
 listen("mousedown", (event) => event.target.closest("[popovertarget], [data-variable]") && event.preventDefault());
 
 listen("focusin", () => gesture++);
+
+// Back or a reload leaves the page without leaving the field, so its text was never applied.
+addEventListener("beforeunload", (event) => {
+  const field = document.activeElement;
+  if (field.closest("#design, #rewording") && isChanged(field)) event.preventDefault();
+});
 
 listen("submit", (event) => {
   event.preventDefault();

@@ -18,6 +18,9 @@ export const isDesigning = () => !document.getElementById("side").hidden;
 const frames = () => [...document.querySelectorAll("#columns mail-frame")];
 export const selected = () => document.getElementById("selection")?.dataset ?? {};
 
+/** What lets the server find a selected element again, should its file have changed. */
+export const landmarks = ({ size = "", source = "", twins = "" }) => ({ size, source_was: source, twins });
+
 /** What each request says of the preview that the person is working in. */
 export function scene() {
   const sources = panel.dataset.frames.split(" ");
@@ -41,8 +44,7 @@ export const refreshPanel = coalesced(async () => {
     panel.replaceChildren(); // or its shortcuts would go on working
     return outline((spots = ""));
   }
-  const { size = "", source = "" } = selected();
-  const { what, open, scroll } = asked ?? { what: { spots, size, source } };
+  const { what, open, scroll } = asked ?? { what: { spots, ...landmarks(selected()) } };
   // A morph keeps what is being typed, which must not pass to another element's fields.
   const swap = asked ? "innerHTML settle:0ms" : "innerMorph";
   asked = undefined;

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from courriel.errors import CourrielError
-from courriel.project.files import Files
-from courriel.project.mails import MAIL_FILES, SUBJECT_FILE, TEXT_FILE, BodyFormat, Project
+from courriel.project.mails import MAIL_FILES, TEXT_FILE, Project
 from courriel.project.samples import parse_sample
 from courriel.rendering.jinja.failures import UnsuitableValueError
 from courriel.rendering.sources import mail_sources
@@ -85,7 +84,7 @@ def tabs_for(
     """The mail's files, its sample, what they include, and any other file open or unsaved."""
     files = folders.files({path: draft.data for path, draft in drafts.items()})
     folder, sample_path = project.folder(name), project.sample_path(name, sample)
-    paths = [folder / file for file in (*_own_files(project, name, files), TEXT_FILE)]
+    paths = [folder / file for file in (*project.mail_files(name, files).names, TEXT_FILE)]
     paths += [sample_path, *mail_sources(project, name, files)]
     other_bodies = {folder / file for file in MAIL_FILES}
     named = (path for path, data in files.seen.items() if data is None)  # and not yet written
@@ -104,12 +103,6 @@ def tabs_for(
             Tab(label, _title(path, label, folder), path, stored, problem, drafts.get(path), *roles)
         )
     return tabs
-
-
-def _own_files(project: Project, name: str, files: Files) -> list[str]:
-    with suppress(CourrielError):  # the page shows it
-        return project.mail_files(name, files).names
-    return [SUBJECT_FILE, BodyFormat.MJML.value]
 
 
 def _title(path: Path, name: str, mail_folder: Path) -> str:

@@ -63,10 +63,7 @@ def failures(columns: Iterable[Column], files: Files) -> list[ShownError]:
 def _excerpt(error: CourrielError, files: Files) -> list[tuple[int, str]]:
     if not error.path or not error.line:
         return []
-    try:
-        data = files.read(error.path) or b""
-    except CourrielError:
-        return []
+    data = files.read(error.path) or b""
     first = max(error.line - _LINES_AROUND, 1)
     lines = data.splitlines()[first - 1 : error.line + _LINES_AROUND]
     return [

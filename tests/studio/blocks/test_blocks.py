@@ -152,6 +152,24 @@ def test_a_block_that_would_change_the_render_or_take_a_name_is_refused():
     assert contents() == before
 
 
+def test_an_element_that_calls_its_layouts_block_cannot_become_one():
+    copy_starter()
+    body = '{% extends "_layouts/base.mjml" %}{% block title %}Hi{% endblock %}'
+    write_mail(body=body + "{% block content %}<mj-text>{{ self.title() }}</mj-text>{% endblock %}")
+    [element] = elements_of("hello/body.mjml")
+    answer = save_as_block(studio_client(), "hello/body.mjml", element)
+    assert "depends on the code" in answer["problem"]
+
+
+def test_a_block_needs_a_body_to_go_in_and_an_image_that_exists():
+    write_mail(body="<mjml></mjml>")
+    write_file("templates/_assets/logo.png", LOGO)
+    client = studio_client()
+    assert "has no <mj-body>" in unescape(client.get("/blocks", params={"mail": "hello"}).text)
+    answer = client.post("/blocks/image", data={"mail": "hello", "image": "deleted.png"})
+    assert "Choose an image first" in answer.text
+
+
 def test_a_thumbnail_shows_the_block_alone_or_what_it_lacks():
     copy_starter()
 
@@ -189,8 +207,15 @@ def test_blocks_are_inserted_and_saved_by_keyboard(page, tmp_path):
         expect(mail_body(page)).to_contain_text("Write a paragraph here.")
         expect(page.locator("#insert")).to_be_focused()
 
+        page.expected_errors.append("ERR_FAILED")
+        page.route("**/blocks/save", lambda route: route.abort(), times=1)
         page.locator("#save-as-block").press("Enter")
         page.keyboard.type("Sign-off\n")
+        expect(page.locator("#toasts")).to_contain_text("this change was not made")
+        expect(page.locator("#save-block")).to_be_hidden()
+        page.locator("#save-as-block").press("Enter")
+        page.keyboard.press("Enter")  # the name is still there
+        expect(page.locator("#toasts")).to_be_empty()
         expect(page.locator("#selection-name")).to_contain_text("sign_off")
 
         page.locator("#insert").press("Enter")

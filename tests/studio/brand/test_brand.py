@@ -22,7 +22,8 @@ from courriel_studio.brand.contrast import contrasts, from_brand_color
 from tests.support.accessibility import assert_accessible
 from tests.support.projects import REPOSITORY, write_file, write_mail
 from tests.support.starters import apply_step, contents, copy_starter, studio_client
-from tests.support.studio import NO_DATABASE, running_studio
+from tests.support.studio import NO_DATABASE, holding, running_studio
+from tests.support.waiting import wait_until
 
 STARTER = Brand.of(
     Project(Settings.isolated(templates=REPOSITORY / "templates")), Files(), with_mails=True
@@ -126,6 +127,12 @@ def test_a_wrong_value_is_explained_and_changes_nothing(key, value):
     assert (bool(answer["problem"]), answer["edits"]) == (True, [])
 
 
+def test_an_e_mail_address_becomes_a_link():
+    copy_starter()
+    set_all(studio_client(), help_url="help@brume.example")
+    assert b'default("mailto:help@brume.example")' in contents()[f"templates/{BRAND_FILE}"]
+
+
 def test_the_page_says_what_it_cannot_set():
     write_mail()
     assert "These mails share no layout" in studio_client().get("/brand").text
@@ -175,4 +182,29 @@ def test_the_mails_follow_the_page_live_and_nothing_is_written_until_it_is_saved
         page.get_by_role("link", name="Images").click()
         expect(page.locator(".images li", has_text="logo.png")).to_contain_text("Unused")
         assert_accessible(page)
+        page.close()
+
+
+def test_a_slow_or_failed_change_is_not_lost_nor_is_a_second_persons(page, tmp_path):
+    copy_starter()
+    file, name = Path("templates", BRAND_FILE), page.get_by_label("Name", exact=True)
+    with running_studio(tmp_path, database_url=NO_DATABASE) as studio:
+        page.goto(f"{studio.url}/brand?mail=login_code")
+        page.expected_errors.append("ERR_FAILED")
+        page.route(f"{studio.url}/brand", lambda route: route.abort(), times=1)
+        name.fill("Brume")
+        expect(page.locator("#toasts")).to_contain_text("this change was not made")
+        page.locator("#save").click()
+        expect(page.frame_locator("#frame-light iframe").locator("body")).to_contain_text("Brume")
+        wait_until(lambda: page.evaluate("true") and 'default("Brume")' in file.read_text())
+
+        with holding(page, f"{studio.url}/brand"):
+            name.fill("Brume & Co")
+            page.get_by_role("link", name="Images").click()
+        page.wait_for_url("**/images")
+        write_file(file, file.read_text().replace("Springfield", "Lyon"))
+        page.locator("#save").click()
+        page.get_by_role("button", name="Keep both changes").click()
+        expect(page.locator("#show-unsaved")).to_be_hidden()
+        assert re.search("Brume & Co.*Lyon", file.read_text(), re.DOTALL)
         page.close()

@@ -66,6 +66,8 @@ def test_only_an_unused_image_can_be_deleted_and_that_can_be_undone():
     assert "hello/body.mjml uses" in client.post("/images/delete", data={"name": "used.png"}).text
     page = client.post("/images/delete", data={"name": "old.png"}).headers["hx-redirect"]
     assert not Path("templates/_assets/old.png").exists()
+    assert "nothing here" in client.get("/assets/old.png").text
+    assert "nothing here" in client.post("/images/delete", data={"name": "old.png"}).text
     client.post("/undo", data={"token": page.partition("undo=")[2]})
     assert contents() == before
 

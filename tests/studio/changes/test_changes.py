@@ -5,6 +5,7 @@ from tests.support.accessibility import assert_accessible
 from tests.support.git import commit_all
 from tests.support.processes import run_courriel
 from tests.support.projects import mjml, write_file, write_mail
+from tests.support.starters import studio_client
 from tests.support.studio import NO_DATABASE, running_studio
 
 HOSTILE = "<script>top.hacked=1</script><img src=data:, onerror=top.hacked=1>"
@@ -55,6 +56,22 @@ def test_the_tab_follows_saves_and_commits_and_works_by_keyboard(page, root):
             page.keyboard.press("Enter")
             expect(page.get_by_text(answer)).to_be_visible()
         page.context.close()
+
+
+def test_each_of_many_revisions_shows_its_own_past_and_a_new_mail_has_none(root):
+    for number in range(4):
+        write_footer(root, f"Footer {number}")
+        commit_all()
+    write_mail("new", text="Brand new")
+    client = studio_client()
+
+    def frame(mail, side, back=0):
+        query = {"mail": mail, "was": mail, "locale": "en", "sample": "default", "side": side}
+        return client.get("/changes/frame", params=query | {"rev": f"HEAD~{back}"}).text
+
+    for back in (0, 1, 2, 3, 0):  # more than the studio keeps in memory
+        assert f"Footer {3 - back}" in frame("one", "before", back)
+    assert ["Brand new" in frame("new", side) for side in ("before", "after")] == [False, True]
 
 
 def test_the_report_opens_from_disk_and_runs_nothing_of_a_mails(page, root):

@@ -109,6 +109,11 @@ def test_a_draft_outlives_its_folder(studio, page, name):
     shutil.rmtree(folder)
     expect(page.locator(".failure")).to_be_visible()
     expect_text(page, "An hour of work")
+    expect(page.locator("#editor-notice")).to_contain_text("renamed or deleted")
+    page.keyboard.press("Control+s")
+    page.get_by_role("button", name="Write it again").click()
+    expect(page.locator("#show-unsaved")).to_be_hidden()
+    assert (folder / "body.txt").read_text() == "An hour of work"
 
 
 def test_a_draft_outlives_a_view_that_is_refused(studio, page, name):
@@ -277,6 +282,7 @@ def test_a_variable_is_added_in_the_shape_that_mends_the_mail(studio, name, use)
     write_file(studio.root / edit["file"], edit["after"])
     assert httpx.get(f"{studio.url}/preview/{name}.txt").is_success
     assert not isinstance(json.loads((folder / "samples/default.json").read_text())["v"], str)
+    assert httpx.post(f"{studio.url}/editor/variable", data=form).json()["edits"] == []
 
 
 @pytest.mark.parametrize(
@@ -285,6 +291,7 @@ def test_a_variable_is_added_in_the_shape_that_mends_the_mail(studio, name, use)
         ("{{ n|round }}", 3),
         ("{{ n|currency('EUR') }}", 3),
         ("{{ a.b }}", 2),
+        ("{% set x = none %}\n{{ x.y }}", 1),
         ("{{ n|nope }}", None),
     ],
 )

@@ -76,6 +76,17 @@ def test_a_catalog_keeps_both_peoples_translations(mine, theirs, both):
     assert (text and text.lstrip()) == (both and catalog(both))
 
 
+HEADER = 'msgid ""\nmsgstr "Language: fr"\n\n'
+
+
+@pytest.mark.parametrize(("added", "kept"), [(HEADER, HEADER), ("#: moved.py:9\n", "")])
+def test_my_new_header_or_location_does_not_clash_with_their_translation(added, kept):
+    settings = Settings(locales=Path("locales").resolve())
+    base, theirs = catalog("a=1"), catalog("a=2")
+    path = write_file(settings.locales / "fr/LC_MESSAGES/messages.po", theirs)
+    assert merged_file(settings, path, base, added + base, theirs) == kept + theirs
+
+
 def test_of_many_saves_from_one_version_exactly_one_wins():
     path = write_file("body.txt", "start")
     version = load(path).version

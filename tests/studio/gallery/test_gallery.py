@@ -13,6 +13,8 @@ def _mails(studio):
     write_mail("broken", body=mjml("{{ usre }}"), root=studio.root)
     for number in range(40):
         write_mail(f"news_{number:02}", subject=hello, text=hello, root=studio.root)
+    for number in range(10):  # with these, a search answers before every subject is rendered
+        write_mail(f"welcome_{number}", subject="{{ _('Welcome') }}", root=studio.root)
 
 
 def card(page, name):
@@ -39,12 +41,19 @@ def test_search_reads_names_and_subjects_and_pages_follow_it(studio, page):
     page.set_viewport_size({"width": 700, "height": 450})
     page.goto(studio.url)
     page.keyboard.press("/")
-    page.keyboard.type("RECU")
+    page.keyboard.type("bienvenue")
+    expect(page.locator(".cards h2")).to_have_count(10)
+
+    page.get_by_role("searchbox").fill("RECU")
     expect(page.locator(".cards h2")).to_have_text(["billing/receipt"])
     expect(page.locator("#total")).to_have_text("1")
 
     page.get_by_role("searchbox").fill("<nothing>")
     expect(page.get_by_text("No name or subject has “<nothing>”.")).to_be_visible()
+    page.keyboard.press("Control+k")
+    page.keyboard.type("nothing")
+    expect(page.locator("#destinations")).to_have_text("No mail matches")
+    page.keyboard.press("Escape")
 
     page.get_by_role("searchbox").fill("news")
     page.get_by_role("link", name="Next").click()
@@ -75,6 +84,10 @@ def test_a_mail_is_created_duplicated_deleted_and_brought_back(studio, page):
     expect(page.get_by_role("dialog")).to_contain_text("Its calls to team/welcome_copy will fail")
     assert_accessible(page)
     page.get_by_role("button", name="Delete", exact=True).press("Enter")
+    expect(page.locator(".toast")).to_contain_text("Deleted team/welcome_copy")
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("team/welcome")  # and not the mail that is gone
+    page.go_forward()
     expect(page.locator(".toast")).to_contain_text("Deleted team/welcome_copy")
     page.keyboard.press("z")
     expect(mail_body(page)).to_have_text("The original")

@@ -1,9 +1,14 @@
 """What the studio answers to requests that are odd, or that come too late. No browser is needed."""
 
+import asyncio
+
 import pytest
 
+from courriel.settings import Settings
+from courriel_studio.app import create_studio
 from courriel_studio.shell.forms import MAX_FORM_BYTES
 from courriel_studio.workspace.images import Image
+from courriel_studio.workspace.live import Changes
 from tests.support.projects import write_file, write_mail
 from tests.support.starters import studio_client
 
@@ -31,12 +36,39 @@ def test_an_odd_address_gets_a_clear_answer(url, status, shown):
     ("url", "form", "shown"),
     [
         ("/tests", {"mail": "hello", "to": "a@example.com " * 200}, "too many addresses"),
+        ("/editor/fix", {"file": "templates/hello/body.txt", "line": 1}, "changed since it was"),
         ("/undo", {"token": "forgotten"}, "can no longer be undone"),
     ],
 )
 def test_a_form_that_cannot_be_obeyed_says_why(url, form, shown):
     write_mail()
     assert shown in studio_client().post(url, data=form).text
+
+
+@pytest.mark.parametrize("file", ["body.mjml", "samples/default.json"])
+def test_the_page_of_a_mail_whose_file_is_a_link_out_shows_none_of_it(file):
+    path = write_mail() / file
+    path.unlink()
+    path.symlink_to(write_file("elsewhere.txt", "Private words").resolve())
+    page = studio_client().get("/templates/hello", params={"edit": f"templates/hello/{file}"}).text
+    assert "outside the templates" in page
+    assert "Private words" not in page
+
+
+@pytest.mark.parametrize("path", ["/status/hello", "/findings/hello"])
+def test_a_mail_is_not_checked_for_a_page_that_has_closed(path):
+    write_mail()
+    scope = {"type": "http", "method": "GET", "path": path, "headers": [(b"host", b"localhost")]}
+    sent = []
+
+    async def receive():
+        return {"type": "http.disconnect"}
+
+    async def send(message):
+        sent.append(message)
+
+    asyncio.run(create_studio(Settings(), Changes())(scope, receive, send))
+    assert sent[0]["status"] == 204
 
 
 def test_a_form_over_the_limit_is_refused():

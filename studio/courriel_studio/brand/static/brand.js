@@ -10,6 +10,8 @@ let visit = 0;
 let waiting = 0;
 // The control that the person is changing, which is ahead of the server.
 let changing;
+// By key: each value that the server has not answered yet. Save, or the studio's return, sends it again.
+const unanswered = new Map();
 
 const redraw = coalesced(async () => {
   if (waiting) return; // it would show values that are about to change, and the answer redraws
@@ -18,20 +20,30 @@ const redraw = coalesced(async () => {
   if (!waiting) page.querySelectorAll("#fields [name]:is(input, select)").forEach(showDraft);
 });
 
-// A value that was refused stays, beside the reason.
+// A value that got no answer stays in its field. So does one that was refused, beside the reason.
 function showDraft(control) {
+  if (unanswered.has(control.name)) return showValue(control, unanswered.get(control.name));
   if (control === changing || document.getElementById(`problem-${control.name}`)?.textContent) return;
-  if (control.type === "checkbox") control.checked = control.defaultChecked;
-  else control.value = control.querySelector("[selected]")?.value ?? control.defaultValue;
+  const shown = control.querySelector("[selected]")?.value ?? control.defaultValue;
+  showValue(control, control.type === "checkbox" ? control.defaultChecked : shown);
 }
+
+const showValue = (control, value) => (control[control.type === "checkbox" ? "checked" : "value"] = value);
 
 async function set(key, value) {
   waiting++;
+  unanswered.set(key, value);
   const answer = await change("/brand", { key, value }, { merge: `${key}-${visit}` }).finally(() => waiting--);
+  if (answer && unanswered.get(key) === value) unanswered.delete(key);
   const problem = document.getElementById(`problem-${key}`);
   if (answer && problem) problem.textContent = answer.problem ?? "";
   redraw();
 }
+
+const sendAgain = () => waiting || [...unanswered].forEach(([key, value]) => set(key, value));
+
+addEventListener("studio:connected", sendAgain);
+document.getElementById("save").addEventListener("click", sendAgain); // the save waits its turn behind this
 
 page.addEventListener("input", ({ target }) => {
   if (target.closest("#shown")) {

@@ -13,7 +13,7 @@ export async function upload(file, { keepToasts = false, output } = {}) {
   const toasts = output ?? document.getElementById("toasts");
   if (!keepToasts) toasts.replaceChildren();
   if (!response?.ok || response.redirected) {
-    toasts.append(document.getElementById("no-answer").content.cloneNode(true));
+    toasts.append(document.getElementById("not-changed").content.cloneNode(true));
     return { name: null };
   }
   const text = await response.text();

@@ -1,6 +1,7 @@
 // Drafts and their history stay with the browser tab, through reloads and from page to page.
 // Those of a tab that was closed go to the next tab that opens the project.
 
+import { afterChanges, isChanging } from "../workspace/drafts.js";
 import { restore, snapshot, unsaved } from "../workspace/texts.js";
 
 // Another project may be served at this address tomorrow.
@@ -9,7 +10,7 @@ const KEEP_AFTER_MS = 250;
 
 let tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
 let timer;
-let followsLink = false;
+let goesToOwnPage = false;
 
 // A browser may refuse storage, or have too little.
 function attempt(action) {
@@ -63,13 +64,19 @@ addEventListener("pagehide", keep);
 addEventListener("click", (event) => {
   const link = event.target.closest("a[href]:not([target], [download])");
   const staysHere = event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || link?.hash;
-  followsLink = link?.origin === location.origin && !staysHere;
+  goesToOwnPage = link?.origin === location.origin && !staysHere;
+  if (!goesToOwnPage || !isChanging()) return;
+  // Leaving a field is what applies its text, so the click itself may have begun the change.
+  event.preventDefault();
+  afterChanges(() => location.assign(link.href));
 });
+addEventListener("submit", ({ defaultPrevented, target }) => (goesToOwnPage = !defaultPrevented && target.method === "get"));
+addEventListener("htmx:after:request", ({ detail }) => (goesToOwnPage ||= Boolean(detail.ctx.hx.redirect)));
 
 // Closing the tab loses nothing, but the person may believe that the mails have changed already.
 addEventListener("beforeunload", (event) => {
   const isKept = keep();
-  if (unsaved().length && !(followsLink && isKept)) event.preventDefault();
+  if (isChanging() || (unsaved().length && !(goesToOwnPage && isKept))) event.preventDefault();
 });
 
 attempt(recover);

@@ -9,6 +9,7 @@ const HEADERS = { "Studio-Page": pageId, "HX-Request": "true" };
 let queue = Promise.resolve();
 let sent = "";
 let newestChange;
+let changesUnderWay = 0;
 
 // Whatever waits for the server runs in turn, so that a late answer never undoes a newer one.
 const inTurn = (task) => (queue = queue.then(task, task));
@@ -47,11 +48,12 @@ export async function askQuietly(url, values) {
 }
 
 /** The server's JSON. Any other answer is a refusal to show, and gives null. */
-async function ask(url, body, target = "#toasts") {
+async function ask(url, body, { target = "#toasts", ifUnanswered = "no-answer" } = {}) {
   const response = await request(url, body);
   const type = typeOf(response);
+  if (type && body) document.querySelector(`#toasts .${ifUnanswered}`)?.remove(); // an earlier try's failure
   if (type.includes("json")) return response.json();
-  if (!type.includes("html")) say("no-answer");
+  if (!type.includes("html")) say(ifUnanswered);
   else {
     const text = await response.text();
     await htmx.swap({ text, target: document.querySelector(target), swap: "innerHTML", sourceElement: document.body });
@@ -75,10 +77,11 @@ export function change(url, values, { merge } = {}) {
   const body = new URLSearchParams(values);
   if (merge && newestChange?.merge === merge) newestChange.superseded = true;
   const call = (newestChange = { merge });
+  changesUnderWay++;
   return inTurn(async () => {
     if (call.superseded) return null;
     await sendDrafts.settled();
-    const answer = await ask(url, body);
+    const answer = await ask(url, body, { ifUnanswered: "not-changed" });
     // The server may already show the step in the previews, so it must hear what became of it.
     sent = undefined;
     if (!answer) return sendDrafts().then(() => null);
@@ -91,8 +94,12 @@ export function change(url, values, { merge } = {}) {
     write(Object.fromEntries(answer.edits.map(({ file, after }) => [file, after])), merge);
     await sendDrafts.settled();
     return answer;
-  });
+  }).finally(() => changesUnderWay--);
 }
+
+/** Whether a change still waits for the server. It is not in the drafts until then. */
+export const isChanging = () => changesUnderWay > 0;
+export const afterChanges = (action) => inTurn(() => setTimeout(action));
 
 export const undo = () => inTurn(undoStep);
 export const redo = () => inTurn(redoStep);
@@ -108,7 +115,7 @@ export const save = () =>
     conflict.replaceChildren();
     const body = fieldsOf([...files]);
     for (const file of files) body.append("base", baseOf(file).text);
-    const versions = await ask("/files", body, "#conflict");
+    const versions = await ask("/files", body, { target: "#conflict" });
     if (conflict.querySelector("form")) dispatchEvent(new Event("drafts:conflict"));
     if (versions) texts.forEach((text, file) => rebase(file, { text, version: versions[file] }));
     return Boolean(versions);

@@ -70,11 +70,11 @@ class Project:
 
     def mails(self) -> list[str]:
         """A folder with any of a mail's files is a mail, so that a missing one is reported."""
-        names = []
+        names, prefix = [], os.path.join(self.root, "")
         for folder, subfolders, filenames in os.walk(self.root):
             subfolders[:] = [name for name in subfolders if not name.startswith(("_", "."))]
             if folder != str(self.root) and _holds_mail(filenames):
-                names.append(os.path.relpath(folder, self.root).replace(os.sep, "/"))
+                names.append(folder.removeprefix(prefix).replace(os.sep, "/"))
         return sorted(names)
 
     def folder(self, name: str) -> Path:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import subprocess
 import sys
 
 import pytest
@@ -36,3 +37,32 @@ def test_log_whose_reader_has_gone_raises_nothing(start_logging, monkeypatch):
     log(logging.INFO, "sent", id=1)
     with pytest.raises(BrokenPipeError):
         broken.close()
+
+
+FORKS_WHILE_LOGGING = """
+import logging, os, signal, sys, threading
+from courriel_worker.logs import log, log_to_stderr
+
+def keep_logging():
+    while not done.is_set():
+        log(logging.INFO, "sent")
+
+log_to_stderr(as_json=False)
+done = threading.Event()
+threading.Thread(target=keep_logging).start()
+for _ in range(100):
+    if not os.fork():
+        signal.alarm(20)
+        sys.stderr.flush()
+        os._exit(0)
+    if status := os.wait()[1]:
+        break
+done.set()
+print(status)
+"""
+
+
+def test_process_forked_while_a_line_is_being_written_does_not_hang(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)  # an unbuffered stream has no lock
+    command = [sys.executable, "-c", FORKS_WHILE_LOGGING]
+    assert subprocess.check_output(command, stderr=subprocess.DEVNULL, text=True) == "0\n"

@@ -6,8 +6,10 @@ for a handler of the app's own.
 
 import json
 import logging
+import os
 import re
 import sys
+import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -21,6 +23,7 @@ logger = logging.getLogger("courriel")
 _NEEDS_NO_QUOTES = re.compile(r"[\w.:/@*,+-]+", re.ASCII).fullmatch
 _PIPE_BYTES = 4096  # Linux's PIPE_BUF
 _unwritten: ContextVar[list[str] | None] = ContextVar("unwritten", default=None)
+_writing = threading.RLock()
 
 
 def log(level: int, event: str, /, **values: object) -> None:
@@ -48,6 +51,12 @@ def log_to_stderr(as_json: bool) -> None:
     """Take over logging for the whole process, so that the logs of handlers are masked too."""
     logging.basicConfig(handlers=[_Stderr(as_json)])
     logger.setLevel(logging.INFO)
+    if sys.platform != "win32":
+        # A process forked during a write would inherit the stream's lock, and hang on it at exit.
+        release = _writing.release
+        os.register_at_fork(
+            before=_writing.acquire, after_in_parent=release, after_in_child=release
+        )
 
 
 class _Stderr(logging.Handler):
@@ -91,8 +100,9 @@ def _write(lines: list[str]) -> None:
         room -= size
     try:
         for piece in pieces:
-            sys.stderr.write(piece)
-            sys.stderr.flush()
+            with _writing:
+                sys.stderr.write(piece)
+                sys.stderr.flush()
     except OSError:
         return  # a closed or full log must not stop the mail
 

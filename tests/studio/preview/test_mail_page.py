@@ -208,3 +208,20 @@ def test_previews_are_whole_in_narrow_windows(studio, page, name):
             assert box["x"] + box["width"] <= width
             assert min(box["width"], box["height"] * 1.5) >= 260
         expect(page.locator("#design")).to_be_in_viewport()
+
+
+def test_a_double_click_opens_the_editor_and_a_view_that_fails_says_so(studio, page, name):
+    write_mail(name, root=studio.root)
+    page.goto(f"{studio.url}/templates/{name}")
+    page.locator("#edit").click()
+    expect(page.locator("#side")).to_be_visible()
+    page.locator("#edit").hover()
+    page.mouse.down(click_count=2)  # the second half of a double click, after the page has changed
+    page.mouse.up(click_count=2)
+    assert "edit=" in page.evaluate("location.search")
+
+    page.expected_errors.append("status of 500")
+    page.route("**/*view=text*", lambda route: route.fulfill(status=500))
+    page.locator("#parts").get_by_role("button", name="Text").click()
+    expect(page.locator("#toasts")).to_contain_text("The studio failed to do this")
+    expect(mail_body(page)).to_have_text("Hello")

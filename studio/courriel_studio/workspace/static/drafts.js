@@ -78,7 +78,7 @@ export function change(url, values, { merge } = {}) {
   if (merge && newestChange?.merge === merge) newestChange.superseded = true;
   const call = (newestChange = { merge });
   changesUnderWay++;
-  return inTurn(async () => {
+  call.answer = inTurn(async () => {
     if (call.superseded) return null;
     await sendDrafts.settled();
     const answer = await ask(url, body, { ifUnanswered: "not-changed" });
@@ -95,11 +95,17 @@ export function change(url, values, { merge } = {}) {
     await sendDrafts.settled();
     return answer;
   }).finally(() => changesUnderWay--);
+  return call.answer;
 }
 
 /** Whether a change still waits for the server. It is not in the drafts until then. */
 export const isChanging = () => changesUnderWay > 0;
-export const afterChanges = (action) => inTurn(() => setTimeout(action));
+
+/** Run `action` once all that waits is done, unless the newest change was refused or got no answer. */
+export function afterChanges(action) {
+  const { answer } = newestChange;
+  inTurn(async () => (await answer) && action());
+}
 
 export const undo = () => inTurn(undoStep);
 export const redo = () => inTurn(redoStep);

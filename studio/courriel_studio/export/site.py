@@ -1,7 +1,9 @@
 """Writes every mail, in each locale and with each sample, as pages that need no server."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +22,7 @@ from courriel_studio.workspace.files import Folders
 from courriel_studio.workspace.renders import Preview, Previews, sample_names
 
 _MARK = ".courriel-export"
-_WRITTEN_FOLDERS = ("mails", "static")
+_WRITTEN = ("index.html", "mails", "static")
 _STYLED_PARTS = ("shell", "gallery", "preview", "export")
 # A render can be opened outside its frame, and a static host sends no policy of its own.
 _NO_SCRIPT = (
@@ -50,13 +52,21 @@ def export_gallery(
             f"there is no mail in {location(settings.templates)}",
             hint="Run `courriel init`, or correct the templates setting.",
         )
-    folders, locales = Folders(settings), available_locales(settings)
-    if folders.holds(folder / "index.html"):
+    if Folders(settings).holds(folder / "index.html"):
         raise CourrielError(
             f"{location(folder)} is among the mails' own files",
             hint="Choose a folder outside the templates and locales folders.",
         )
-    _prepare(folder)
+    with _replacing(folder) as new:
+        _copy_styles(new)
+        return _write_site(new, renderer, mails, clients)
+
+
+def _write_site(
+    folder: Path, renderer: Renderer, mails: list[str], clients: Sequence[Client]
+) -> Export:
+    settings = renderer.settings
+    folders, locales = Folders(settings), available_locales(settings)
     previews = Previews(renderer, folders)
 
     def write_mail(name: str) -> tuple[_Card, list[str]]:
@@ -90,21 +100,31 @@ def export_gallery(
     return Export(mails, list(dict.fromkeys(error for _, errors in written for error in errors)))
 
 
-def _prepare(folder: Path) -> None:
-    """An earlier export is replaced, so that no deleted mail lingers. Nothing else is touched."""
+@contextmanager
+def _replacing(folder: Path) -> Iterator[Path]:
+    """Gives a folder to write in. It replaces an earlier export only once it is complete."""
     folder.mkdir(parents=True, exist_ok=True)
-    taken = [name for name in ("index.html", *_WRITTEN_FOLDERS) if (folder / name).exists()]
+    taken = [name for name in _WRITTEN if (folder / name).exists()]
     if taken and not (folder / _MARK).exists():
         raise CourrielError(
             f"{location(folder / taken[0])} exists, and is not from an earlier export",
             hint="Choose another folder.",
         )
     (folder / _MARK).touch()
-    for name in set(taken).intersection(_WRITTEN_FOLDERS):
-        shutil.rmtree(folder / name)
+    with tempfile.TemporaryDirectory(prefix=f"{_MARK}-", dir=folder) as new:
+        yield Path(new)
+        for name in _WRITTEN:
+            with suppress(FileNotFoundError):
+                (folder / name).rename(Path(new, f"old-{name}"))
+            Path(new, name).rename(folder / name)
+
+
+def _copy_styles(folder: Path) -> None:
     for part in _STYLED_PARTS:
-        scripts = shutil.ignore_patterns("*.js")
-        shutil.copytree(static_folders()[part], folder / "static" / part, ignore=scripts)
+        (folder / "static" / part).mkdir(parents=True)
+        for path in static_folders()[part].iterdir():
+            if path.suffix != ".js":
+                shutil.copyfile(path, folder / "static" / part / path.name)
 
 
 def _page_of(sample: str) -> str:

@@ -1,3 +1,4 @@
+import resource
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 from courriel import CourrielError, Settings
 from courriel_studio.export.site import export_gallery
 from tests.support.accessibility import assert_accessible
+from tests.support.limits import limited
 from tests.support.processes import run_courriel
 from tests.support.projects import mjml, write_file, write_mail
 from tests.support.studio import write_catalog
@@ -70,6 +72,15 @@ def test_a_second_export_drops_deleted_mails_and_reports_broken_ones():
     assert result.returncode == 1
     assert result.stderr.startswith("templates/broken/body.mjml:2: 'missing' is not in the context")
     assert sorted(path.name for path in Path("out/mails").iterdir()) == ["broken", "good"]
+
+
+def test_an_export_that_fails_halfway_leaves_the_earlier_one_whole():
+    write_mail()
+    export_gallery(Settings(), Path("out"))
+    before = sorted(Path("out").rglob("*"))
+    with pytest.raises(OSError, match="too large"), limited(resource.RLIMIT_FSIZE, 1000):
+        export_gallery(Settings(), Path("out"))
+    assert sorted(Path("out").rglob("*")) == before
 
 
 @pytest.mark.parametrize(

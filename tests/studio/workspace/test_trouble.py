@@ -4,7 +4,6 @@ import asyncio
 import resource
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -24,6 +23,7 @@ from courriel_studio.workspace.reviews import Reviews
 from courriel_studio.workspace.steps import Step
 from courriel_studio.workspace.undo import Undo
 from courriel_studio.workspace.watcher import watch_folders
+from tests.support.limits import limited
 from tests.support.projects import write_file, write_mail
 from tests.support.waiting import wait_until
 
@@ -37,16 +37,6 @@ def project():
 @pytest.fixture
 def folders(project):
     return Folders(Settings())
-
-
-@contextmanager
-def limited(kind, most):
-    before = resource.getrlimit(kind)
-    resource.setrlimit(kind, (most, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(kind, before)
 
 
 def test_changes_are_still_seen_when_the_system_allows_no_more_watchers(project, caplog):

@@ -79,9 +79,12 @@ def test_with_no_settings_a_test_can_be_left_complained_of_and_bounced(page, tmp
         assert "Unsubscribe from this list?" in page.request.get(link.get_attribute("href")).text()
         page.request.post(f"{studio.url}/inbox/{mail_id(tmp_path)}/bounce")  # as a colleague would
         expect(page.locator(".message .facts .badge")).to_have_text(["Sent", "Bounced"])
+        posted = []
+        page.on("request", lambda request: request.method == "POST" and posted.append(request))
         for button, shown in [("Unsubscribe", "Unsubscribed"), ("Complain", "Complained")]:
-            page.get_by_role("button", name=button).click()
+            page.get_by_role("button", name=button).dblclick()
             expect(page.locator(".message .facts .badge")).to_have_text(["Sent", shown])
+        assert len(posted) == 2
         refusal = send_test()
         assert "is suppressed" in refusal
         assert '<a href="/outbox/suppressions">' in refusal

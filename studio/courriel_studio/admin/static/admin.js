@@ -36,6 +36,12 @@ addEventListener("htmx:error", ({ detail }) => isRefresh(detail.ctx) && markStal
 const usualAddress = document.querySelector("link[rel=canonical]")?.href;
 if (usualAddress) history.replaceState(null, "", usualAddress);
 
+// A second press during a slow import would report that nothing in the file is new.
+const importForm = document.getElementById("import");
+for (const type of ["submit", "toggle"]) {
+  importForm?.addEventListener(type, () => (importForm.querySelector("button").disabled = type === "submit"));
+}
+
 // A browser that kept the page alive shows it as it was left, with the next page's filters typed in.
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;

@@ -1,7 +1,7 @@
-// A double click on a main button, or on one that opens something, counts as one click.
+// A double click on a button that acts, or that opens something, counts as one click.
 // The second click would repeat the action, close what has just opened, or press what is now there.
 
-const PRESSED_ONCE = ".button.primary, [data-opens], [popovertarget], #edit";
+const PRESSED_ONCE = ".button.primary, button[hx-post], [data-opens], [popovertarget], #edit";
 
 let beganOnOne = false;
 let isSecondClick = false;

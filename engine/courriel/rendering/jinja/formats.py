@@ -93,10 +93,14 @@ def currency(value: Any, code: str, format: str | None = None) -> str:
         )
     if format:
         return _format_number(numbers.format_currency, value, code, _number_pattern(format))
-    locale = current.get().translator.formats
+    return _price(str(value), code, current.get().translator.formats)
+
+
+@lru_cache(maxsize=8192)  # A shop has few prices, and the text part repeats those of the HTML.
+def _price(value: str, code: str, locale: Locale) -> str:
     if style := _money_style(code, locale):
-        return style.apply(_decimal(str(value)))
-    return _format_number(numbers.format_currency, value, code)
+        return style.apply(_decimal(value))
+    return _formatted(numbers.format_currency, value, (code,), locale)
 
 
 @dataclass(frozen=True)

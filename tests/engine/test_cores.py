@@ -6,7 +6,7 @@ import sys
 import pytest
 
 SCRIPT = """
-import os, signal, threading
+import os, resource, signal, sys, threading
 from courriel.cores import for_each_mail
 from courriel.settings import Settings
 
@@ -38,6 +38,13 @@ try:
     os.wait()
 except ChildProcessError:
     print("forks-left", 0)
+limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+resource.setrlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
+print("no-pipes", processes())
+resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+sys.platform = "darwin"
+print("macOS", processes())
+sys.platform = "linux"
 print("filters", processes(settings=Settings(filters=["shop.filters"])))
 threading.Thread(target=threading.Event().wait, daemon=True).start()
 print("threads", processes())
@@ -55,6 +62,8 @@ def test_forks_change_neither_results_nor_errors(tmp_path):
         "killed": "1",
         "first-error": "20",
         "forks-left": "0",
+        "no-pipes": "1",
+        "macOS": "1",
         "filters": "1",
         "threads": "1",
     }

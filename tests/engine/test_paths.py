@@ -1,7 +1,10 @@
 """Where a project's files are found, from wherever the app runs, and across a deployment."""
 
 import logging
+import os
 import shutil
+import tempfile
+from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,6 +51,21 @@ def test_a_subfolder_finds_the_project_above_past_other_files(monkeypatch):
     monkeypatch.chdir("shop/src/web")
     assert Settings().root == root
     assert french(Mailer()) == "Hi (fr) Brume"
+
+
+def test_a_file_above_that_the_user_may_not_read_is_passed_over():
+    with tempfile.TemporaryDirectory() as above, chdir(above):
+        os.chmod(above, 0o755)
+        write_file("pyproject.toml", "[tool.courriel]").chmod(0)
+        os.mkdir("app")
+        os.chdir("app")
+        user = os.geteuid()
+        os.seteuid(user or 65534)  # root could read it
+        try:
+            root = Settings().root
+        finally:
+            os.seteuid(user)
+        assert root == Path.cwd()
 
 
 @pytest.mark.parametrize(

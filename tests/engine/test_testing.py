@@ -168,8 +168,9 @@ def test_a_failure_names_the_difference_and_shows_the_mail(mailer, courriel_outb
 def test_a_long_text_is_cut_and_a_file_with_no_name_is_kept(mailer, courriel_outbox):
     message = EmailMessage()
     message.set_content("line\n" * 45)
-    message.add_attachment(b"data", "application", "pdf", filename="\x01")
-    asyncio.run(mailer.aenqueue_message(None, message, to="zoe@example.com"))
+    message.add_attachment(b"data", "application", "pdf", filename="a")
+    data = message.as_bytes().replace(b'filename="a"', b"filename*=utf-8''%01")
+    asyncio.run(mailer.aenqueue_message(None, data, to="zoe@example.com"))
     mail = courriel_outbox.assert_sent()
     assert str(mail).endswith("| [5 more lines]")
     assert [(file.filename, file.data) for file in mail.attachments] == [("attachment", b"data")]

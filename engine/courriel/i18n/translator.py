@@ -58,11 +58,13 @@ class Translator:
     ) -> str:
         """`values` are text. With `html` they are escaped already, and the result is markup."""
         number = None if source.plural is None else read_count(count)
-        # The last wording is the source's own, which is always usable.
-        for wording in self._wordings(source, number):
+        translations, untranslated = self._wordings(source, number)
+        for wording in translations:
             mismatch = wording.mismatch
             if mismatch is None or mismatch.is_usable(counters_among(values, number)):
                 break
+        else:
+            wording = untranslated
         try:
             return (wording.html if html else wording.text).fill(values, wrap)
         except KeyError as error:
@@ -77,7 +79,10 @@ class Translator:
                 or English("Pass it as %(name)s=... in the call.", name=name),
             ) from None
 
-    def _find_wordings(self, source: Source, number: int | float | None) -> list[_Wording]:
+    def _find_wordings(
+        self, source: Source, number: int | float | None
+    ) -> tuple[list[_Wording], _Wording]:
+        """The translations, best first, and the source's own wording."""
         wordings = []
         for catalog in self.catalogs if source.singular else ():
             entry, rule = catalog.find(source), catalog.rule
@@ -88,7 +93,7 @@ class Translator:
         text = source.texts[0 if is_singular else -1]
         if text and self.locale in PSEUDO_LOCALES:
             text = pseudo_translate(text, self.locale)
-        return [*wordings, _wording(source, text, NO_MISMATCH)]
+        return wordings, _wording(source, text, NO_MISMATCH)
 
 
 @lru_cache(maxsize=8192)

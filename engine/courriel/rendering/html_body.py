@@ -27,7 +27,7 @@ from courriel.html import (
     tag_at,
     with_attributes,
 )
-from courriel.rendering.inlining import NOT_INLINABLE
+from courriel.rendering.inlining import NOT_INLINABLE, nested_too_deeply
 from courriel.rendering.mjml.compiler import DocumentLanguage
 from courriel.rendering.mjml.links import defuse_links, refuse_empty_links
 from courriel.rendering.mjml.marks import without_origins
@@ -79,7 +79,10 @@ def _inlined(html: str) -> str:
     tags, sheets = _tags_and_sheets(html)
     if not sheets:
         return html
-    prepared = _with_overrides_important(tuple(sheet.text for sheet in sheets.values()))
+    try:
+        prepared = _with_overrides_important(tuple(sheet.text for sheet in sheets.values()))
+    except RecursionError:
+        raise nested_too_deeply() from None
     numbered = _INLINER.inline(splice(html, _numbering(tags, sheets, prepared)))
     styles, rests = dict(_STYLED.findall(numbered)), dict(_SHEET.findall(numbered))
 

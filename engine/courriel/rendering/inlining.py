@@ -7,6 +7,7 @@ from functools import lru_cache
 import css_inline
 import tinycss2
 
+from courriel.english import English
 from courriel.html import splice, tag_at, with_attributes
 
 # Some styles must be repeated as attributes. css-inline can do that, but it keeps an attribute that
@@ -37,12 +38,20 @@ _URL = re.compile(r"""url\((["']?)(.*)\1\)""")
 
 def inline_styles(html: str, css: str) -> str:
     """Raises ValueError if the CSS cannot be read."""
-    inliner, for_head = _prepared(css)
-    html = inliner.inline(html)
-    html = splice(html, ((*tag.span(), _with_styles_repeated(tag[0])) for tag in _marked(html)))
+    try:
+        inliner, for_head = _prepared(css)
+        html = inliner.inline(html)
+        html = splice(html, ((*tag.span(), _with_styles_repeated(tag[0])) for tag in _marked(html)))
+    except RecursionError:
+        raise nested_too_deeply() from None
     if "\x03" in html:  # in a tag too broken to be found
         html = _MARK_IN_STYLE.sub("", html)
     return html.replace("</head>", f"<style>{for_head}</style></head>", 1) if for_head else html
+
+
+def nested_too_deeply() -> ValueError:
+    """In place of the RecursionError that tinycss2 raises."""
+    return ValueError(English("brackets are nested too deeply, or are never closed"))
 
 
 def _marked(html: str) -> Iterator[re.Match[str]]:

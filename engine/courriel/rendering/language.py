@@ -39,12 +39,8 @@ def mail_translator(
 ) -> Translator:
     """The translator for the first of the requested languages that this mail is translated into."""
     begun: tuple[Catalog, ...] = ()
-    for choice in choices(settings, locale, files):
-        if not choice.own:
-            # This is the source language. The reader still gets the few translated strings.
-            return translator_of(
-                settings, choice._replace(catalogs=begun + choice.catalogs) if begun else choice
-            )
+    offered = choices(settings, locale, files)
+    while (choice := next(offered)).own:  # the last choice never has catalogs of its own
         translator = translator_of(settings, choice)
         known, folder = _judged.setdefault(translator, {}), project.path(name)
         judgement = known.get(folder)
@@ -54,7 +50,10 @@ def mail_translator(
         if judgement.is_translated:
             return translator
         begun = begun or choice.own
-    raise AssertionError("the default locale is always on offer")
+    # This is the source language. The reader still gets the few translated strings.
+    return translator_of(
+        settings, choice._replace(catalogs=begun + choice.catalogs) if begun else choice
+    )
 
 
 def _judge(project: Project, name: str, catalogs: Sequence[Catalog], files: Files) -> _Judgement:

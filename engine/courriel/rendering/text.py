@@ -15,7 +15,7 @@ from unicodedata import combining, east_asian_width
 
 from courriel.html import VOID_TAGS, TokenKind, scan, tag_at
 
-BLANKS = " \t\n\xa0\xad\u034f\u2007\u200b\u200c\u200d\ufeff"
+BLANKS = " \t\n\xa0\xad\u034f\u2007\u200a\u200b\u200c\u200d\ufeff"
 """White space, and the invisible characters that mails use as filler."""
 
 _MAX_DEPTH = 100  # deeper tags are skipped, and their text is kept

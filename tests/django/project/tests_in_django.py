@@ -13,7 +13,7 @@ import allauth
 from allauth.account.adapter import get_adapter
 from allauth.core.context import request_context
 from asgiref.sync import sync_to_async
-from django.conf import settings
+from django.conf import global_settings, settings
 from django.contrib.auth.models import Permission, User
 from django.core import checks, mail
 from django.core.management import CommandError, call_command
@@ -24,6 +24,7 @@ from django.test import (
     RequestFactory,
     TestCase,
     TransactionTestCase,
+    modify_settings,
     override_settings,
 )
 from django.views.debug import ExceptionReporter
@@ -33,6 +34,7 @@ import courriel
 from courriel.django import EmailBackend, conf
 from courriel.outbox.schema import LATEST_VERSION
 from courriel.testing import read_outbox
+from courriel_worker.jobs import load_handlers
 
 BACKEND = "courriel.django.EmailBackend"
 real_backend = override_settings(
@@ -201,6 +203,24 @@ class MailOutboxTests(TestCase):
         assert [receipt.outcome for receipt in receipts] == ["queued", "duplicate"]
         assert (len(mail.outbox), read_outbox(connection).mails) == (1, [])
 
+    @real_backend
+    @with_courriel(database="other")
+    def test_on_sqlite_a_report_is_kept_too(self):
+        mail.mail_admins("Low on ink", "The printer has stopped.")
+        assert [sent.to for sent in mail.outbox] == [["ops@example.com"]]
+
+    @with_courriel(database="other")
+    def test_outside_tests_sqlite_is_refused_and_no_mail_is_kept_in_memory(self):
+        self.addCleanup(setattr, mail, "outbox", mail.outbox)
+        del mail.outbox
+        with self.assertRaisesMessage(courriel.CourrielError, "PostgreSQL"):
+            send_code(connections["other"])
+
+    @modify_settings(INSTALLED_APPS={"append": "django.contrib.humanize"})
+    def test_a_mail_shows_once_after_a_test_has_changed_the_installed_apps(self):
+        send_code()
+        assert len(mail.outbox) == 1
+
     @with_courriel(templates="none")
     def test_with_no_mail_for_it_allauth_sends_its_own(self):
         with request_context(RequestFactory().get("/")):
@@ -234,6 +254,22 @@ class SettingsTests(TestCase):
         ours = courriel.Settings()
         assert conninfo_to_dict(ours.database_url)["dbname"].startswith("test_")
         assert ours.templates == settings.BASE_DIR / "mails"
+
+    @override_settings(DEFAULT_FROM_EMAIL=global_settings.DEFAULT_FROM_EMAIL)
+    def test_no_setting_is_needed_and_djangos_placeholder_is_no_sender(self):
+        del settings.COURRIEL
+        conf.hide_secrets()
+        assert courriel.Settings().sender != settings.DEFAULT_FROM_EMAIL
+
+    @with_courriel(handlers="shop.jobs")
+    def test_handlers_load_in_a_process_that_has_set_django_up(self):
+        assert list(load_handlers(courriel.Settings())) == ["count"]
+
+    def test_migrate_installs_the_schema_inside_a_transaction_too(self):
+        with connection.cursor() as cursor:
+            cursor.execute("DROP SCHEMA courriel CASCADE")
+        call_command("migrate", "courriel", verbosity=0)
+        assert send_code().outcome == "queued"
 
     def test_any_name_and_password_survive_in_the_url(self):
         options = {"sslmode": "require", "pool": True, "assume_role": "the shop"}

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 from courriel import Mailer, Settings, SettingsError
 from courriel.cli import main
+from courriel.i18n.fallback import choices
 from courriel.i18n.locales import formats_for, nearest, normalize
+from courriel.project.files import Files
 from tests.support.catalogs import catalog_path, entry, write_catalog
 from tests.support.projects import write_file, write_mail
 
@@ -109,6 +111,17 @@ def test_no_catalog_that_serves_a_locale_of_cldr_runs_the_other_way(asked):
 def test_a_reader_gets_the_nearest_catalog(folders, asked, served):
     greet_in(folders)
     assert render(asked).text == served
+
+
+def test_the_choices_are_the_languages_on_offer_and_last_the_default_one():
+    for locale in ("fr", "es"):
+        write_catalog(locale, entry("Hi", locale))
+    found = choices(Settings(), "es, de;q=0.9, fr;q=0.8", Files())
+    assert [(each.locale, bool(each.own)) for each in found] == [
+        ("es", True),
+        ("fr", True),
+        ("en", False),
+    ]
 
 
 def test_an_old_code_gets_its_languages_direction():

@@ -53,6 +53,7 @@ def parse(data):
         header(charset="ISO-8859-1") + BODY.replace("É", r"\311").replace("té", r"t\351"),
         (header(charset="ISO-8859-1").replace("; char", '; "\n"char') + BODY).encode("latin-1"),
         'domain "messages"\n' + CLEAN,
+        CLEAN.replace("# Chloé", '#| msgid "Never closed'),
     ],
 )
 def test_a_catalog_loads_however_it_was_saved(data):

@@ -1,5 +1,6 @@
 import logging
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from babel import Locale
@@ -16,6 +17,7 @@ from courriel.i18n.placeholders import Pattern, spell_percents
 from courriel.i18n.source import Source
 from courriel.i18n.translator import Translator, translator_for
 from courriel.project.files import Files
+from courriel.rendering.marked import uses_in
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
 from courriel.translating.faults import Users
@@ -54,6 +56,10 @@ def test_a_placeholder_may_lay_a_number_out():
     assert render('{{ _("%(p).2f on %(d)02d, %(n)d", p=1.5, d=3, n="1 200") }}').text == (
         "1.50 on 03, 1 200"
     )
+
+
+def test_a_layout_never_cuts_or_refuses_a_value_that_is_text():
+    assert render('{{ _("%(a).2s, %(b).2f", a="Zoé", b="free") }}').text == "Zoé, free"
 
 
 @pytest.mark.parametrize(
@@ -266,9 +272,14 @@ def test_only_what_is_plainly_a_tag_stays_one(source, expected):
     assert Vocabulary([source]).to_html(source) == expected
 
 
-def test_a_placeholder_with_no_value_is_named():
-    with pytest.raises(TemplateError, match=r"has no value for %\(name\)s.*Did you mean 'nam'"):
-        render('{{ _("Hi %(name)s", nam="Jo") }}', "en")
+def test_a_placeholder_with_no_value_is_named_when_the_string_comes_from_the_context():
+    with pytest.raises(TemplateError, match=r"body.mjml:2: .* no value for %\(name\)s.*mean 'nam'"):
+        render('{{ _(greeting, nam="Jo") }}', "en", greeting="Hi %(name)s")
+
+
+def test_a_note_with_no_string_after_it_belongs_to_none():
+    uses = uses_in(b'{{ _("Hi") }}\n{# Translators: left over #}', Path("body.txt"))
+    assert [use.notes for use in uses] == [()]
 
 
 def test_a_default_locale_that_is_no_locale_is_refused():

@@ -98,6 +98,9 @@ def test_a_misspelt_text_part_is_not_replaced_by_a_derived_one(written):
         ({"body.html": '<a title="{{ x|sanitize }}">'}, "body.html:1: .sanitize gives HTML"),
         ({"body.html": '\n<link rel="stylesheet" href="a.css">'}, "html:2: .* 'hello/a.css'"),
         ({"body.html": "<style>a{}</style>" + "<b>" * 1001}, "over 1,000 <b> tags are left open"),
+        ({"body.html": "<style>a{top:" + "(" * 5000}, "body.html:1: .* nested too deeply"),
+        ({"body.txt": "a" * 1_100_000}, "body.txt:1: the template is over 1 MB"),
+        ({"body.md": "a\n\n<mj-button>b\n\nc"}, "body.md:3: <mj-button> is not closed"),
         ({"body.md": "\n"}, "body.md:1: the body is empty"),
         ({"body.md": "a\n\n[b]({{ none }})"}, "body.md:3: the address of this link is empty"),
         ({"body.md": "[a][b]\n\n[b]: {{ none }}"}, "body.md:1: the address of this link is empty"),
@@ -219,6 +222,7 @@ def test_markdown_fills_the_layouts_title_and_preheader_and_sees_its_imports():
     [
         ("_a.mjml", document(body=CONTENT)),
         ("_a.mjml", document(body=f"<mj-section>{CONTENT}</mj-section>")),
+        ("_a.mjml", document(f"<mj-spacer />{CONTENT}")),
         ("_a.mjml", mjml(CONTENT)),
         ("_a.mjml", '{% extends "_layouts/base.mjml" %}'),
         ("_a.html", f"<style>em {{ top: 0 }}</style>{CONTENT}"),
@@ -228,6 +232,12 @@ def test_the_content_block_may_stand_anywhere_in_the_layout(name, layout):
     assert render({"body.md": "*a*", name: layout}, markdown_layout=name).text == "a"
     found = Checker(Renderer(Settings(markdown_layout=name))).mail("hello")
     assert {each.id for each in found} <= {"no-preheader"}
+
+
+def test_markdown_may_extend_other_markdown():
+    body = '{% extends "_notice.md" %}{% block news %}*New*{% endblock %}'
+    mail = render({"body.md": body, "_notice.md": "**Note:** {% block news %}{% endblock %}"})
+    assert "<p><strong>Note:</strong> <em>New</em></p>" in plain(mail.html)
 
 
 def test_an_mjml_element_may_stand_between_paragraphs():
@@ -315,7 +325,8 @@ def test_the_commands_make_a_markdown_mail_whose_message_holds_its_samples_image
 
 
 def test_only_an_address_refers_to_an_image():
-    html = """cid:a <p title="cid:b">url(cid:c) <img src=CID:d%20e><td style="top:url('cid:f')">
+    html = """cid:a <p title="cid:b">url(cid:c) <img src=CID:d%20e>
+        <td background="https://example.com/cid:a" style="top:url('cid:f')">
         <!--[if mso]><v:fill src="cid:g"/><![endif]--><style>p{top:url(cid:h)}</style>
         <!-- <img src="cid:i"> -->"""
     assert cid_references(html) == ["d e", "f", "g", "h"]

@@ -32,6 +32,10 @@ INCLUDE = '<mj-include path="./part.mjml" />'
             f'<?xml version="1.0"?>\n{document(TEXT, head=NAVY)}',
             f"<mjml><mj-body>{INCLUDE}</mj-body></mjml>",
         ),
+        (
+            document(TEXT, head=NAVY).replace("<mjml>", "<mjml><mj-raw>Left out</mj-raw>"),
+            document(body=INCLUDE),
+        ),
         (document(TEXT, head=NAVY), document(body=INCLUDE, head=NAVY.replace("navy", "blue"))),
     ],
 )
@@ -79,6 +83,7 @@ def test_an_include_in_a_comment_is_not_followed_nor_is_one_in_a_value():
         ("<mj-text>a", "<mj-text> is not closed"),
         ("<mj-group>", "<mj-group> is not closed"),
         ("<mj-spacer /></mj-column>", "closes nothing"),
+        (f"<mjml>{SECTION}</mjml>", "<mj-section> cannot go here"),
         (INCLUDE, "without end"),
     ],
 )

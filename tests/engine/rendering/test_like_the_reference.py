@@ -100,6 +100,11 @@ def test_the_inner_padding_of_a_list_is_stronger_than_mj_all():
             '<mj-section><mj-column padding="1px" inner-border-radius="2px" /></mj-section>',
             r"<table [^>]*border-radius:2px;[^>]*border-collapse:separate;",
         ),
+        (
+            '<mj-section><mj-column padding="1px" border-radius="5px" inner-border-radius="2px" />'
+            "</mj-section>",
+            r"border-radius:5px;[^>]*separate;.*<table [^>]*border-radius:2px;[^>]*separate;",
+        ),
         ('<mj-hero><mj-image href="#a" title="T" /></mj-hero>', r'<a [^>]*title="T"'),
         (
             '<mj-hero><mj-accordion><mj-accordion-element><mj-accordion-title font-weight="600">'
@@ -127,6 +132,16 @@ def test_what_cannot_be_mended_is_named(tag, attributes, inside):
     element = Element(tag, Path(), 1, children=[Element(inside, Path(), 1)])
     assert [name for name, _, _ in unmended(element, attributes)] == list(attributes)
     assert not list(unmended(element, {"padding": "5px"}))
+
+
+def test_an_accordions_title_takes_its_font_from_the_accordion_and_not_from_a_default():
+    column = (
+        '<mj-accordion font-family="Own"><mj-accordion-element>'
+        "<mj-accordion-title>A</mj-accordion-title></mj-accordion-element></mj-accordion>"
+    )
+    head = '<mj-attributes><mj-accordion-title font-family="Usual" /></mj-attributes>'
+    html = render(body=document(column, head=head)).html
+    assert re.findall(r"font-family:(\w+)[^>]*>A<", html) == ["Own"]
 
 
 def test_an_icon_can_follow_its_words():
@@ -223,6 +238,24 @@ def test_inlined_sizes_and_backgrounds_are_repeated_as_attributes():
     painted = [(td.get("bgcolor"), td.get("width")) for td in tags(html, "td") if td.get("bgcolor")]
     assert painted == [("red", "50%")]
     assert "!important" not in html.partition("</head>")[2]
+
+
+@pytest.mark.parametrize(
+    ("css", "written", "sent"),
+    [
+        ("img { width: 5em }", "<img>", '<img style="width: 5em;">'),
+        ("img { width: 5px } stray", "<img>", '<img style="width: 5px;" width="5">'),
+        (
+            "img { width: 5px }",
+            '<img style="a: {b} c">',
+            '<img style="width: 5px;a: {b} c" width="5">',
+        ),
+        (".a { top: 0 }", '<p class="a" =b>', '<p class="a" =b="" style="top: 0;">'),
+    ],
+)
+def test_odd_css_or_html_is_inlined_as_far_as_it_makes_sense(css, written, sent):
+    head = f'<mj-style inline="inline">{css}</mj-style>'
+    assert sent in render(body=document(f"<mj-text>{written}</mj-text>", head=head)).html
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """What authors get wrong, and what only looks wrong."""
 
+import sys
 import time
+import traceback
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -97,6 +99,7 @@ def test_a_value_in_an_unquoted_attribute_is_refused(source):
         ("{% if x %}\n  {% if y %}\n  b\n{% endif %}\nc", 2, "if"),
         ("{% if x %}\n{% for a in b %}\n{% elif y %}\n{% endif %}", 2, "for"),
         ("{% for a in b %}\n{% set c = 1 %}{% set d|trim %}\n\n{% endfor %}", 2, "set"),
+        ("{% if x %}\n{% else %}\n{% for a in b %}\n{% else %}\n{% endif %}", 3, "for"),
         ("{% if x %}\n{% trans %}a\n\n{% endif %}", 2, "trans"),
         ("a\n{%- macro m()\n%}\n{% raw %}{% endmacro %}{% endraw %}\n", 2, "macro"),
     ],
@@ -181,6 +184,17 @@ def test_a_missing_name_is_not_taken_for_one_of_jinjas(source, hint):
 )
 def test_what_jinja_parses_but_cannot_run_is_a_finding(source, message):
     assert message in [finding.message for finding in check(body=mjml(source))]
+
+
+def test_a_template_too_deep_for_what_is_left_of_the_stack_is_an_error_at_its_file():
+    write_mail(text="{{ x" + " + x" * 190 + " }}")
+    renderer, limit = Renderer(Settings()), sys.getrecursionlimit()
+    sys.setrecursionlimit(len(traceback.extract_stack()) + 400)  # as deep in a web framework
+    try:
+        with pytest.raises(TemplateError, match=r"body.mjml:1: the template is nested too deeply"):
+            renderer.render("hello", {"x": 1})
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 class Manager:

@@ -157,6 +157,13 @@ def test_inline_styles_reach_html_content_and_other_styles_stay():
     assert "<!--[if mso | IE]>" in html
 
 
+@pytest.mark.parametrize(("in_sheet", "in_tag"), [("(" * 5000, "0"), ("0", "(" * 5000)], ids=len)
+def test_css_too_deep_to_inline_is_an_error_at_its_sheet(in_sheet, in_tag):
+    head = f'<mj-style inline="inline">p {{ top: {in_sheet} }}</mj-style>'
+    with pytest.raises(TemplateError, match=r"body.mjml:1: .* inlined: brackets are nested"):
+        render(body=document(f'<mj-text><p style="left: {in_tag}"></mj-text>', head=head))
+
+
 def test_an_image_has_an_empty_alt_by_default_and_no_empty_link():
     column = '<mj-image src="https://example.com/a.png" href="{{ url }}" />'
     html = render({"url": None}, body=document(column)).html
@@ -207,11 +214,12 @@ def test_the_last_class_wins_and_a_bare_width_is_in_pixels():
 def test_a_second_head_adds_to_the_first_and_raw_can_open_the_file():
     body = mjml("Hi").replace(
         "<mjml>",
-        '<mjml><mj-raw position="file-start">%%start%%</mj-raw>'
+        '<mjml><mj-raw position="file-start">%%start%%</mj-raw><mj-raw>%%nowhere%%</mj-raw>'
         "<mj-head><mj-title>A</mj-title></mj-head><mj-head><mj-preview>B</mj-preview></mj-head>",
     )
     mail = render(body=body)
     assert mail.html.startswith("%%start%%\n<!doctype html>")
+    assert "nowhere" not in mail.html  # as with the reference compiler
     assert ("<title>A</title>" in mail.html, mail.preheader) == (True, "B")
 
 
@@ -249,6 +257,8 @@ def test_the_authors_language_holds_however_the_default_locale_is_spelt():
     ("source", "expected"),
     [
         ("<mjml><mj-body /><mj-body /></mjml>", "there is a second <mj-body>"),
+        ("<mjml><mj-section /><mj-body /></mjml>", "<mj-section> cannot go here"),
+        ("<mjml>words<mj-body /></mjml>", "text or HTML cannot go here"),
         (document("<mj-carousel>words</mj-carousel>"), "text or HTML cannot go here"),
         (document(body="<mj-section><mj-column>" * 31), "MJML is nested over 60 deep"),
         (document('<mj-spacer a:b:c="d" />'), "unable to parse"),

@@ -4,8 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from courriel.errors import TemplateError
+from courriel.project.files import Files
 from courriel.rendering import limits
 from courriel.rendering.renderer import Renderer
+from courriel.rendering.state import _fixed_strings
 from courriel.settings import Settings
 from tests.support.projects import mjml, write_file, write_mail
 from tests.support.rendering import render, visible, write_catalog
@@ -137,3 +139,12 @@ def test_a_variable_named_underscore_does_not_hide_translation():
     write_catalog("fr", {"Hello": "Bonjour"})
     text = '{% for _ in [1] %}{{ _("Hello") }}{% endfor %}'
     assert render(text=text, locale="fr").text == "Bonjour"
+
+
+def test_a_string_that_is_typed_key_by_key_does_not_fill_the_memory(monkeypatch):
+    monkeypatch.setattr("courriel.rendering.jinja.sandbox._MAX_FIXED_STRINGS", 4)
+    renderer = Renderer(Settings())
+    for length in range(1, 9):
+        write_mail(text=f'{{{{ _("{"a" * length}") }}}}')
+        assert renderer.render("hello").text == "a" * length
+    assert 0 < len(_fixed_strings[renderer.translator("hello", None, Files())]) <= 4

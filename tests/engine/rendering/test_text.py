@@ -28,6 +28,8 @@ LONG = "a long name " * 6 + "ends"
         ),
         ("<blockquote><p>a</p><p>b</p></blockquote><hr>", "> a\n>\n> b\n\n---"),
         ("<pre><code>a\n  b\n</code></pre>", "a\n  b"),
+        ("<pre>a<i hidden>b</i><br>c</pre>", "a\nc"),
+        ("<table><tr><td>a<td><td>b<tr><td>c<td><td>d</table>", "a   b\nc   d"),
         ('<div style="white-space: pre-line">a\nb</div>', "a\nb"),
         ("Now <s>20</s> 10", "Now ~20~ 10"),
         (

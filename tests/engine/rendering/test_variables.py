@@ -45,3 +45,10 @@ def test_each_file_that_an_include_may_choose_is_a_source(name):
     partials = [write_file(f"templates/{file}", "") for file in ("_a.txt", "_b.txt")]
     sources = mail_sources(Project(Settings()), "hello", Files())
     assert [path.name for path in sources[3:]] == [path.name for path in partials]
+
+
+def test_an_include_whose_whole_name_is_a_value_names_no_source():
+    write_mail(text="{% include x %}")
+    write_file("templates/_a.txt", "")
+    sources = mail_sources(Project(Settings()), "hello", Files())
+    assert {path.parent.name for path in sources} == {"hello"}

@@ -1,6 +1,7 @@
 """The way in: a mail's HTML and a client give that client's view."""
 
 from collections.abc import Callable
+from functools import partial
 
 from courriel.english import English
 from courriel.errors import TemplateError
@@ -19,16 +20,15 @@ def client_view(
     """
     if not html:
         return ClientView("", ())
+    views: dict[Client, Callable[[str], ClientView]] = {
+        Client.GMAIL: partial(gmail, weigh=lambda piece: len(as_sent(piece).encode())),
+        Client.GMAIL_BASIC: gmail_basic,
+        Client.OUTLOOK: outlook,
+        Client.DARK_PARTIAL: partial(dark, is_partial=True),
+        Client.DARK_FULL: partial(dark, is_partial=False),
+    }
     try:
-        match client:
-            case Client.GMAIL:
-                return gmail(html, lambda piece: len(as_sent(piece).encode()))
-            case Client.GMAIL_BASIC:
-                return gmail_basic(html)
-            case Client.OUTLOOK:
-                return outlook(html)
-            case Client.DARK_PARTIAL | Client.DARK_FULL:
-                return dark(html, is_partial=client is Client.DARK_PARTIAL)
+        return views[client](html)
     except UNREADABLE:
         raise TemplateError(
             English("the CSS nests too deeply to be shown as a client would"),

@@ -18,6 +18,7 @@ Given = Mapping[str, str]
 _BORDERS = tuple(f"border-{side}" for side in SIDES)
 _INNER_PADDINGS = ("inner-padding", *(f"inner-padding-{side}" for side in SIDES))
 
+# mrml repeats some classes for Outlook, with a suffix. Without one, each label is found once.
 _LABEL = re.compile("\U000f0005(\\d+)\U000f0006(?!-outlook)")
 _LABEL_IN_CLASS = re.compile(
     ' class="\U000f0005\\d+\U000f0006(?:-outlook)?"| \U000f0005\\d+\U000f0006(?:-outlook)?'
@@ -38,12 +39,12 @@ class _MrmlOutput:
         return next(n for n in indexes if self.tokens[n].name in names and self._opens(n))
 
     def end_of(self, start: int) -> int:
-        depth = 0
-        for index in range(start, len(self.tokens)):
+        """The end tag of this start tag. The author's HTML is not in yet, so there is one."""
+        index, depth = start, 1
+        while depth:
+            index += 1
             if self.tokens[index].name == self.tokens[start].name:
                 depth += 1 if self._opens(index) else -1
-                if not depth:
-                    break
         return index
 
     def change(
@@ -119,11 +120,10 @@ class Amendments:
         is_for_owa = root.attributes.get("owa") == "desktop"
         if not self._mends and not is_for_owa:
             return html
-        output, waiting = _MrmlOutput(html), dict(enumerate(self._mends))
+        output = _MrmlOutput(html)
         for index, token in enumerate(output.tokens):
             for number in _LABEL.findall(html, token.start, token.end):
-                if mend := waiting.pop(int(number), None):  # a class may be written twice
-                    mend(output, index)
+                self._mends[int(number)](output, index)
             if is_for_owa and token.text.lstrip().startswith(".moz-text-html .mj-column"):
                 rules = token.text.replace(".moz-text-html", "[owa]")
                 output.insert(index + 2, f'<style type="text/css">{rules}</style>')

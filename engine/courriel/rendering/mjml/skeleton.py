@@ -13,7 +13,7 @@ from courriel.rendering.limits import MAX_CAROUSEL_IMAGES, MAX_CHARACTERS, too_l
 from courriel.rendering.mjml.amendments import Amendments
 from courriel.rendering.mjml.cascade import Cascade
 from courriel.rendering.mjml.tree import STRAY, Element
-from courriel.rendering.mjml.vocabulary import CHILDREN, where_it_goes
+from courriel.rendering.mjml.vocabulary import CHILDREN
 
 # By default mrml links to Google Fonts for five families, its default font among them.
 _OPTIONS = mrml.RenderOptions(fonts={})
@@ -46,6 +46,8 @@ def skeleton_html(root: Element, cascade: Cascade, lang: str, direction: str) ->
             if child.attributes.get("position") == "file-start":
                 prologue += f"{child.content}\n"
         elif child.tag == "mj-body" and bodies:
+            if bodies[0].tag != "mj-body":
+                raise bodies[0].misplaced()
             raise child.error(
                 English("there is a second <mj-body>"), English("Keep one, and move its sections.")
             )
@@ -157,12 +159,6 @@ def _refusal(reason: str, pieces: list[tuple[str, Element]]) -> TemplateError:
     ends = list(accumulate(len(text.encode()) for text, _ in pieces))
     index = bisect_right(ends, int(position[1])) if position else 0
     element = pieces[min(index, len(pieces) - 1)][1]
-    if element.tag == STRAY:
-        return element.error(
-            English("text or HTML cannot go here"), English("Put it in an mj-text or an mj-raw.")
-        )
-    if reason.startswith("unexpected"):
-        return element.error(
-            English("<%(tag)s> cannot go here", tag=element.tag), where_it_goes(element.tag)
-        )
+    if element.tag == STRAY or reason.startswith("unexpected"):
+        return element.misplaced()
     return element.error(f"<{element.tag}>: {reason.partition(' in ')[0]}")

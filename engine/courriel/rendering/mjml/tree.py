@@ -13,7 +13,13 @@ from courriel.errors import TemplateError, did_you_mean
 from courriel.html import Attribute, Token, TokenKind, scan, tag_at
 from courriel.rendering.mjml.lifting import CONTENT, MJML_TAG, VALUE
 from courriel.rendering.mjml.marks import ORIGIN, read_mark
-from courriel.rendering.mjml.vocabulary import ATTRIBUTES, CONTENT_TAGS, UNSUPPORTED, VOID_TAGS
+from courriel.rendering.mjml.vocabulary import (
+    ATTRIBUTES,
+    CONTENT_TAGS,
+    UNSUPPORTED,
+    VOID_TAGS,
+    where_it_goes,
+)
 
 MAX_DEPTH = 60
 STRAY = "#stray"
@@ -44,6 +50,14 @@ class Element:
     attributes: dict[str, str] = field(default_factory=dict)
     children: list["Element"] = field(default_factory=list)
     content: str = ""
+
+    def misplaced(self) -> TemplateError:
+        """The error for an element that cannot stand where it does."""
+        if self.tag == STRAY:
+            hint = English("Put it in an mj-text or an mj-raw.")
+            return self.error(English("text or HTML cannot go here"), hint)
+        message = English("<%(tag)s> cannot go here", tag=self.tag)
+        return self.error(message, where_it_goes(self.tag))
 
     def walk(self) -> Iterator["Element"]:
         """This element, then all that it holds, in order."""
@@ -209,6 +223,8 @@ def _unwrap(parent: Element) -> list[Element]:
                     children.append(part)
                 elif part.tag == "mj-body":
                     children += part.children
+                elif part.tag != "mj-raw":
+                    raise part.misplaced()
         if parent.tag == "mj-head":
             children += for_head
         elif parent.tag == "mjml":

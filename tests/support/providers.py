@@ -7,21 +7,17 @@ import hashlib
 import hmac
 import json
 import re
-import socket
-import threading
 import uuid
 from base64 import b64decode, b64encode
-from contextlib import suppress
 from dataclasses import dataclass, field
 from email import message_from_bytes, policy
 from email.utils import getaddresses
 from functools import cached_property
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 from courriel.message.reader import read_message
 from courriel_worker.transports.choice import choose_transport, first_url
-from tests.support.relay import DROP
+from tests.support.http_server import Answer, AnsweringServer
 
 KEY = "Secret.Key-0123456789"
 LOGINS = {
@@ -38,12 +34,6 @@ TAKE_FIELDS = ("brevo", "postmark", "resend", "sendgrid")
 
 def first_transport(settings):
     return choose_transport(first_url(settings), settings)
-
-
-class Answer(NamedTuple):
-    status: int
-    body: object = b""
-    headers: dict = {}  # noqa: RUF012
 
 
 @dataclass
@@ -327,7 +317,7 @@ APIS = {
 }
 
 
-class StandIn:
+class StandIn(AnsweringServer):
     """The hooks return an `Answer`, `DROP`, or None to go on.
 
     `on_request(method, path)` comes first, `on_mail(Posted)` before the mail is kept, and
@@ -335,34 +325,15 @@ class StandIn:
     """
 
     def __init__(self, name, tls=None):
+        super().__init__(tls)
         self.name, self.api = name, APIS[name]
-        self.received, self.requests, self.sockets = [], [], []
+        self.received, self.requests = [], []
         self.on_request = self.on_mail = self.after_mail = lambda *_: None
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.stand_in = self
-        if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
-        self.port = self._server.server_port
-        self.endpoint = f"http{'s' if tls else ''}://127.0.0.1:{self.port}"
         self.url = f"{name}://{LOGINS[name]}?endpoint={self.endpoint}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.005], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
-        self.hang_up()
 
     @property
     def recipients(self):
         return [address for mail in self.received for address in mail.recipients]
-
-    def hang_up(self):
-        for each in self.sockets:
-            with suppress(OSError):
-                each.shutdown(socket.SHUT_RDWR)
 
     def answer(self, method, path, headers, body):
         api = self.api
@@ -389,37 +360,3 @@ class StandIn:
     def _with_same_key(self, mail):
         key = mail.idempotency_key
         return key and next((each for each in self.received if each.idempotency_key == key), None)
-
-
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 100
-
-
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def handle(self):
-        self.server.stand_in.sockets.append(self.connection)
-        with suppress(OSError):  # the worker was killed, or gave up
-            super().handle()
-
-    def do_POST(self):
-        size = int(self.headers.get("Content-Length", 0))
-        body, answer = self.rfile.read(size), DROP
-        if len(body) == size:
-            answer = self.server.stand_in.answer(self.command, self.path, self.headers, body)
-        if answer == DROP:
-            self.close_connection = True
-            return
-        data = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
-        self.send_response(answer.status)
-        for name, value in {"Content-Length": len(data), **answer.headers}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(data)
-
-    do_GET = do_POST
-
-    def log_message(self, *_):
-        pass

@@ -25,9 +25,10 @@ from courriel.outbox.database import connect
 from courriel.outbox.failures import DatabaseUnreachableError
 from courriel.outbox.schema import migrate
 from courriel_studio.postgres import PrivatePostgres
+from tests.support.http_server import Answer
 from tests.support.outbox import Outbox
 from tests.support.processes import start_courriel
-from tests.support.providers import Answer, StandIn
+from tests.support.providers import StandIn
 from tests.support.relay import DROP, RecordingRelay
 from tests.support.stored import stored_bodies
 from tests.support.waiting import wait_until

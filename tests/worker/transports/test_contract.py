@@ -10,6 +10,7 @@ import pytest
 
 from courriel import Settings
 from courriel_worker.transports.seam import Parcel, TransportError, Verdict
+from tests.support.http_server import Answer
 from tests.support.parcels import (
     HTML,
     INVOICE,
@@ -23,7 +24,7 @@ from tests.support.parcels import (
     send,
     transact,
 )
-from tests.support.providers import KEY, TAKE_BYTES, TAKE_FIELDS, Answer, first_transport
+from tests.support.providers import KEY, TAKE_BYTES, TAKE_FIELDS, first_transport
 from tests.support.relay import DROP
 from tests.support.waiting import wait_until
 

@@ -7,8 +7,9 @@ import time
 import pytest
 
 from courriel import Attachment
+from tests.support.http_server import Answer
 from tests.support.parcels import finished, sign
-from tests.support.providers import KEY, Answer, StandIn
+from tests.support.providers import KEY, StandIn
 from tests.support.relay import DROP
 from tests.support.waiting import wait_until
 

@@ -105,13 +105,13 @@ def serving_sns():
             known = self.path == CERTIFICATE_PATH or self.path.startswith("/?Action=")
             self.send_response(server.status if known else 404)
             self.end_headers()
-            self.wfile.write(pem)
+            self.wfile.write(server.certificate)
 
         def log_message(self, *_):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked, server.status = [], 200
+        server.asked, server.status, server.certificate = [], 200, pem
         server.secrets = SECRETS | {
             "ses": f"{TOPIC}?endpoint=http://127.0.0.1:{server.server_port}"
         }

@@ -72,17 +72,30 @@ def test_dead_letters_are_reported_in_groups_and_each_only_once(outbox, relay, w
     assert "of hello (550 5.1.1, first id" in webhook.texts[0]
 
 
+def test_dead_letter_that_someone_has_locked_is_reported_later(outbox, webhook):
+    outbox.send()
+    outbox.conn.execute(
+        "UPDATE courriel.outbox SET state = 'failed', finished_at = now(), alert_pending = true"
+    )
+    with outbox.conn.transaction():
+        outbox.conn.execute("SELECT FROM courriel.outbox FOR UPDATE")
+        outbox.drain()
+    assert webhook.texts == []
+    outbox.drain()
+    assert ["1 failed" in text for text in webhook.texts] == [True]
+
+
 @pytest.mark.usefixtures("brisk")
 def test_alert_waits_for_a_webhook_that_is_down(outbox, relay, webhook, caplog):
     webhook.status = lambda text: 500
     relay.on_rcpt = lambda address: f"454 <!channel> <{address}> throttled"
     outbox.send()
     with outbox.worker():
-        wait_until(lambda: "webhook_failed" in caplog.text)
+        wait_until(lambda: len(webhook.refused) >= 2)
         webhook.status = lambda text: 200
         wait_until(lambda: webhook.texts)
     assert "454 &lt;!channel&gt; &lt;z***@example.com&gt; throttled" in webhook.texts[0]
-    assert "T0KEN" not in caplog.text
+    assert (caplog.text.count("webhook_failed"), "T0KEN" in caplog.text) == (1, False)
 
 
 @pytest.mark.usefixtures("brisk")

@@ -76,3 +76,23 @@ def test_a_worker_that_crashes_is_started_again(outbox, monkeypatch, caplog):
         wait_until(lambda: "worker_crashed" in caplog.text)
         mail = outbox.send()
         wait_until(lambda: state_of(outbox, mail) == "sent")
+
+
+def test_a_worker_that_is_refused_a_thread_crashes_and_the_app_can_leave_at_once(outbox, caplog):
+    release = threading.Event()
+
+    @courriel.handler("hang")
+    def hang(job):
+        threading.stack_size(2**60)  # so that the thread which would replace this one cannot start
+        release.wait()
+
+    try:
+        with courriel_worker.running(outbox.settings(job_timeout="100ms")):
+            outbox.enqueue("hang")
+            wait_until(lambda: "worker_crashed" in caplog.text)
+    finally:
+        threading.stack_size(0)
+        release.set()
+    assert "start new thread" in caplog.text
+    assert workers(outbox) == 0
+    assert "courriel worker" not in [thread.name for thread in threading.enumerate()]

@@ -3,11 +3,15 @@
 import asyncio
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
 
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
 import courriel
+from courriel_worker.jobs.local import LocalJobs
+from courriel_worker.worker import Worker
 from tests.support.processes import run_courriel
 from tests.support.projects import write_file
 from tests.support.waiting import wait_until
@@ -81,6 +85,113 @@ def test_handler_that_hangs_fails_its_attempt(outbox):
         wait_until(cancelled.is_set)
     release.set()
     assert [outbox.row(row_id).cause for row_id in ids] == ["timed out"] * 2
+
+
+@pytest.mark.parametrize("is_coroutine", [True, False])
+def test_what_a_handler_returns_after_its_time_is_not_awaited(outbox, is_coroutine):
+    release, threads, awaited = threading.Event(), [], []
+
+    class Request:
+        def __await__(self):
+            awaited.append(self)
+            yield
+
+    async def post():
+        await Request()
+
+    @courriel.handler("crm")
+    def prepare_then_post(job):
+        threads.append(threading.current_thread())
+        release.wait()
+        return post() if is_coroutine else Request()
+
+    row_id = outbox.enqueue("crm")
+    with outbox.worker(job_timeout="100ms"):
+        outbox.wait_for(retrying=1)
+        release.set()
+        threads[0].join()
+    assert (outbox.attempts(row_id), awaited) == (["retrying"], [])
+
+
+def test_exit_in_a_task_of_a_handler_fails_only_that_job(outbox):
+    async def leave():
+        sys.exit("no such order")
+
+    @courriel.handler("gather")
+    async def gather(job):
+        await asyncio.gather(leave() if job.payload else asyncio.sleep(0))
+
+    ids = [outbox.enqueue("gather", leaves) for leaves in (True, False)]
+    outbox.drain(job_concurrency=1)
+    assert [outbox.attempts(row_id) for row_id in ids] == [["retrying"], ["sent"]]
+    assert outbox.row(ids[0]).last_error == "SystemExit: no such order"
+
+
+def test_job_handed_back_from_a_blocked_loop_runs_once_when_the_loop_comes_free(
+    outbox, monkeypatch
+):
+    monkeypatch.setattr("courriel_worker.jobs.runner._LOOP_PATIENCE_SECONDS", 0)
+    blocked, release, stopping = (threading.Event() for _ in range(3))
+    runs, rounds = [], []
+
+    @courriel.handler("blocker")
+    async def block(job):
+        blocked.set()
+        release.wait()
+
+    @courriel.handler("innocent")
+    async def note(job):
+        runs.append(job.attempt)
+
+    def on_stuck_loop():
+        """Async jobs are handed back each time that this returns."""
+        rounds.append(outbox.states().get("sending"))
+        if any(rounds[:-1]):
+            release.set()
+            stopping.wait()
+
+    jobs = LocalJobs(outbox.settings(job_timeout="100ms"), on_stuck_loop)
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(jobs.run, uuid4(), "host:1", stopping)
+        try:
+            outbox.enqueue("blocker")
+            wait_until(blocked.is_set)
+            outbox.enqueue("innocent")
+            outbox.wait_for(retrying=1, sent=1)
+        finally:
+            release.set()
+            stopping.set()
+    running.result()
+    assert runs == [1]
+
+
+def test_large_job_that_passed_to_another_worker_before_it_was_read_is_not_run(outbox):
+    payloads = []
+    courriel.handler("pdf")(lambda job: payloads.append(job.payload))
+    large = outbox.enqueue("pdf", "x" * 300_000)
+    outbox.enqueue("pdf", "small")
+    outbox.conn.execute(
+        f"""
+        CREATE FUNCTION take_over() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+            UPDATE courriel.outbox SET lease_token = gen_random_uuid() WHERE id = NEW.id;
+            RETURN NULL;
+        END $$;
+        CREATE TRIGGER claimed AFTER UPDATE OF state ON courriel.outbox
+        FOR EACH ROW WHEN (NEW.id = {large}) EXECUTE FUNCTION take_over()
+        """
+    )
+    with outbox.worker(job_concurrency=1):
+        outbox.wait_for(sending=1, sent=1)
+    assert (payloads, outbox.attempts(large)) == (["small"], [])
+
+
+def test_drain_that_is_stopped_ends_with_work_still_due(outbox):
+    courriel.handler("stop")(lambda job: worker.stop())
+    for _ in range(50):
+        outbox.enqueue("stop")
+    worker = Worker(outbox.settings(job_concurrency=1))
+    worker.run(drain=True)
+    assert outbox.states().keys() == {"sent", "queued"}
 
 
 def test_slow_handlers_hold_up_no_mail(outbox):

@@ -1,17 +1,19 @@
 """The child process in which `courriel worker` runs handlers."""
 
 import json
+import multiprocessing
 import os
 import signal
 import sys
 import textwrap
 from pathlib import Path
+from uuid import uuid4
 
 import psutil
 import pytest
 
 from courriel_worker.queue.housekeeping import MOST_LOST_LEASES
-from tests.support.processes import COURRIEL, Process, run_courriel
+from tests.support.processes import COURRIEL, Process, is_gone, run_courriel
 from tests.support.projects import write_file
 from tests.support.waiting import wait_until
 
@@ -48,13 +50,6 @@ def job_process(worker):
     return child
 
 
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 def test_cpu_bound_handlers_hold_up_no_mail(outbox, relay):
     # The pattern never lets go of the GIL, so no thread of its process runs again.
     write_handlers("""
@@ -75,7 +70,7 @@ def test_cpu_bound_handlers_hold_up_no_mail(outbox, relay):
     assert sorted(relay.recipients) == sorted(addresses)
     if sys.platform != "linux":
         child.kill()  # only Linux can end a process whose GIL is held when its parent dies
-    wait_until(lambda: has_ended(child))
+    wait_until(lambda: is_gone(child))
 
 
 def test_job_that_kills_its_process_fails_alone_and_repeats_no_mail(outbox, relay):
@@ -133,6 +128,77 @@ def test_async_handler_that_blocks_the_loop_costs_other_jobs_no_attempt(outbox, 
         outbox.wait_for(sent=2, retrying=1)
     assert outbox.row(blocker).cause == "timed out"
     assert outbox.attempts(interrupted) == outbox.attempts(never_started) == ["sent"]
+
+
+def test_blocked_loop_is_reported_once_while_a_sync_job_finishes(outbox):
+    write_handlers("""
+        import django.db  # with no settings, as a library may import it
+        from courriel_worker.jobs import runner
+
+        runner._LOOP_PATIENCE_SECONDS = 0
+
+        @courriel.handler("blocker")
+        async def block(job):
+            time.sleep(0.5)
+            Path("blocked").touch()
+            time.sleep(3600)
+
+        courriel.handler("slow")(lambda job: time.sleep(3600))
+    """)
+    ids = [outbox.enqueue("blocker")]
+    with start_worker(outbox, job_timeout="1s", retry_delays="1h") as worker:
+        wait_until(Path("blocked").exists)
+        ids.append(outbox.enqueue("slow"))
+        outbox.wait_for(retrying=2)
+    assert worker.output.count("event_loop_blocked") == 1
+    assert [outbox.row(row_id).cause for row_id in ids] == ["timed out"] * 2
+
+
+@pytest.mark.parametrize("ending", ["the database is back", "the worker is stopped"])
+def test_job_of_a_process_that_dies_during_an_outage_is_not_lost(outbox, ending):
+    write_handlers("""
+        @courriel.handler("pdf")
+        def make_pdf(job):
+            if not Path("started").exists():
+                Path("started").touch()
+                time.sleep(3600)
+    """)
+    row_id = outbox.enqueue("pdf")
+    outbox.conn.execute(
+        """
+        CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql
+        AS $$ BEGIN RAISE 'the disk is full'; END $$
+        """
+    )
+    with start_worker(outbox, lease="1h") as worker:
+        wait_until(Path("started").exists)
+        outbox.conn.execute(
+            "CREATE TRIGGER outage BEFORE UPDATE ON courriel.outbox "
+            "FOR EACH ROW EXECUTE FUNCTION refuse()"
+        )
+        job_process(worker).kill()
+        worker.wait_for("database_error.*the disk is full")
+        if ending == "the database is back":
+            outbox.conn.execute("DROP FUNCTION refuse CASCADE")
+            outbox.wait_for(sent=1)
+            assert outbox.attempts(row_id) == ["lost", "sent"]
+        else:
+            assert worker.stop() == 0
+            assert outbox.states() == {"sending": 1}  # until its lease ends
+
+
+def test_job_process_ends_when_the_pipe_to_its_parent_closes(outbox):
+    """Outside Linux, that is how it learns that its parent has died."""
+    write_handlers('courriel.handler("pdf")(print)')
+    ours, theirs = multiprocessing.Pipe()
+    with ours, theirs:
+        command = [sys.executable, "-m", "courriel_worker.jobs.child", theirs.fileno()]
+        child = Process(command, pass_fds=[theirs.fileno()])
+        ours.send((outbox.settings(handlers="chores"), sys.path))
+        assert ours.recv() == ["pdf"]
+        ours.send((uuid4(), "host:1"))
+        assert ours.recv() == "alive"
+    assert (child.wait(), child.output) == (1, "")
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
@@ -204,7 +270,7 @@ def test_stop_signal_lets_jobs_finish_and_repeats_nothing(outbox, number, topic)
         worker.wait_for("stopping")
         Path("finish").touch()
         assert worker.wait() == 0
-    assert (outbox.attempts(row_id), has_ended(child)) == (["sent"], True)
+    assert (outbox.attempts(row_id), is_gone(child)) == (["sent"], True)
     assert " error " not in worker.output
     assert "Traceback" not in worker.output
 

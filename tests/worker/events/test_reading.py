@@ -259,6 +259,14 @@ def test_sns_tries_again_if_its_certificate_cannot_be_fetched():
     assert raised.value.status == 503
 
 
+def test_sns_is_not_trusted_on_a_certificate_that_cannot_be_read():
+    with serving_sns() as sns:
+        sns.certificate = b"<html>Sign in to this network</html>"
+        with pytest.raises(WebhookError, match="certificate cannot be read") as raised:
+            read_webhook(sns.secrets, "ses", *webhook("ses", BOUNCE))
+    assert raised.value.status == 401
+
+
 def test_a_malformed_event_does_not_cost_the_rest_of_its_batch(read):
     batch = [None, *PAYLOADS["sendgrid"](BOUNCE), {"event": "bounce"}]
     assert len(read("sendgrid", signed("sendgrid", batch))) == 1

@@ -62,6 +62,10 @@ def test_each_providers_bounce_is_stored_once_and_suppresses_its_address(outbox,
     assert suppressed(outbox) == sorted((f"{each}@example.com", "bounced", "") for each in rows)
 
 
+def test_a_webhook_that_holds_no_event_of_ours_stores_nothing(post):
+    assert post("sendgrid", signed("sendgrid", [{"event": "open"}])) == Received()
+
+
 def test_only_what_a_stranger_cannot_guess_matches_and_only_a_recipient(outbox, post):
     guessable = f"<{'0' * 32}@example.com>"
     finished = EmailMessage()

@@ -1,8 +1,13 @@
+import os
+import re
+import subprocess
 from datetime import UTC, datetime
 
 import click
 
+from tests.support.events import tell
 from tests.support.holds import hold
+from tests.support.processes import COURRIEL
 
 
 def test_list_and_show_tell_each_recipients_fate(outbox, relay, run):
@@ -65,6 +70,44 @@ def test_actions_are_recorded_under_the_users_name(outbox, run, monkeypatch):
     actions = run("outbox", "show", row_id, "--json")["actions"]
     assert [each["action"] for each in actions] == ["cancel", "resend", "cancel", "forget"]
     assert all(each["actor"].startswith("camille on ") for each in actions)
+
+
+def test_a_user_with_no_name_can_still_act(outbox, run, monkeypatch):
+    for name in ("SUDO_USER", "LOGNAME", "USER", "LNAME", "USERNAME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(os, "getuid", lambda: 1_234_567)  # as a container may be given
+    run("outbox", "cancel", row_id := outbox.send())
+    [action] = run("outbox", "show", row_id, "--json")["actions"]
+    assert action["actor"].startswith("someone on ")
+
+
+def test_forget_asks_first_on_a_terminal(outbox):
+    outbox.send()
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"n\n")
+    done = subprocess.run(
+        [*COURRIEL, "outbox", "forget", "zoe@example.com"],
+        env=os.environ | {"COURRIEL_DATABASE_URL": outbox.options["database_url"]},
+        stdin=terminal,
+        capture_output=True,
+        text=True,
+    )
+    os.close(keyboard)
+    os.close(terminal)
+    assert (done.returncode, outbox.states()) == (1, {"queued": 1})
+    assert "Erase this person's data for good? [y/N]" in done.stderr
+
+
+def test_show_marks_the_events_of_a_copy_that_was_sent_before(outbox, run):
+    row_id = outbox.send()
+    outbox.drain()
+    tell(outbox, "soft_bounced", row_id)
+    run("outbox", "resend", row_id, "--to=zoe@example.com")
+    outbox.drain()
+    tell(outbox, "delivered", row_id)
+    shown = run("outbox", "show", row_id)
+    assert "soft_bounced (earlier copy)" in shown
+    assert re.search(r"^ *delivered  ", shown, re.MULTILINE)
 
 
 def test_bulk_resend_gives_the_count_and_waits_for_a_yes(outbox, relay, run):

@@ -1,4 +1,5 @@
 import secrets
+import shutil
 from datetime import timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from psycopg.conninfo import make_conninfo
 
 from courriel import Settings, SettingsError
 from courriel_worker.operations.doctor import _hooks, _worker
+from tests.support.events import LIST_SETTINGS
 from tests.support.processes import run_courriel
 from tests.support.projects import REPOSITORY, mjml, write_file, write_mail
 from tests.support.providers import StandIn
@@ -80,6 +82,12 @@ def test_doctor_checks_the_settings_of_the_hooks(settings, expected):
     assert "hunter2" not in text
 
 
+def test_doctor_passes_sound_hooks_and_counts_an_empty_secret_as_none():
+    settings = Settings(hook_secrets={"postmark": "a:b", "mailgun": ""}, **LIST_SETTINGS)
+    told = "events are taken from postmark; unsubscribe links are signed"
+    assert _hooks(settings) == ("ok", told)
+
+
 def test_doctor_gives_the_grants_that_another_role_needs(outbox, database_url, report):
     role = f"app-{secrets.token_hex(4)}"
     outbox.conn.execute(f'CREATE ROLE "{role}" LOGIN')
@@ -101,6 +109,11 @@ def test_doctor_gives_the_grants_that_another_role_needs(outbox, database_url, r
 def test_doctor_refuses_a_read_only_database(database_url, report):
     replica = make_conninfo(database_url, options="-c default_transaction_read_only=on")
     assert "read-only" in report(database_url=replica)["database"]
+
+
+def test_doctor_refuses_a_server_that_is_too_old(report, monkeypatch):
+    monkeypatch.setattr("courriel_worker.operations.doctor._OLDEST_SERVER", 99)
+    assert "is too old. Upgrade to 99 or later" in report()["database"]
 
 
 def test_doctor_imports_the_handlers_as_a_worker_would(database_url):
@@ -147,12 +160,38 @@ def test_doctor_checks_both_transports_and_what_they_cannot_carry(report):
             "templates/_assets/logo.png", (REPOSITORY / "templates/_assets/logo.png").read_bytes()
         )
         write_mail("logo", body=mjml("""<img src="{{ asset('logo.png') }}" alt="" />"""))
+        write_mail("broken", text="{{ nope }}")
         found = report(**urls | {"fallback_url": postmark.url.replace("Secret", "hunter2")})
         assert "mail logo, brevo cannot carry an embedded image. Set asset_url" in found["relay"]
         assert "postmark answers 401" in found["fallback"]
         assert "hunter2" not in str(found)
+        shutil.rmtree("templates/broken")
         assert list(report(**urls, asset_url="https://example.com/assets")) == ["worker"]
+        shutil.rmtree("templates")
+        assert "relay" not in report(**urls)
     assert {method for method, *_ in brevo.requests + postmark.requests} == {"GET"}
+
+
+PIGEON = """
+from courriel_worker.transports.seam import Transport
+
+class Pigeon(Transport):
+    def __init__(self, url, settings):
+        self.name, self.host = "the pigeon", "127.0.0.1"
+
+    def check(self, sender):
+        return None
+"""
+
+
+def test_doctor_passes_another_packages_transport_that_sets_no_limits(run, tmp_path, monkeypatch):
+    write_file("dovecote.py", PIGEON)
+    write_file("dovecote-1.dist-info/METADATA", "Name: dovecote\nVersion: 1\n")
+    entry_points = "[courriel.transports]\npigeon = dovecote:Pigeon"
+    write_file("dovecote-1.dist-info/entry_points.txt", entry_points)
+    monkeypatch.syspath_prepend(tmp_path)
+    lines = run("doctor", status=1, smtp_url=None, provider_url="pigeon://key")
+    assert "ok       relay      the pigeon accepts our key" in lines
 
 
 def test_doctor_is_content_with_a_worker_that_runs_only_jobs_if_no_relay_is_set(outbox):

@@ -15,9 +15,10 @@ import trustme
 
 from courriel import Settings, SettingsError
 from courriel_worker.transports.seam import TransportError, Verdict
+from tests.support.http_server import Answer
 from tests.support.parcels import built, reply_to, send
 from tests.support.projects import write_file
-from tests.support.providers import KEY, Answer, StandIn, first_transport, resend_error, ses_error
+from tests.support.providers import KEY, StandIn, first_transport, resend_error, ses_error
 
 
 def only(name):
@@ -177,6 +178,13 @@ def test_server_that_does_not_read_the_whole_request(answer, size, verdict, word
         reply = reply_to(url, replace(built(), data=bytes(size)))
         server.shutdown()
     assert (reply.verdict, words in reply.text) == (verdict, True), reply
+
+
+def test_server_that_stops_reading_is_given_up_on_with_the_mail_unsent():
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        url = f"mailgun://{KEY}@example.com?endpoint=http://127.0.0.1:{deaf.getsockname()[1]}"
+        reply = reply_to(url, replace(built(), data=bytes(2**24)), smtp_timeout="200ms")
+    assert (reply.verdict, "the request was cut off" in reply.text) == (Verdict.IN_DOUBT, True)
 
 
 def test_wrong_proxy_or_file_of_certificates_is_named(monkeypatch):

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
 from weakref import WeakSet
 
@@ -15,15 +16,18 @@ class SharedLoop:
         self._loop = asyncio.new_event_loop()
         self._handler_tasks: WeakSet[asyncio.Task[None]] = WeakSet()
         self._to_start: deque[Coroutine[Any, Any, None]] = deque()
-        self._is_woken = False
+        self._is_woken = self._is_closing = False
         self._pinged_at: float | None = None
 
     def run(self) -> None:
-        self._loop.run_forever()
+        while not self._is_closing:
+            # A `sys.exit()` in any task ends `run_forever`, but other handlers still need the loop.
+            with suppress(SystemExit, KeyboardInterrupt):
+                self._loop.run_forever()
         self._loop.close()
 
     def close(self) -> None:
-        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._loop.call_soon_threadsafe(self._stop)
 
     def start(self, coroutine: Coroutine[Any, Any, None]) -> None:
         self._to_start.append(coroutine)
@@ -47,6 +51,10 @@ class SharedLoop:
         """The task of the handler whose code runs at this instant, if there is one."""
         task = asyncio.current_task(self._loop)
         return task if task in self._handler_tasks else None
+
+    def _stop(self) -> None:
+        self._is_closing = True
+        self._loop.stop()
 
     def _create_tasks(self) -> None:
         self._is_woken = False

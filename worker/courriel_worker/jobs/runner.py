@@ -89,10 +89,10 @@ class JobRunner:
             overdue = {claim: self._running.pop(claim) for claim in late}
         self._checked_at = now
         for claim, attempt in overdue.items():
-            if attempt.on_thread:  # Python cannot stop a thread: it is left behind and replaced
-                self._threads.start("job", self.run)
-            elif attempt.task:
+            if attempt.task:
                 self.loop.cancel(attempt.task)
+            else:  # Python cannot stop a thread: it is left behind and replaced
+                self._threads.start("job", self.run)
             text = f"the handler timed out after {format_duration(limit)} (job_timeout)"
             self._record(retried(claim, text, "timed out", self._settings.retry_delays), attempt)
         if self._on_stuck_loop and blocked > limit + _LOOP_PATIENCE_SECONDS:
@@ -122,15 +122,17 @@ class JobRunner:
         if returned is None or not inspect.isawaitable(returned):
             return self._finish(claim, None)
         with self._lock:
-            attempt.on_thread = False
             if claim not in self._running:
+                _discard(returned)
                 return False
+            attempt.on_thread = False
         self.loop.start(self._await(claim, attempt, returned))
         return True
 
     async def _await(self, claim: Claim, attempt: _Attempt, awaitable: Awaitable[object]) -> None:
         with self._lock:
             if claim not in self._running:  # it was handed back while the loop was blocked
+                _discard(awaitable)
                 return
             attempt.started_at, attempt.task = time.monotonic(), asyncio.current_task()
         try:
@@ -165,6 +167,12 @@ class JobRunner:
         result.seconds = round(time.monotonic() - attempt.started_at, 4)
         self._feed.recorder.submit(result)
         self._feed.release(takes_next=takes_next)
+
+
+def _discard(awaitable: Awaitable[object]) -> None:
+    """Python would otherwise warn that the handler was never awaited."""
+    if inspect.iscoroutine(awaitable):
+        awaitable.close()
 
 
 def _close_old_django_connections() -> None:

@@ -11,7 +11,7 @@ from courriel.outbox.queries import load_queries
 from courriel.settings import Settings
 from courriel_worker.logs import log
 from courriel_worker.masking import mask
-from courriel_worker.monitoring.counts import catch_up
+from courriel_worker.monitoring.counts import advance_total
 from courriel_worker.monitoring.problems import Problem, Trouble, describe_stranded, high_rates
 from courriel_worker.monitoring.rates import count_sent, read_rates
 from courriel_worker.monitoring.status import read_status
@@ -105,7 +105,7 @@ class Alerts:
             try:
                 with self._database.connection() as conn, conn.transaction():
                     conn.execute("SET LOCAL jit = off")
-                    catch_up(conn)
+                    advance_total(conn)
                     count_sent(conn)
                     rates = read_rates(conn)
             finally:  # after a timeout too, or the other alerts would never get their turn

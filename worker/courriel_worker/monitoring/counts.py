@@ -21,22 +21,28 @@ _PARAMS = {
 
 
 def read_counts(conn: Connection[Any]) -> dict[str, int]:
-    """Turn `jit` off before this and `catch_up`, or compiling takes far longer than running."""
+    """Turn `jit` off before any of these queries, or compiling takes longer than running."""
     found = conn.cursor(row_factory=tuple_row).execute(_SQL["counts"])
     return {state.value: 0 for state in State} | dict(found.fetchall())
 
 
 def catch_up(conn: Connection[Any]) -> None:
-    """Bring the stored total and the rates' counts up to date, if they are far behind.
+    """For readers: do the workers' counting if it is far behind, as it is after an upgrade.
 
-    Readers call this as well as workers, since no worker may have run since an upgrade. A reader
-    that may not write gets the same figures, only more slowly.
+    A reader that may not write gets the same figures, only more slowly.
     """
+    with suppress(InsufficientPrivilege, ReadOnlySqlTransaction), conn.transaction():
+        if advance_total(conn):
+            count_sent(conn)
+
+
+def advance_total(conn: Connection[Any]) -> bool:
+    """Call it in a transaction. False if the total is not far behind, or someone else is at it."""
     cursor = conn.cursor(row_factory=tuple_row)
     if cursor.execute(_SQL["is_behind"], _PARAMS).fetchone() != (True,):
-        return
-    with suppress(InsufficientPrivilege, ReadOnlySqlTransaction), conn.transaction():
-        # The lock comes first, so that the count sees all that the last holder did.
-        if cursor.execute(_SQL["lock_total"]).rowcount:
-            cursor.execute(_SQL["advance_total"], _PARAMS)
-            count_sent(conn)
+        return False
+    # The lock comes first, so that the count sees all that the last holder did.
+    if not cursor.execute(_SQL["lock_total"]).rowcount:
+        return False
+    cursor.execute(_SQL["advance_total"], _PARAMS)
+    return True

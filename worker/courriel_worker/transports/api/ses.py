@@ -59,10 +59,10 @@ class Ses(Provider):
     def request(
         self, method: str, path: str, headers: Mapping[str, str], body: bytes | None = None
     ) -> Request:
-        path = self.server.path + path
-        signed = AWSRequest(method, self.server.origin + path, dict(headers), body)
+        plain = super().request(method, path, headers, body)
+        signed = AWSRequest(method, self.server.origin + plain.path, dict(plain.headers), body)
         SigV4Auth(self._current_credentials(), "ses", self._region).add_auth(signed)
-        return Request(method, path, dict(signed.headers.items()), body)
+        return Request(method, plain.path, dict(signed.headers.items()), body)
 
     def prepare(self, parcel: Parcel) -> tuple[Request, tuple[str, ...]]:
         if not "".join([parcel.sender, *parcel.recipients]).isascii():

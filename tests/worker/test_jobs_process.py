@@ -235,11 +235,17 @@ def test_fork_that_leaves_its_handler_ends_as_a_script_would(outbox, topic):
         @courriel.handler("async")
         async def afork(job):
             fork(job)
+
+        @courriel.handler("in a task")
+        async def fork_in_a_task(job):
+            await asyncio.wait([task := asyncio.create_task(afork(job))])
+            assert not task.exception()
     """)
     ways = {"sys.exit()": 0, "sys.exit(3)": 3, "sys.exit('no')": 1, "1 / 0": 1, "pass": 0}
     ids = [outbox.enqueue(topic, way) for way in ways.items()]
+    ids.append(outbox.enqueue("in a task", ["sys.exit(3)", 3]))
     done = drain(outbox, job_timeout="10s", job_concurrency=1)
-    assert [outbox.attempts(row_id) for row_id in ids] == [["sent"]] * len(ways), done.stderr
+    assert [outbox.attempts(row_id) for row_id in ids] == [["sent"]] * len(ids), done.stderr
     assert "database_error" not in done.stderr
 
 

@@ -284,6 +284,7 @@ def test_only_a_greenlets_own_work_counts_against_its_render(runs_away, monkeypa
     if runs_away:
         with pytest.raises(limits.RunawayError):
             task.switch("Zoé")
+        assert time.thread_time() - until < limits.MAX_CPU_SECONDS * 2
     else:
         assert task.switch("Zoé" * 1000).text == "Zoé" * 1000
     assert greenlet.gettrace() is None

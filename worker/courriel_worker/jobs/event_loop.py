@@ -1,12 +1,14 @@
 """The event loop that async handlers share, and how to tell that one of them blocks it."""
 
 import asyncio
+import os
 import time
 from collections import deque
 from collections.abc import Coroutine
-from contextlib import suppress
 from typing import Any
 from weakref import WeakSet
+
+from courriel_worker.jobs.forks import exit_fork
 
 
 class SharedLoop:
@@ -20,10 +22,14 @@ class SharedLoop:
         self._pinged_at: float | None = None
 
     def run(self) -> None:
+        """A `sys.exit()` in any task stops a loop. This one goes on, for the other handlers."""
+        pid = os.getpid()
         while not self._is_closing:
-            # A `sys.exit()` in any task ends `run_forever`, but other handlers still need the loop.
-            with suppress(SystemExit, KeyboardInterrupt):
+            try:
                 self._loop.run_forever()
+            except (SystemExit, KeyboardInterrupt) as error:
+                if os.getpid() != pid:
+                    exit_fork(error)
         self._loop.close()
 
     def close(self) -> None:

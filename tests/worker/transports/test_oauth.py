@@ -7,7 +7,8 @@ from aiosmtpd.smtp import AuthResult
 
 from courriel import Settings, SettingsError
 from courriel_worker.transports.seam import TransportError
-from tests.support.providers import Answer, StandIn, first_transport
+from tests.support.http_server import Answer
+from tests.support.providers import StandIn, first_transport
 from tests.support.relay import RecordingRelay
 
 

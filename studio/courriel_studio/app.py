@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -16,6 +17,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from courriel.english import English
 from courriel.errors import CourrielError
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
@@ -118,6 +120,9 @@ async def _background_threads(
 
 
 def _problem(request: Request, error: Exception) -> Response:
+    if isinstance(error, OSError) and error.filename:
+        message = English("the disk refused: %(reason)s", reason=error.strerror)
+        error = CourrielError(message, path=Path(error.filename))
     missing = isinstance(error, HTTPException)
     context = {"missing": missing, "detail": getattr(error, "detail", None) if missing else error}
     if "hx-request" in request.headers:

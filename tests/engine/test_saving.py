@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from courriel import CourrielError
-from courriel.project.saving import change_file
+from courriel.project.saving import change_file, write_atomically
 from tests.support.projects import write_file
 
 COUNT = """
@@ -45,3 +45,11 @@ def test_a_file_that_never_rests_is_left_to_the_other_program(tmp_path):
     with pytest.raises(CourrielError, match="another program keeps changing"):
         change_file(path, change)
     assert b"ours" not in path.read_bytes()
+
+
+def test_a_failed_save_names_the_file_and_not_its_draft(tmp_path):
+    target = tmp_path / "body.txt"
+    target.mkdir()
+    with pytest.raises(IsADirectoryError) as raised:
+        write_atomically(target, b"text")
+    assert (raised.value.filename, list(tmp_path.iterdir())) == (str(target), [target])

@@ -27,7 +27,7 @@ def change_file(path: Path, change: Callable[[bytes | None], bytes]) -> None:
     longer what `change` was given, it is called again. It may raise, and then nothing is written.
     """
     target = path.resolve()
-    with _turn(target.parent):
+    with folder_lock(target.parent):
         for _ in range(_TRIES):
             before = Files().read(path)
             after = change(before)
@@ -50,7 +50,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def _turn(folder: Path) -> Iterator[None]:
+def folder_lock(folder: Path) -> Iterator[None]:
     """Lock the folder, since each save replaces the file, and a lock file would show in git."""
     with _one_thread, ExitStack() as stack:
         if sys.platform != "win32":
@@ -75,5 +75,7 @@ def _draft(target: Path, data: bytes) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, draft)
         yield draft
+    except OSError as error:  # The draft's name would mean nothing to the person who saves.
+        raise OSError(error.errno, error.strerror, str(target)) from None
     finally:
         draft.unlink(missing_ok=True)

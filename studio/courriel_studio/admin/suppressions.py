@@ -54,12 +54,12 @@ def add(visit: Visit) -> Response:
     typed = {name: visit.form.get(name, "").strip() for name in ("address", "mailing_list", "note")}
     try:
         mailing_list = typed["mailing_list"] or None
-        add_suppression(
+        is_new = add_suppression(
             visit.operator, typed["address"], mailing_list=mailing_list, note=typed["note"]
         )
     except CourrielError as error:
         return show(visit, 400, refusal=error, typed=typed)
-    return redirect_with(visit.request, _PATH, "added")
+    return redirect_with(visit.request, _PATH, "added" if is_new else "known")
 
 
 def lift_one(visit: Visit) -> Response:

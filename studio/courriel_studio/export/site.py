@@ -11,6 +11,7 @@ from courriel.cores import for_each_mail
 from courriel.errors import CourrielError, location
 from courriel.i18n.languages import available_locales
 from courriel.mail import Mail
+from courriel.project.saving import folder_lock
 from courriel.rendering.clients import Client
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
@@ -113,10 +114,11 @@ def _replacing(folder: Path) -> Iterator[Path]:
     (folder / _MARK).touch()
     with tempfile.TemporaryDirectory(prefix=f"{_MARK}-", dir=folder) as new:
         yield Path(new)
-        for name in _WRITTEN:
-            with suppress(FileNotFoundError):
-                (folder / name).rename(Path(new, f"old-{name}"))
-            Path(new, name).rename(folder / name)
+        with folder_lock(folder):  # or two exports that end together would mix their files
+            for name in _WRITTEN:
+                with suppress(FileNotFoundError):
+                    (folder / name).rename(Path(new, f"old-{name}"))
+                Path(new, name).rename(folder / name)
 
 
 def _copy_styles(folder: Path) -> None:

@@ -121,6 +121,8 @@ FROM_LIBRARIES = (
     N_("invalid control character"),
     N_("extra data"),
     N_("Permission denied"),
+    N_("Operation not permitted"),
+    N_("Read-only file system"),
     N_("Is a directory"),
     N_("No space left on device"),
     N_("[Errno %(number)s] Connection refused"),

@@ -22,6 +22,10 @@ def test_an_operator_adds_imports_and_lifts_and_a_reader_only_looks(
     row = page.get_by_role("row").filter(has_text="zoe@example.com")
     expect(row).to_contain_text("<b>asked</b> by phone")
     assert outbox.send() is None
+    press(page, "Add…")
+    page.get_by_label("Address", exact=True).fill("zoe@example.com")
+    press(page, "Suppress")
+    expect(page.locator("#outcome")).to_contain_text("suppressed already")
 
     press(page, "Import…")
     sheet = b"email;reason\r\nmarie@example.com;hardBounce\r\nnobody;hardBounce\r\n"

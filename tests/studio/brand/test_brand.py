@@ -162,7 +162,11 @@ def test_the_mails_follow_the_page_live_and_nothing_is_written_until_it_is_saved
         expect(dark.locator("body")).to_contain_text("work together on Brume")
 
         logo = {"name": "Mon logo.gif", "mimeType": "image/gif", "buffer": WIDE_LOGO}
+        slow = []
+        page.route("**/assets?*", lambda route: slow.append(route), times=1)
         page.locator("input[type=file]").set_input_files(logo)
+        expect(page.locator(".toast")).to_have_text("Adding the image…")
+        slow[0].continue_()
         expect(dark.locator("img")).to_have_attribute("width", "128")
 
         page.get_by_text("Colours in dark mode").click()

@@ -130,8 +130,14 @@ def test_a_save_that_the_disk_refuses_says_so_and_keeps_the_draft(studio, page, 
     open_editor(page, studio, name, "body.txt/below_a_file.txt")
     type_over(page, "An hour of work")
     page.keyboard.press("Control+s")
-    expect(page.locator(".toast.danger")).to_contain_text("File exists")
+    expect(page.locator(".toast.danger")).to_have_text(
+        f"templates/{name}/body.txt: the disk refused: File exists"
+    )
     expect(page.locator("#files").get_by_label("Unsaved")).to_be_visible()
+    (studio.root / "templates" / name / "body.txt").unlink()
+    page.keyboard.press("Control+s")
+    expect(page.locator("#files").get_by_label("Unsaved")).to_have_count(0)
+    expect(page.locator(".toast.danger")).to_have_count(0)
 
 
 def test_the_keyboard_enters_and_leaves_the_editor(studio, page, name):

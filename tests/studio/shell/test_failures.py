@@ -36,12 +36,21 @@ def test_a_dialog_that_fails_says_so_inside_and_can_be_sent_again(page, studio, 
     expect(page).to_have_url(f"{studio.url}/translate?locale=de")
 
 
+REFRESH = """() => new Promise((resolve) => {
+  addEventListener("htmx:finally:request", resolve);
+  document.body.dispatchEvent(new Event("studio:delivery"));
+})"""
+
+
 def test_a_refresh_that_fails_leaves_the_page_as_it_is(page, studio, failure):
     page.goto(f"{studio.url}/inbox")
     page.route("**/inbox*", FAILURES[failure])
-    page.evaluate("""() => new Promise((resolve) => {
-      addEventListener("htmx:finally:request", resolve);
-      document.body.dispatchEvent(new Event("studio:delivery"));
-    })""")
+    page.evaluate(REFRESH)
     expect(page.get_by_role("heading", name="Inbox")).to_be_visible()
+    # It is for the top bar to say that the studio is away.
+    warnings = [] if failure == "did not answer" else ["may be out of date"]
+    assert page.locator(".toast").count() == len(warnings)
+    expect(page.locator(".toast")).to_contain_text(warnings)
+    page.unroute("**/inbox*")
+    page.evaluate(REFRESH)
     expect(page.locator(".toast")).to_have_count(0)

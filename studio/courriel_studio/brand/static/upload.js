@@ -2,6 +2,7 @@
 
 // The server refuses far less than this. Sending only the start gets its answer quickly.
 const SENT_BYTES = 8e6;
+const SLOW_MS = 400;
 
 /**
  * Gives `{ name }`, which is null if the file was refused. A toast tells what became of it.
@@ -9,8 +10,12 @@ const SENT_BYTES = 8e6;
  */
 export async function upload(file, { keepToasts = false, output } = {}) {
   const request = { method: "POST", headers: { "HX-Request": "true" }, body: file.slice(0, SENT_BYTES) };
-  const response = await fetch(`/assets?${new URLSearchParams({ name: file.name })}`, request).catch(() => {});
   const toasts = output ?? document.getElementById("toasts");
+  const progress = document.getElementById("uploading").content.firstElementChild.cloneNode(true);
+  const timer = setTimeout(() => toasts.append(progress), SLOW_MS);
+  const response = await fetch(`/assets?${new URLSearchParams({ name: file.name })}`, request).catch(() => {});
+  clearTimeout(timer);
+  progress.remove();
   if (!keepToasts) toasts.replaceChildren();
   if (!response?.ok || response.redirected) {
     toasts.append(document.getElementById("not-changed").content.cloneNode(true));

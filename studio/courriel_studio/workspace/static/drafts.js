@@ -119,6 +119,7 @@ export const save = () =>
     const texts = new Map([...files].map((file) => [file, textOf(file)]));
     const conflict = document.getElementById("conflict");
     conflict.replaceChildren();
+    document.querySelector("#toasts .danger")?.remove(); // it may be about an earlier try
     const body = fieldsOf([...files]);
     for (const file of files) body.append("base", baseOf(file).text);
     const versions = await ask("/files", body, { target: "#conflict" });

@@ -74,7 +74,8 @@ def main():
             start_courriel("studio", "--port", "0", cwd=large) as studio,
             httpx.Client(base_url=studio.url, trust_env=False, timeout=60) as client,
         ):
-            time_pages(client, "/", "/templates/mail_250", "/?q=parcel", "/translate")
+            searches = "/?q=parcel", "/?q=parcel&whole=1"
+            time_pages(client, "/", "/templates/mail_250", *searches, "/translate")
 
         print("500 mails × 20 locales, in a studio that has just started")
         with (

@@ -39,7 +39,7 @@ def test_the_tutorial_leads_to_a_delivered_mail_that_the_admin_can_resend(studio
     page.get_by_role("link", name="Row 2").click()
     page.get_by_role("button", name="Resend…").click()
     page.get_by_role("button", name="Resend now").click()
-    expect(page.locator("#outcome")).to_be_visible()
+    expect(page.get_by_text("Resent by studio")).to_be_visible()
     wait_until(lambda: len(list(studio.root.glob(".courriel/inbox/*.eml"))) == 3)
 
 

@@ -1,9 +1,11 @@
 """What the `courriel` command does for all of its commands."""
 
 import os
+import py_compile
 import subprocess
 import sys
 
+import pytest
 from click.testing import CliRunner
 
 from courriel.cli import main
@@ -27,8 +29,13 @@ def test_a_manage_py_that_is_not_djangos_is_not_suggested(monkeypatch):
     assert ("there is no mail" in output, "manage.py" in output) == (True, False)
 
 
-def test_the_help_lists_another_packages_command_however_it_is_made(tmp_path, monkeypatch):
+@pytest.mark.parametrize("has_source", [True, False])
+def test_the_help_lists_any_command_of_another_package(tmp_path, monkeypatch, has_source):
     write_file("loft.py", "import click\ncoo = click.Command('coo', help='Call the pigeons.')")
+    if not has_source:
+        py_compile.compile("loft.py", "loft.pyc")
+        os.remove("loft.py")
+    monkeypatch.delitem(sys.modules, "loft", raising=False)
     write_file("loft-1.dist-info/METADATA", "Name: loft\nVersion: 1\n")
     write_file("loft-1.dist-info/entry_points.txt", "[courriel.commands]\ncoo = loft:coo")
     monkeypatch.syspath_prepend(tmp_path)

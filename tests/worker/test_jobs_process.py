@@ -243,7 +243,7 @@ def test_fork_that_leaves_its_handler_ends_as_a_script_would(outbox, topic):
     """)
     ways = {"sys.exit()": 0, "sys.exit(3)": 3, "sys.exit('no')": 1, "1 / 0": 1, "pass": 0}
     ids = [outbox.enqueue(topic, way) for way in ways.items()]
-    ids.append(outbox.enqueue("in a task", ["sys.exit(3)", 3]))
+    ids += [outbox.enqueue("in a task", way) for way in ways.items()]
     done = drain(outbox, job_timeout="10s", job_concurrency=1)
     assert [outbox.attempts(row_id) for row_id in ids] == [["sent"]] * len(ids), done.stderr
     assert "database_error" not in done.stderr
@@ -359,3 +359,22 @@ def test_drain_gives_up_when_the_job_process_cannot_restart(outbox):
     done = drain(outbox)
     assert done.returncode == 1
     assert "gave up draining: cannot import 'chores'" in done.stderr
+
+
+def test_stop_does_not_wait_for_a_module_that_hangs_as_it_is_imported_again(outbox):
+    write_handlers("""
+        if Path("broken").exists():
+            Path("importing").touch()
+            time.sleep(3600)
+
+        @courriel.handler("deploy")
+        def deploy(job):
+            Path("broken").touch()
+            os._exit(1)
+    """)
+    outbox.enqueue("deploy")
+    with start_worker(outbox) as worker:
+        wait_until(Path("importing").exists)
+        child = job_process(worker)
+        assert worker.stop() == 0
+    assert not child.is_running()

@@ -386,6 +386,14 @@ def test_a_repeated_boundary_opens_no_part():
     assert [part.get_payload(decode=True).decode() for part in message.iter_parts()] == ["Déjà"]
 
 
+@pytest.mark.parametrize("before", ["é" + "x" * 69, "é" + "x" * 67 + " "], ids=["full", "word"])
+def test_a_soft_break_never_brings_a_boundary_to_the_start_of_a_line(before):
+    text = f"{before}--b--{' ' * 80}the rest"
+    head = TO + b"Content-Type: multipart/mixed; boundary=b\n\n"
+    [part] = parse(finish(head + f"--b\n\n{text}\n--b--\n".encode())).iter_parts()
+    assert part.get_payload(decode=True).decode() == text
+
+
 def test_its_own_id_and_date_stay_unless_it_leaves_later_or_they_are_wrong():
     own = {"Message-ID": "1@shop.example", "Date": "Wed, 01 Jan 2020 10:00:00 +0100"}
     message = finish(old_style(**own))

@@ -32,7 +32,8 @@ def test_an_operator_adds_imports_and_lifts_and_a_reader_only_looks(
     page.get_by_label("CSV file").set_input_files(
         {"name": "export.csv", "mimeType": "text/csv", "buffer": sheet}
     )
-    page.route("**/import", lambda route: route.fulfill(status=204), times=1)  # the page stays
+    # The page stays, as it does during a slow import.
+    page.evaluate("addEventListener('submit', (event) => event.preventDefault(), { once: true })")
     press(page, "Import")
     expect(page.get_by_role("button", name="Import", exact=True)).to_be_disabled()
     press(page, "Import…", "Import…", "Import")

@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import sys
 import time
 from collections import deque
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
 from weakref import WeakSet
 
@@ -20,16 +22,22 @@ class SharedLoop:
         self._to_start: deque[Coroutine[Any, Any, None]] = deque()
         self._is_woken = self._is_closing = False
         self._pinged_at: float | None = None
+        self._task_at_fork: asyncio.Task[Any] | None = None
 
     def run(self) -> None:
         """A `sys.exit()` in any task stops a loop. This one goes on, for the other handlers."""
         pid = os.getpid()
+        if sys.platform != "win32":
+            # A fork that came back to a running loop would run the other handlers a second time.
+            os.register_at_fork(before=self._note_task, after_in_child=self._loop.stop)
         while not self._is_closing:
-            try:
+            with suppress(SystemExit, KeyboardInterrupt):
                 self._loop.run_forever()
-            except (SystemExit, KeyboardInterrupt) as error:
-                if os.getpid() != pid:
-                    exit_fork(error)
+            if os.getpid() != pid:
+                task = self._task_at_fork
+                exit_fork(
+                    task.exception() if task and task.done() and not task.cancelled() else None
+                )
         self._loop.close()
 
     def close(self) -> None:
@@ -57,6 +65,9 @@ class SharedLoop:
         """The task of the handler whose code runs at this instant, if there is one."""
         task = asyncio.current_task(self._loop)
         return task if task in self._handler_tasks else None
+
+    def _note_task(self) -> None:
+        self._task_at_fork = asyncio.current_task(self._loop)
 
     def _stop(self) -> None:
         self._is_closing = True

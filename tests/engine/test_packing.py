@@ -34,12 +34,12 @@ def test_any_bytes_come_back_unchanged(head, chunks):
 
 def test_threads_that_share_a_dictionary_get_their_own_bytes_back():
     def comes_back(seed):
-        data = random.Random(seed).randbytes(20_000)
+        data = random.Random(seed).randbytes(50_000).hex().encode()
         packed = pack([data], DICTIONARY)
-        return unpack(b"", packed.data, by_digest(packed)) == data
+        return all(unpack(b"", packed.data, by_digest(packed)) == data for _ in range(10))
 
     with ThreadPoolExecutor(8) as threads:
-        assert all(threads.map(comes_back, range(200)))
+        assert all(threads.map(comes_back, range(100)))
 
 
 def test_damage_is_found_or_harmless():
@@ -52,6 +52,7 @@ def test_damage_is_found_or_harmless():
             changed = packed.data[:at] + bytes([other]) + packed.data[at + 1 :]
             with suppress(DamagedBodyError):
                 assert unpack(b"", changed, by_digest(packed)) == b"".join(chunks)
+        assert unpack(b"", packed.data, by_digest(packed)) == b"".join(chunks)
 
 
 def pieces(conn):

@@ -11,6 +11,7 @@ The number and the offsets have four bytes, little-endian.
 """
 
 import struct
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -149,8 +150,7 @@ def unpack_stored(body: bytes, stored: Sequence[str] | None) -> bytes:
     return unpack(body, packed, {piece.digest: piece for piece in map(Piece, pieces)})
 
 
-# The standard library's zstd would add a tenth to a worker's time for each mail. A compressor or
-# decompressor cannot serve two threads at once, so only the dictionary's tables are kept.
+# The standard library's zstd would add a tenth to a worker's time for each mail.
 def _compressed(data: bytes, dictionary: Piece) -> bytes:
     level = _SMALL_LEVEL if len(data) < _SMALL_BYTES else _LARGE_LEVEL
     tables = _tables(dictionary, level)
@@ -161,7 +161,14 @@ def _decompressed(frame: bytes, dictionary: Piece) -> bytes:
     # The size that the frame states is allocated before the checksum is read.
     if zstandard.frame_content_size(frame) > _MAX_FRAME_BYTES:
         raise DamagedBodyError("its size is wrong")
-    return zstandard.ZstdDecompressor(_tables(dictionary)).decompress(frame, allow_extra_data=False)
+    decompressor = _decompressor(dictionary, threading.get_ident())
+    return decompressor.decompress(frame, allow_extra_data=False)
+
+
+@lru_cache(maxsize=64)
+def _decompressor(dictionary: Piece, thread: int) -> zstandard.ZstdDecompressor:
+    """Making one takes longer than using it, and two threads cannot use one at the same time."""
+    return zstandard.ZstdDecompressor(_tables(dictionary))
 
 
 @lru_cache(maxsize=32)  # The tables of one dictionary take up to a megabyte.

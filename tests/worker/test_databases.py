@@ -6,6 +6,7 @@ import psycopg
 import pytest
 
 from courriel.outbox.schema import migrate
+from courriel_worker.queue.database import Database
 from tests.support.outbox import Outbox
 from tests.support.pgbouncer import running_pgbouncer
 from tests.support.processes import run_courriel
@@ -78,6 +79,22 @@ def test_sending_stops_when_no_result_can_be_recorded(outbox, relay, monkeypatch
         wait_until(lambda: worker.status(counts=False).problems)
         wait_until(lambda: outbox.states().get("sending") == len(relay.received) > 2)
     assert len(relay.received) < 100
+
+
+def test_write_tells_a_refusal_from_a_lost_connection_and_outlives_both(outbox, database_url):
+    outbox.conn.execute("CREATE TABLE notes (who text, note text CHECK (note <> 'refused'))")
+    insert = """
+        INSERT INTO notes SELECT %(who)s, %(note)s
+        WHERE CASE WHEN %(note)s = 'lost' THEN pg_terminate_backend(pg_backend_pid()) ELSE true END
+    """
+    with closing(Database(database_url, hot=True)) as database:
+        database.write(insert, {"who": "Zoé", "note": "100% '$1'"})
+        with pytest.raises(psycopg.errors.CheckViolation):
+            database.write(insert, {"who": "Zoé", "note": "refused"})
+        with pytest.raises(psycopg.OperationalError):
+            database.write(insert, {"who": "Zoé", "note": "lost"})
+        database.write(insert, {"who": "Léa", "note": "kept"})
+    assert outbox.query("SELECT * FROM notes") == [("Zoé", "100% '$1'"), ("Léa", "kept")]
 
 
 def test_defaults_of_the_database_make_no_difference(postgres, outbox, relay, caplog):

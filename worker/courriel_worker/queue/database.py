@@ -5,10 +5,12 @@ import math
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import psycopg
+from psycopg.adapt import PyFormat, Transformer
+from psycopg.pq.abc import PGresult
 from psycopg.rows import RowFactory, tuple_row
 
 from courriel.outbox.database import connect
@@ -42,6 +44,7 @@ class Database:
         self._pooled = False
         self._lock = threading.Lock()
         self._conn: psycopg.Connection[Any] | None = None
+        self._prepared: dict[str, bytes] = {}
         self._quiet_until = 0.0
         self._closed = False
 
@@ -70,17 +73,29 @@ class Database:
         """The rows of one statement, which is a transaction of its own."""
         with self.connection() as conn:
             cursor = conn.cursor(binary=True, row_factory=rows)
-            if self._pooled:
-                # A pooler keeps no settings, so they go with each statement, in one round trip.
-                with conn.pipeline():
-                    conn.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
-                    if self._hot:
-                        conn.execute(_BY_INDEX, {"for_one_transaction": True})
-                    cursor.execute(query, params)
-                    conn.execute("COMMIT")
-            else:
+            with self._through_pooler(conn) if self._pooled else nullcontext():
                 cursor.execute(query, params)
             return cursor.fetchall() if cursor.rownumber is not None else []
+
+    def write(self, query: str, texts: Mapping[str, str]) -> None:
+        """As `run`, for a statement that returns no rows and that other threads wait for.
+
+        A cursor gives up the GIL at each of its steps, and has to win it back from those threads.
+        This makes one call to libpq instead, and a drain is about a tenth faster for it.
+        """
+        with self.connection() as conn:
+            if self._pooled:
+                with self._through_pooler(conn):
+                    conn.execute(query, texts)
+                return
+            if query not in self._prepared:
+                name = b"courriel_%d" % len(self._prepared)
+                numbered = query % {key: f"${place}" for place, key in enumerate(texts, 1)}
+                _raise_if_failed(conn, conn.pgconn.prepare(name, numbered.encode()))
+                self._prepared[query] = name
+            dumper = Transformer(conn).get_dumper("", PyFormat.TEXT)
+            values = [dumper.dump(text) or b"" for text in texts.values()]
+            _raise_if_failed(conn, conn.pgconn.exec_prepared(self._prepared[query], values))
 
     def close(self) -> None:
         self._closed = True
@@ -88,8 +103,19 @@ class Database:
             self._disconnect()
             self._lock.release()
 
+    @contextmanager
+    def _through_pooler(self, conn: psycopg.Connection[Any]) -> Iterator[None]:
+        """A pooler keeps no settings, so they go with each statement, in one round trip."""
+        with conn.pipeline():
+            conn.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
+            if self._hot:
+                conn.execute(_BY_INDEX, {"for_one_transaction": True})
+            yield
+            conn.execute("COMMIT")
+
     def _connect(self) -> psycopg.Connection[Any]:
         self._conn = conn = connect(self._url)
+        self._prepared = {}
         self._pooled = not is_direct(conn)
         if not self._pooled:
             conn.execute(f"{_READ_COMMITTED}; {_NO_BITMAPS}")
@@ -108,6 +134,13 @@ class Database:
         if time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + _COMPLAIN_EVERY_SECONDS
             log(logging.WARNING, "database_error", error=first_line(error))
+
+
+def _raise_if_failed(conn: psycopg.Connection[Any], result: PGresult) -> None:
+    if result.status != psycopg.pq.ExecStatus.COMMAND_OK:
+        error = psycopg.errors.error_from_result(result, conn.info.encoding)
+        # libpq's own errors have no SQLSTATE, so only the connection tells that it was lost.
+        raise psycopg.OperationalError(str(error)) if conn.closed else error
 
 
 def is_direct(conn: psycopg.Connection[Any]) -> bool:

@@ -157,7 +157,7 @@ class Recorder:
         params = {"results": json.dumps(rows, ensure_ascii=False), "worker": self._worker_name}
         while not self._closed:
             try:
-                self._database.run(query, params)
+                self._database.write(query, params)
                 break
             except _OUTAGES:
                 time.sleep(RETRY_SECONDS)

@@ -166,8 +166,11 @@ class Feed:
         self._offer(suspects)
         wanted -= len(suspects)
         found = self.claims.claim(self.lanes, wanted) if wanted else []
-        # Lanes share a claim, so a short one does not show that they are all empty.
-        self._wants_more = self.has_backlog = bool(found or suspects)
+        self.has_backlog = bool(found or suspects)
+        # Lanes share a claim, so a short one does not show that they are all empty. A lone row
+        # nearly always does, and another claim would only delay it, so that waits for the poll.
+        is_lone = len(found) == 1 < wanted and not suspects
+        self._wants_more = self.has_backlog and not is_lone
         self._offer(found)
         return self.has_backlog
 

@@ -42,6 +42,31 @@ def test_any_other_text_finds_nothing(outbox, operator, text):
     assert ids(operator, text) == []
 
 
+def test_a_search_passes_over_a_busy_address_without_reading_its_rows(outbox, operator):
+    oldest = outbox.send("team@example.com")
+    outbox.conn.execute(
+        """
+        WITH newer AS (
+            INSERT INTO courriel.outbox (kind, name, environment, body)
+            SELECT 'mail', 'other', 'development', 'body' FROM generate_series(1, 5000) RETURNING id
+        )
+        INSERT INTO courriel.recipients (outbox_id, position, address, in_envelope, fate)
+        SELECT id, 1, 'team@example.com', true, 'waiting' FROM newer
+        """
+    )
+    outbox.conn.execute("CHECKPOINT")  # VACUUM marks as visible only what is flushed
+    outbox.conn.execute("VACUUM ANALYZE")
+    fetched = "SELECT idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'recipients'"
+
+    with operator.conn.transaction():
+        operator.conn.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_nestloop = off")
+        page = find_rows(operator.conn, Filters(text="team@example.com", name="hello"))
+        [(rows_read,)] = operator.conn.execute(fetched)
+
+    assert [row.id for row in page.rows] == [oldest]
+    assert rows_read < 100
+
+
 def test_pages_of_any_filters_hold_each_match_once(outbox, operator):
     outbox.send_many(24)
     outbox.conn.execute(

@@ -10,7 +10,9 @@ SELECT id, each_one.* FROM courriel.outbox, courriel.recipient_rows(recipients, 
 
 -- Each row is updated with its fate. If its page has room for that, no index has to change.
 ALTER TABLE courriel.recipients ADD PRIMARY KEY (outbox_id, position), SET (fillfactor = 70);
-CREATE INDEX recipients_by_address ON courriel.recipients (lower(address COLLATE "C"), outbox_id);
+-- Unless it includes the column of its expression, a search reads each of an address's rows too.
+CREATE INDEX recipients_by_address ON courriel.recipients (lower(address COLLATE "C"), outbox_id)
+    INCLUDE (address);
 CREATE INDEX recipients_refused ON courriel.recipients (outbox_id) WHERE refused;
 
 DELETE FROM courriel.search_terms t

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 from tests.benchmarks.maizzle import write_maizzle_project
 from tests.benchmarks.projects import write_project
@@ -67,10 +67,9 @@ def started(side, port, browser):
     start = time.time() * 1000
     server = Process(side.command, cwd=side.folder)
     try:
-        while not is_listening(port):
+        while not (is_listening(port) and opens(page, side.url)):
             assert server.popen.poll() is None, server.output
             time.sleep(0.005)
-        page.goto(side.url, wait_until="commit")
         yield server, page, painted_at(page, "mail-marker", side.previews) - start
     finally:
         page.close()
@@ -80,6 +79,12 @@ def started(side, port, browser):
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def opens(page, url):
+    """Maizzle listens on its port for a moment, to see that it is free, before it serves there."""
+    with suppress(Error):
+        return page.goto(url, wait_until="commit")
 
 
 def save_to_paint(page, path, marker, previews):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import tracemalloc
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -40,6 +41,18 @@ def test_threads_that_share_a_dictionary_get_their_own_bytes_back():
 
     with ThreadPoolExecutor(8) as threads:
         assert all(threads.map(comes_back, range(100)))
+
+
+def test_unpacking_holds_two_copies_at_most():
+    data = random.Random(0).randbytes(2**22)
+    packed = pack([data], DICTIONARY)
+    tracemalloc.start()
+    try:
+        unpack(b"", packed.data, by_digest(packed))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 2.5 * len(data)
 
 
 def test_damage_is_found_or_harmless():

@@ -128,7 +128,7 @@ def unpack(body: bytes, packed: bytes, pieces: Mapping[bytes, Piece]) -> bytes:
     except KeyError as error:
         problem = f"the shared piece {error.args[0].hex()[:12]} is missing or corrupt"
         raise DamagedBodyError(problem) from None
-    frame = packed[_COUNT.size + _DIGEST_BYTES * len(digests) :]
+    frame = memoryview(packed)[_COUNT.size + _DIGEST_BYTES * len(digests) :]
     try:
         content = _decompressed(frame, dictionary)
         places = struct.unpack_from(f"<{len(files) + 1}I", content)
@@ -157,7 +157,7 @@ def _compressed(data: bytes, dictionary: Piece) -> bytes:
     return zstandard.ZstdCompressor(level, tables, write_checksum=True).compress(data)
 
 
-def _decompressed(frame: bytes, dictionary: Piece) -> bytes:
+def _decompressed(frame: memoryview, dictionary: Piece) -> bytes:
     # The size that the frame states is allocated before the checksum is read.
     if zstandard.frame_content_size(frame) > _MAX_FRAME_BYTES:
         raise DamagedBodyError("its size is wrong")

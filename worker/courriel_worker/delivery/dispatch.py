@@ -39,10 +39,15 @@ class Dispatcher:
         while claim := self._feed.take():
             if self._rate and self._feed.stopping.wait(self._seconds_to_turn(self._rate, claim)):
                 self._submit(handed_back(claim))
-            elif attempt := self._prepare(claim):
-                with self._routes.choice(claim) as route:
-                    self._send(route, attempt)
+            else:
+                self._dispatch(claim)
             self._feed.release()
+
+    def _dispatch(self, claim: Claim) -> None:
+        # This is apart from `run`, so that a thread holds no body while it waits or reads the next.
+        if attempt := self._prepare(claim):
+            with self._routes.choice(claim) as route:
+                self._send(route, attempt)
 
     def _seconds_to_turn(self, rate: Rate, claim: Claim) -> float:
         if self._routes.current.transport.rate_counts_recipients:

@@ -197,7 +197,7 @@ def test_keys_act_on_a_selection_that_follows_its_element_until_the_editor_close
     expect(mail_body(page).locator("[data-spot]")).to_have_count(0)
 
 
-def test_edits_on_a_slow_connection_all_reach_the_element_that_was_meant(page, folder):
+def test_edits_on_a_slow_connection_all_reach_the_element_that_was_meant(studio, page, folder):
     click_on(page, "Hello")
     words = page.locator("#design textarea")
     expect(page.locator("#selection-name")).to_have_text("Button")
@@ -209,6 +209,10 @@ def test_edits_on_a_slow_connection_all_reach_the_element_that_was_meant(page, f
 
     with holding(page, "**/design/edit"):
         page.get_by_role("button", name="Move up").click()
+        expect(page.locator("#design [inert] #row-href")).to_be_visible()
+        # Someone else's save redraws the panel, which must leave its fields locked.
+        write_file(studio.root / "templates/_layouts/design.mjml", LAYOUT.replace("#111", "#222"))
+        expect(page.locator("#row-background-color [type=color]")).to_have_value("#222111")
         expect(page.locator("#design [inert] #row-href")).to_be_visible()
     expect(page.get_by_role("button", name="Move up")).to_be_disabled()
 

@@ -11,6 +11,7 @@ const sheets = new WeakMap();
 let locale;
 let asked;
 let spots = "";
+let locks = 0;
 
 const localeOf = (src) => new URL(src, location).searchParams.get("locale");
 
@@ -39,6 +40,22 @@ export function select(what, { open = false, scroll = true } = {}) {
   return refreshPanel();
 }
 
+/** Keep the panel's fields out of reach until `task` ends, even if the panel is redrawn meanwhile. */
+export async function withFieldsLocked(task) {
+  locks++;
+  applyLocks();
+  try {
+    return await task();
+  } finally {
+    locks--;
+    applyLocks();
+  }
+}
+
+function applyLocks() {
+  for (const group of panel.querySelectorAll("#selection > .group")) group.inert = locks > 0;
+}
+
 export const refreshPanel = coalesced(async () => {
   if (!isDesigning()) {
     panel.replaceChildren(); // or its shortcuts would go on working
@@ -52,6 +69,7 @@ export const refreshPanel = coalesced(async () => {
   const focused = document.activeElement;
   const untouched = panel.contains(focused) && focused.value === focused.defaultValue && focused.value;
   await htmx.ajax("POST", "/design/panel", { source: panel, target: panel, swap, values: { ...scene(), ...what } });
+  applyLocks();
   panel.querySelector("details")?.toggleAttribute("open", Boolean(isOpen));
   if (untouched === focused.value) focused.value = focused.defaultValue;
   if (asked) return;

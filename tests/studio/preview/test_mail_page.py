@@ -125,6 +125,8 @@ def test_the_width_is_dragged_or_stepped_with_the_arrows(studio, page, name):
     write_mail(name, root=studio.root)
     page.goto(f"{studio.url}/templates/{name}?width=400")
     wait_until(lambda: mail_body(page, "fr").evaluate("innerWidth") == 400)
+    # The findings come later, and the room that they take moves the handle.
+    expect(page.locator("#findings")).not_to_be_empty()
     handle = page.get_by_role("slider").last
     box = handle.bounding_box()
 

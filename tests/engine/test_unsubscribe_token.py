@@ -1,6 +1,6 @@
 from base64 import urlsafe_b64decode
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from courriel.outbox.unsubscribe import Subscription, address_digest, make_token, read_token
@@ -23,6 +23,8 @@ def test_a_token_shows_neither_the_address_nor_that_two_links_are_for_one_person
 
 
 @given(st.integers(0, len(TOKEN)), st.integers(0, 3), st.text(max_size=3))
+@example(0, 0, "+")
+@example(0, 1, "/")
 def test_any_change_to_a_token_is_refused(start, removed, added):
     changed = TOKEN[:start] + added + TOKEN[start + removed :]
     assert read_token("key", changed) == (ZOE if changed == TOKEN else None)

@@ -5,6 +5,7 @@ address, and that is masked, since anyone could check a guess against a bare dig
 """
 
 import hmac
+import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import dataclass
 from hashlib import sha256
@@ -18,6 +19,7 @@ from courriel.settings import Settings
 MAX_TOKEN_CHARS = 600
 
 _SIGNATURE_BYTES, _DIGEST_BYTES, _REFERENCE_BYTES = 16, 32, 8
+_URL_SAFE_BASE64 = re.compile("[A-Za-z0-9_-]+")
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def make_token(secret_key: str, subscription: Subscription) -> str:
 
 def read_token(secret_key: str, token: str) -> Subscription | None:
     """What the token says, or None if this key did not sign it."""
-    if len(token) > MAX_TOKEN_CHARS or not token.isascii():
+    if len(token) > MAX_TOKEN_CHARS or not _URL_SAFE_BASE64.fullmatch(token):
         return None
     try:
         data = urlsafe_b64decode(token + "==")

@@ -19,6 +19,7 @@ from courriel.settings import Settings
 MAX_TOKEN_CHARS = 600
 
 _SIGNATURE_BYTES, _DIGEST_BYTES, _REFERENCE_BYTES = 16, 32, 8
+# Checked before decoding, since Python 3.15 warns of a + or a / in a mangled link.
 _URL_SAFE_BASE64 = re.compile("[A-Za-z0-9_-]+")
 
 

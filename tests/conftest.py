@@ -1,6 +1,5 @@
 """The real parts that tests share: PostgreSQL, Chromium and Mailpit."""
 
-import gc
 import itertools
 import os
 import tempfile
@@ -40,13 +39,6 @@ def _isolated(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.upper().startswith("COURRIEL_") and name != CHOICE_VARIABLE:
             monkeypatch.delenv(name)
-
-
-@pytest.fixture(autouse=True)
-def _thawed():
-    """A command run in this process freezes its objects, which hides them from Hypothesis."""
-    yield
-    gc.unfreeze()
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,3 @@
-from courriel.cli import main
+from courriel.cli import run
 
-main(prog_name="courriel")
+run(name="courriel")

@@ -16,6 +16,9 @@ from courriel.errors import CourrielError
 
 _ENTRY_POINTS = "courriel.commands"
 
+# click's `obj` when no app shares the process. Only then may a command tune garbage collection.
+OWN_PROCESS = object()
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -23,7 +26,8 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         found = entry_points(group=_ENTRY_POINTS, name=cmd_name)
-        return next(map(_load, found), None)
+        load = _load_for_good if ctx.obj is OWN_PROCESS else EntryPoint.load
+        return next(map(load, found), None)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         # click would import every command for its first sentence, which takes half a second.
@@ -51,7 +55,7 @@ def _django_advice(command: str | None) -> str:
     return ""
 
 
-def _load(entry: EntryPoint) -> click.Command:
+def _load_for_good(entry: EntryPoint) -> click.Command:
     """Import a command, and exempt what that loads from garbage collection.
 
     Modules live as long as the command does, and this saves a tenth of a short command's time.
@@ -84,3 +88,8 @@ def main() -> None:
 
     Start with `courriel init`, then `courriel studio`.
     """
+
+
+def run(arguments: list[str] | None = None, name: str | None = None) -> None:
+    """Run a command as the whole of this process, and exit."""
+    main(arguments, name, obj=OWN_PROCESS)

@@ -32,4 +32,4 @@ def test_every_mail_of_a_new_project_reaches_mailpit(project, empty_database_url
 def test_the_tests_inside_the_project_pass(project, postgres):
     project.variables = {"DATABASE_URL": postgres.url}
     result = project.manage("test", "--noinput", "shop.tests", "shop.tests_in_django")
-    assert "Ran 31 tests" in result.stderr
+    assert "Ran 32 tests" in result.stderr

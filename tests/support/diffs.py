@@ -1,6 +1,5 @@
 """A small project, and `courriel diff` run on it."""
 
-import gc
 import json
 from pathlib import Path
 
@@ -10,8 +9,6 @@ from courriel_studio.commands.diff import diff
 from tests.support.projects import mjml, write_file, write_mail
 
 LAYOUT = "templates/_layouts/base.mjml"
-
-
 BODY = '{% extends "_layouts/base.mjml" %}{% block content %}WORDS{% endblock %}'
 
 
@@ -27,10 +24,7 @@ def edit(path, old, new):
 
 
 def run(*arguments):
-    thresholds = gc.get_threshold()
-    result = CliRunner().invoke(diff, arguments, catch_exceptions=False)
-    gc.set_threshold(*thresholds)
-    return result
+    return CliRunner().invoke(diff, arguments, catch_exceptions=False)
 
 
 def rows(*arguments):

@@ -7,6 +7,7 @@ from courriel.changes.comparison import Baseline, Comparison
 from courriel.changes.diff import compare
 from courriel.changes.git import Repository
 from courriel.changes.summary import FORMATS
+from courriel.cli import OWN_PROCESS
 from courriel.errors import CourrielError, location
 from courriel.rendering.renderer import Renderer
 from courriel.settings import Settings
@@ -41,7 +42,8 @@ def diff(revision: str, output: str, folder: Path | None, exit_code: bool) -> No
     `main...`, it compares with the commit where this branch left that one.
     """
     # Compiling makes many long-lived objects, and collecting as usual takes a fifth of the time.
-    gc.set_threshold(1_000_000)
+    if click.get_current_context().obj is OWN_PROCESS:
+        gc.set_threshold(1_000_000)
     try:
         renderer = Renderer(Settings())
         repository = Repository.holding(renderer.settings.templates)

@@ -1,9 +1,11 @@
 """Run by `manage.py test`, in the project that tests/django/conftest.py makes."""
 
+import gc
 import io
 import logging
 import pickle
 import re
+import weakref
 from contextlib import redirect_stderr, suppress
 from importlib import import_module
 from pathlib import Path
@@ -327,6 +329,16 @@ class SettingsTests(TestCase):
         call_command("dumpdata", "courriel", all=True, stdout=io.StringIO())
         folder = Path(import_module("courriel.django.migrations").__file__).parent
         assert list(folder.glob(f"*_schema_{LATEST_VERSION}.py"))
+
+    def test_call_command_leaves_the_apps_garbage_collection_alone(self):
+        thresholds, request = gc.get_threshold(), RequestFactory().get("/")
+        request.itself = request
+        watched = weakref.ref(request)
+        with self.assertRaisesMessage(CommandError, "git"):
+            call_command("courriel", "diff", "no-such-revision")
+        del request
+        gc.collect()
+        assert (watched(), gc.get_threshold()) == (None, thresholds)
 
     def test_call_command_runs_a_command_and_raises_for_its_failure(self):
         call_command("courriel", "i18n", "update", stdout=io.StringIO())

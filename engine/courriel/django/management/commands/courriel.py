@@ -9,7 +9,7 @@ from typing import Any
 import click
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from courriel.cli import main
+from courriel.cli import main, run
 
 
 class Command(BaseCommand):
@@ -21,7 +21,7 @@ class Command(BaseCommand):
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
         parser.add_argument("--settings")
         parser.add_argument("--pythonpath")
-        main(parser.parse_known_args(argv[2:])[1], f"{Path(argv[0]).name} courriel")
+        run(parser.parse_known_args(argv[2:])[1], f"{Path(argv[0]).name} courriel")
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("args", nargs=argparse.REMAINDER, metavar="COMMAND")

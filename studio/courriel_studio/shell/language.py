@@ -1,6 +1,6 @@
 """The interface's own language, through the same translator as the mails."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -49,12 +49,28 @@ def translated(translator: Translator, what: object) -> str:
     return translator.translate(Source(english.pattern), values, html=False)
 
 
+def takes_a_capital(translator: Translator, message: str) -> bool:
+    """Not if it opens with a name of the user's: `url` and `Url` are two variables."""
+    text = translated(translator, message)
+    return text[:1].isalpha() and not text.startswith(tuple(_users_texts(message)))
+
+
+def _users_texts(message: str) -> Iterator[str]:
+    if isinstance(message, English):
+        for name, value in message.values.items():
+            if isinstance(value, str) and value:
+                yield from _users_texts(value) if _is_ours(name, value) else [value]
+
+
+def _is_ours(name: str, value: str) -> bool:
+    """Other values are the user's own names and texts, which may happen to look like ours."""
+    return isinstance(value, English) or name.endswith("reason")
+
+
 def _value(translator: Translator, name: str, value: str | float) -> str:
     if not isinstance(value, str):
         return format_decimal(value, locale=translator.formats)
-    # Other values are the user's own names and texts, which may happen to look like ours.
-    is_ours = isinstance(value, English) or name.endswith("reason")
-    return translated(translator, value) if is_ours else value
+    return translated(translator, value) if _is_ours(name, value) else value
 
 
 def as_markup(

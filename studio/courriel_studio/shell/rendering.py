@@ -20,7 +20,12 @@ from courriel.errors import location
 from courriel.i18n.source import Source
 from courriel.i18n.translator import Translator
 from courriel_studio.shell.compiled_pages import CompiledPages
-from courriel_studio.shell.language import as_markup, interface_translator, translated
+from courriel_studio.shell.language import (
+    as_markup,
+    interface_translator,
+    takes_a_capital,
+    translated,
+)
 
 PACKAGE = Path(__file__).parent.parent
 STUDIO_KEY = "courriel.studio"
@@ -134,6 +139,7 @@ _pages.globals.update(
 )
 _pages.filters.update(
     ago=_ago,
+    takes_a_capital=lambda message: takes_a_capital(_reader.get().translator, message),
     translated=lambda what: translated(_reader.get().translator, what),
     plain_json=_plain_json,
     language_name=_language_name,

@@ -1,6 +1,7 @@
 """What the studio answers to requests that are odd, or that come too late. No browser is needed."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -9,7 +10,7 @@ from courriel_studio.app import create_studio
 from courriel_studio.shell.forms import MAX_FORM_BYTES
 from courriel_studio.workspace.images import Image
 from courriel_studio.workspace.live import Changes
-from tests.support.projects import write_file, write_mail
+from tests.support.projects import mjml, write_file, write_mail
 from tests.support.starters import studio_client
 
 
@@ -53,6 +54,15 @@ def test_the_page_of_a_mail_whose_file_is_a_link_out_shows_none_of_it(file):
     page = studio_client().get("/templates/hello", params={"edit": f"templates/hello/{file}"}).text
     assert "outside the templates" in page
     assert "Private words" not in page
+
+
+def test_a_finding_gets_a_capital_unless_it_opens_with_the_users_name():
+    body = mjml('{{ ink }} <a href="http://example.com/">{{ ink }}</a>')
+    write_mail(body=body, text="http://example.com/", sample={"ink": "Red"})
+    page = studio_client().get("/findings/hello").text
+    classes = {text: name for name, text in re.findall(r'<p class="spacer (\w*)">\s*(\w+)', page)}
+    assert classes.pop("ink") == ""
+    assert set(classes.values()) == {"sentence"}
 
 
 @pytest.mark.parametrize("path", ["/status/hello", "/findings/hello"])

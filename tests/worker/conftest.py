@@ -1,3 +1,4 @@
+import math
 from datetime import timedelta
 
 import pytest
@@ -37,6 +38,12 @@ def brisk(monkeypatch):
         "monitoring.alerts.QUIET_BEFORE_RECOVERY": timedelta(seconds=0.5),
     }.items():
         monkeypatch.setattr(f"courriel_worker.{name}", value)
+
+
+@pytest.fixture
+def no_tarpit(monkeypatch):
+    """For counting connections: on a busy machine, a pause amid refusals looks like a tarpit."""
+    monkeypatch.setattr("courriel_worker.transports.smtp.session._TARPIT_SECONDS", math.inf)
 
 
 @pytest.fixture(autouse=True)

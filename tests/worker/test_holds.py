@@ -35,6 +35,7 @@ def paid(outbox):
 
 
 @pytest.mark.parametrize("reply", [THROTTLED, DENIED])
+@pytest.mark.usefixtures("no_tarpit")
 def test_one_refused_domain_holds_up_no_other(outbox, relay, caplog, reply):
     refuse_domain(relay, reply)
     good = at("example.com", 200)
@@ -44,6 +45,7 @@ def test_one_refused_domain_holds_up_no_other(outbox, relay, caplog, reply):
     assert ("paused" in caplog.text, relay.connections <= 8) == (False, True)
 
 
+@pytest.mark.usefixtures("no_tarpit")
 def test_30_percent_refused_takes_no_more_connections_and_few_more_tries(outbox, relay):
     refuse_domain(relay, THROTTLED)
     everyone = [f"user{n}@{'bad.example' if n % 10 < 3 else 'example.com'}" for n in range(500)]
@@ -53,6 +55,7 @@ def test_30_percent_refused_takes_no_more_connections_and_few_more_tries(outbox,
     assert relay.tries.total() <= 350 + 2 * 150 + 20
 
 
+@pytest.mark.usefixtures("no_tarpit")
 def test_refusal_is_the_mails_own_once_a_later_mail_has_passed(outbox, relay):
     refuse_domain(relay, DENIED)
     outbox.send_each(at("bad.example", 12))

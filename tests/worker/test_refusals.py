@@ -31,6 +31,7 @@ def test_each_recipient_has_a_fate_of_its_own(outbox, relay):
 
 
 @both_kinds_of_relay
+@pytest.mark.usefixtures("no_tarpit")
 def test_replies_are_matched_to_their_own_mail(outbox, relay):
     def number(address):
         return int(address.removeprefix("user").partition("@")[0])
@@ -125,6 +126,7 @@ def test_valid_recipient_outlasts_too_many_errors(outbox, relay, place, unknown)
 
 @both_kinds_of_relay
 @pytest.mark.parametrize("reply", ["452 Enough", "552 too many recipients", "451 4.5.3 Too many"])
+@pytest.mark.usefixtures("no_tarpit")
 def test_recipients_over_the_relays_limit_follow_at_once(outbox, relay, reply):
     taken = []
     relay.on_mail = lambda _: taken.clear()
@@ -136,6 +138,7 @@ def test_recipients_over_the_relays_limit_follow_at_once(outbox, relay, reply):
     assert (len(relay.received), relay.connections) == (6, 1)
 
 
+@pytest.mark.usefixtures("no_tarpit")
 def test_relay_that_hangs_up_on_too_many_recipients_is_offered_fewer(outbox, relay):
     offered = []
 

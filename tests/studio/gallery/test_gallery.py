@@ -79,6 +79,8 @@ def test_a_mail_is_created_duplicated_deleted_and_brought_back(studio, page):
     expect(page.locator("h1")).to_have_text("team/welcome_copy")
     expect(mail_body(page)).to_have_text("The original")
 
+    expect(editor_text(page)).to_be_focused()
+    page.keyboard.press("Escape")
     page.keyboard.press(".")
     page.get_by_role("button", name="Delete the mail").press("Enter")
     expect(page.get_by_role("dialog")).to_contain_text("Its calls to team/welcome_copy will fail")
